@@ -1,0 +1,1 @@
+//! The Deepsix wire protocol, its schemas, and replay checking.

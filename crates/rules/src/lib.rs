@@ -1,0 +1,1 @@
+//! The rules of Deepsix Battleship: layouts, seals and battles.

@@ -1,0 +1,1 @@
+//! Internal to Deepsix: the server.

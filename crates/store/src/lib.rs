@@ -1,0 +1,1 @@
+//! Internal to Deepsix: storage on Postgres and SQLite.
