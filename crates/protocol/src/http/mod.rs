@@ -1,0 +1,28 @@
+//! The bodies of the HTTP routes.
+
+mod accounts;
+mod modes;
+mod play;
+mod ratings;
+
+pub use accounts::*;
+use derive_new::new;
+pub use modes::*;
+pub use play::*;
+pub use ratings::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::ErrorCode;
+
+/// An error, as `application/problem+json` (RFC 9457).
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema, new)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The HTTP status's name.
+    pub title: String,
+    pub status: u16,
+    pub code: ErrorCode,
+    /// The cause, for people.
+    pub detail: String,
+}

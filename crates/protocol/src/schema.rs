@@ -1,0 +1,30 @@
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use crate::{ClientMessage, ServerMessage};
+
+#[derive(OpenApi)]
+#[openapi(components(schemas(ClientMessage, ServerMessage)))]
+struct SocketTypes;
+
+/// The JSON Schema of the socket's messages, with `$defs/ClientMessage` and `$defs/ServerMessage`.
+pub fn socket_schema() -> Value {
+    let mut definitions = json!(SocketTypes::openapi().components.unwrap_or_default().schemas);
+    point_at_definitions(&mut definitions);
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Deepsix socket protocol, version 1",
+        "anyOf": [{"$ref": "#/$defs/ClientMessage"}, {"$ref": "#/$defs/ServerMessage"}],
+        "$defs": definitions,
+    })
+}
+
+/// OpenAPI 3.1 schemas are JSON Schema, except for where references point.
+fn point_at_definitions(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = text.replace("#/components/schemas/", "#/$defs/"),
+        Value::Array(elements) => elements.iter_mut().for_each(point_at_definitions),
+        Value::Object(fields) => fields.values_mut().for_each(point_at_definitions),
+        _ => {}
+    }
+}
