@@ -33,10 +33,11 @@ impl From<u64> for RequestId {
 }
 
 /// Declares each command's struct and the enum over them. Fields under `optional` start as `None`.
+/// A word is a `tt`, because utoipa overlooks a `rename` that is given as a `literal`.
 macro_rules! commands {
     ($(
         $(#[$doc:meta])*
-        $word:literal => $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }
+        [$word:tt] $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? }
         $(optional { $($(#[$optional_attribute:meta])* $optional:ident: $optional_type:ty),* $(,)? })?
     )*) => {
         $(
@@ -81,68 +82,68 @@ macro_rules! commands {
 
 commands! {
     /// The first message on a socket.
-    "hello" => Hello { token: String }
+    ["hello"] Hello { token: String }
 
     /// Waits for an opponent in a ranked rule set, or in the `weekly` event. `rated` defaults to true.
-    "queue_join" => QueueJoin { #[new(into)] ruleset: String } optional { rated: bool }
+    ["queue_join"] QueueJoin { #[new(into)] ruleset: String } optional { rated: bool }
 
     /// Leaves the queue.
-    "queue_leave" => QueueLeave {}
+    ["queue_leave"] QueueLeave {}
 
     /// Opens a private room.
-    "room_create" => RoomCreate {} optional { rules: RulesSpec, first: Seat }
+    ["room_create"] RoomCreate {} optional { rules: RulesSpec, first: Seat }
 
     /// Starts a room's match.
-    "room_join" => RoomJoin { #[new(into)] code: String }
+    ["room_join"] RoomJoin { #[new(into)] code: String }
 
     /// Closes the player's room.
-    "room_cancel" => RoomCancel {}
+    ["room_cancel"] RoomCancel {}
 
     /// Plays the computer.
-    "bot_start" => BotStart { level: Level } optional { rules: RulesSpec }
+    ["bot_start"] BotStart { level: Level } optional { rules: RulesSpec }
 
     /// Starts a pass-and-play match.
-    "local_start" => LocalStart {} optional { rules: RulesSpec, first: Seat }
+    ["local_start"] LocalStart {} optional { rules: RulesSpec, first: Seat }
 
     /// Plays a campaign stage, counted from 1.
-    "campaign_start" => CampaignStart { stage: u32 }
+    ["campaign_start"] CampaignStart { stage: u32 }
 
     /// Plays today's Daily Challenge.
-    "daily_start" => DailyStart {}
+    ["daily_start"] DailyStart {}
 
     /// Seals a layout, or a random one.
-    "ready" => Ready { #[serde(rename = "match")] match_id: MatchId } optional { layout: Layout, seat: Seat }
+    ["ready"] Ready { #[serde(rename = "match")] match_id: MatchId } optional { layout: Layout, seat: Seat }
 
     /// Fires, or locks shots in.
-    "fire" => Fire { #[serde(rename = "match")] match_id: MatchId, step: u32, shots: Vec<Shot> } optional { seat: Seat }
+    ["fire"] Fire { #[serde(rename = "match")] match_id: MatchId, step: u32, shots: Vec<Shot> } optional { seat: Seat }
 
     /// Counts the open ship squares around a square.
-    "radar" => Radar { #[serde(rename = "match")] match_id: MatchId, step: u32, at: Square } optional { seat: Seat }
+    ["radar"] Radar { #[serde(rename = "match")] match_id: MatchId, step: u32, at: Square } optional { seat: Seat }
 
     /// Gives up, or aborts a match that has not started.
-    "resign" => Resign { #[serde(rename = "match")] match_id: MatchId } optional { abort_only: bool, seat: Seat }
+    ["resign"] Resign { #[serde(rename = "match")] match_id: MatchId } optional { abort_only: bool, seat: Seat }
 
     /// Wins an abandoned untimed battle.
-    "claim" => Claim { #[serde(rename = "match")] match_id: MatchId } optional { seat: Seat }
+    ["claim"] Claim { #[serde(rename = "match")] match_id: MatchId } optional { seat: Seat }
 
     /// Starts a seat's clock in pass-and-play.
-    "take_seat" => TakeSeat { #[serde(rename = "match")] match_id: MatchId, seat: Seat }
+    ["take_seat"] TakeSeat { #[serde(rename = "match")] match_id: MatchId, seat: Seat }
 
     /// Offers or accepts a rematch.
-    "rematch" => Rematch { #[serde(rename = "match")] match_id: MatchId }
+    ["rematch"] Rematch { #[serde(rename = "match")] match_id: MatchId }
 
     /// Withdraws or declines a rematch.
-    "rematch_cancel" => RematchCancel { #[serde(rename = "match")] match_id: MatchId }
+    ["rematch_cancel"] RematchCancel { #[serde(rename = "match")] match_id: MatchId }
 
     /// Follows a match's events after a `seq`.
-    "watch" => Watch { #[serde(rename = "match")] match_id: MatchId } optional { after: u64 }
+    ["watch"] Watch { #[serde(rename = "match")] match_id: MatchId } optional { after: u64 }
 
     /// Stops following a match.
-    "unwatch" => Unwatch { #[serde(rename = "match")] match_id: MatchId }
+    ["unwatch"] Unwatch { #[serde(rename = "match")] match_id: MatchId }
 
     /// Says a fixed phrase to the opponent.
-    "say" => Say { #[serde(rename = "match")] match_id: MatchId, phrase: Phrase }
+    ["say"] Say { #[serde(rename = "match")] match_id: MatchId, phrase: Phrase }
 
     /// Asks for the server's time.
-    "ping" => Ping {}
+    ["ping"] Ping {}
 }

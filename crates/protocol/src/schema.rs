@@ -28,3 +28,15 @@ fn point_at_definitions(value: &mut Value) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_spelled_as_on_the_wire() {
+        let definitions = &socket_schema()["$defs"];
+        assert_eq!(definitions["Level"]["enum"], json!(["easy", "medium", "hard"]));
+        assert_eq!(definitions["Command"]["oneOf"][1]["allOf"][1]["properties"]["type"]["enum"], json!(["queue_join"]));
+    }
+}

@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 /// Declares an enum whose variants are words on the wire, with `name`, `from_name` and `ALL`.
 /// A trailing `else Unknown` catches the words of a newer server.
+/// A word is a `tt`, because utoipa overlooks a `rename` that is given as a `literal`.
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* } $(else $unknown:ident)?) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:tt,)* } $(else $unknown:ident)?) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
         #[non_exhaustive]
