@@ -1,0 +1,59 @@
+//! Every place that a ship can take, worked out once for each grid.
+
+use std::sync::OnceLock;
+
+use deepsix_rules::{Board, Rules, Ship, Square};
+
+pub const MAX_GRID: usize = 12;
+/// The size of an array that is indexed by a ship's length.
+pub const LENGTHS: usize = 7;
+
+/// A number for each square, indexed by [`cell`].
+pub type Heat = [f32; MAX_GRID * MAX_GRID];
+pub const COLD: Heat = [0.0; MAX_GRID * MAX_GRID];
+
+pub fn cell(square: Square) -> usize {
+    usize::from(square.row()) * MAX_GRID + usize::from(square.column())
+}
+
+#[derive(Debug)]
+pub struct Place {
+    pub ship: Ship,
+    pub squares: Board,
+    /// The squares that it denies to other ships, its own included.
+    pub keeps_clear: Board,
+    cells: Vec<u8>,
+}
+
+impl Place {
+    fn new(ship: Ship, rules: &Rules) -> Place {
+        let squares = ship.squares();
+        let cells = squares.squares().map(|square| cell(square) as u8).collect();
+        Place { ship, squares, keeps_clear: ship.keeps_clear(rules.grid, rules.touching), cells }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = usize> + '_ {
+        self.cells.iter().map(|&cell| cell.into())
+    }
+
+    pub fn warm(&self, heat: &mut Heat, amount: f32) {
+        self.cells().for_each(|cell| heat[cell] += amount);
+    }
+}
+
+/// The places for a ship of that length on an empty grid; none if either is out of range.
+pub fn of_length(rules: &Rules, len: u8) -> &'static [Place] {
+    type ByLength = [OnceLock<Vec<Place>>; LENGTHS];
+    static PLACES: [[ByLength; MAX_GRID + 1]; 2] =
+        [const { [const { [const { OnceLock::new() }; LENGTHS] }; MAX_GRID + 1] }; 2];
+
+    let by_length = PLACES[usize::from(rules.touching)].get(usize::from(rules.grid));
+    let Some(places) = by_length.and_then(|by_length| by_length.get(usize::from(len))) else {
+        return &[];
+    };
+    places.get_or_init(|| Ship::placements(len, rules.grid).map(|ship| Place::new(ship, rules)).collect())
+}

@@ -1,0 +1,114 @@
+use deepsix_protocol::EventKind;
+use deepsix_rules::{Board, Impact, Rules, Seat, SeatState, Square, Strike, Weapon, radar_area};
+
+use crate::places::{self, Place};
+
+/// All that one seat may know of the enemy's grid and of its own turn.
+#[derive(Debug, Clone)]
+pub struct Sight {
+    seat: Seat,
+    state: SeatState,
+    pub(crate) rules: Rules,
+    pub(crate) open: Board,
+    /// Every struck ship square, sunk or not.
+    pub(crate) hits: Board,
+    /// The lengths of the enemy's ships afloat, longest first.
+    pub(crate) afloat: Vec<u8>,
+    pub(crate) wrecks: Vec<Wreck>,
+    pub(crate) scans: Vec<Scan>,
+    pub(crate) atomic_used: bool,
+}
+
+/// A sunk ship. One that was only named may fit several places.
+#[derive(Debug, Clone)]
+pub(crate) struct Wreck {
+    pub places: Vec<&'static Place>,
+}
+
+/// A radar's answer: `count` of these squares, which were open then, hold a ship.
+#[derive(Debug, Clone, Copy)]
+#[expect(dead_code, reason = "no level scans yet")]
+pub(crate) struct Scan {
+    pub squares: Board,
+    pub count: usize,
+}
+
+impl Sight {
+    /// What the seat knows before the match's first event.
+    pub fn new(rules: Rules, seat: Seat) -> Sight {
+        Sight {
+            seat,
+            state: SeatState::default(),
+            open: Board::full(rules.grid),
+            hits: Board::EMPTY,
+            afloat: rules.fleet.clone(),
+            wrecks: Vec::new(),
+            scans: Vec::new(),
+            atomic_used: false,
+            rules,
+        }
+    }
+
+    /// Takes in the match's next event. A spectator's view is enough, and secrets in any other are ignored.
+    pub fn observe(&mut self, event: &EventKind) {
+        let seat = self.seat;
+        match event {
+            EventKind::Fired { strikes, .. } => {
+                strikes.iter().filter(|strike| strike.seat == seat).for_each(|strike| self.note_strike(strike));
+            }
+            EventKind::Scanned { seat: scanner, at, count, .. } if *scanner == seat => self.note_scan(*at, *count),
+            EventKind::Created { .. } | EventKind::Sealed { .. } | EventKind::Unknown => return,
+            _ => {}
+        }
+        self.state = event.next().map_or_else(SeatState::default, |next| next.seats[seat]);
+    }
+
+    /// The seat's state, if it owes a move.
+    pub(crate) fn turn(&self) -> Option<SeatState> {
+        (self.state.shots > 0 && self.rules.check_ranges().is_ok()).then_some(self.state)
+    }
+
+    /// The weapons beyond the cannon that this much fuel buys.
+    pub(crate) fn affordable_weapons(&self, fuel: u16) -> impl Iterator<Item = Weapon> {
+        let spent = self.atomic_used.then_some(Weapon::Atomic);
+        Weapon::ARSENAL
+            .iter()
+            .copied()
+            .filter(move |&weapon| (1..=fuel).contains(&weapon.fuel()) && Some(weapon) != spent)
+    }
+
+    fn note_strike(&mut self, strike: &Strike) {
+        for shot in &strike.shots {
+            self.atomic_used |= shot.weapon == Weapon::Atomic;
+        }
+        strike.impacts().for_each(|impact| self.note_impact(impact));
+        self.open = self.open - strike.marked.iter().copied().collect();
+    }
+
+    fn note_impact(&mut self, impact: &Impact) {
+        self.open = self.open - Board::from_iter([impact.at]);
+        if impact.result.is_ship() {
+            self.hits.insert(impact.at);
+        }
+        if let Some(index) = self.afloat.iter().position(|&len| Some(len) == impact.len) {
+            let fits = |place: &&Place| match impact.ship {
+                Some(ship) => place.ship == ship,
+                None => place.squares.contains(impact.at) && (place.squares - self.hits).is_empty(),
+            };
+            let places = places::of_length(&self.rules, self.afloat[index]).iter().filter(fits).collect();
+            self.wrecks.push(Wreck { places });
+            self.afloat.remove(index);
+        }
+    }
+
+    fn note_scan(&mut self, at: Square, count: u8) {
+        self.scans.push(Scan { squares: radar_area(at, self.rules.grid) & self.open, count: count.into() });
+    }
+}
+
+impl Wreck {
+    /// The squares that it denies to other ships wherever it lies.
+    pub fn surely_keeps_clear(&self) -> Board {
+        self.places.iter().map(|place| place.keeps_clear).reduce(|a, b| a & b).unwrap_or_default()
+    }
+}
