@@ -1,0 +1,79 @@
+/** @import { Shot } from '../types.js' */
+/** @import { Battle } from './battle.js' */
+/** @import { Tool } from './weapons.js' */
+import { shotsDue } from './battle.js';
+import { TOOLS, areaOf } from './weapons.js';
+
+/** What one seat has picked, and not yet sent. */
+export class Aim {
+  /** @type {Tool} */
+  tool = 'cannon';
+  /** @type {Shot[]} */
+  picks = [];
+  /** @type {string | null} */
+  sweep = null;
+
+  /** @param {Battle} battle @param {number} seat */
+  constructor(battle, seat) {
+    this.battle = battle;
+    this.seat = seat;
+  }
+
+  get due() {
+    return shotsDue(this.battle, this.seat);
+  }
+
+  /** The fuel that the picks leave over. A lone pick is replaced by the next, so it reserves none. */
+  get fuel() {
+    const reserved = this.due > 1 ? this.picks.reduce((sum, { weapon }) => sum + TOOLS[weapon].fuel, 0) : 0;
+    return (this.battle.next?.seats[this.seat].fuel ?? 0) - reserved;
+  }
+
+  get complete() {
+    return this.sweep !== null || (this.due > 0 && this.picks.length === this.due);
+  }
+
+  /** @param {Tool} tool */
+  affords(tool) {
+    const atomicPicked = this.due > 1 && this.picks.some(({ weapon }) => weapon === 'atomic');
+    if (tool === 'atomic' && (atomicPicked || this.battle.sides[this.seat].atomicSpent)) return false;
+    return TOOLS[tool].fuel <= this.fuel;
+  }
+
+  /** @param {Tool} tool */
+  choose(tool) {
+    this.tool = tool;
+    this.sweep = null;
+    if (this.due === 1) this.picks = [];
+  }
+
+  /** Picks a square, or unpicks it. @param {string} at @returns {string | null} why not, if refused */
+  toggle(at) {
+    const { tool, battle } = this;
+    if (tool === 'radar') {
+      this.sweep = this.sweep === at ? null : at;
+      return null;
+    }
+    if (this.picks.some((pick) => pick.at === at)) {
+      this.picks = this.picks.filter((pick) => pick.at !== at);
+      return null;
+    }
+    const { marks } = battle.sides[1 - this.seat];
+    if (battle.rules.repeats === 'refuse' && areaOf(tool, at, battle.rules.grid).every((square) => marks.has(square))) {
+      return 'Nothing is left to strike there.';
+    }
+    if (this.due === 1) {
+      this.picks = [{ at, weapon: tool }];
+      return null;
+    }
+    if (this.picks.length >= this.due) return 'All your targets are picked. Unpick one, or fire.';
+    this.picks.push({ at, weapon: tool });
+    this.tool = 'cannon';
+    return null;
+  }
+
+  clear() {
+    this.choose('cannon');
+    this.picks = [];
+  }
+}

@@ -1,0 +1,17 @@
+import { range } from './squares.js';
+import { count } from './words.js';
+
+const SHOTS_A_LINE = 10;
+
+/**
+ * A Daily Challenge result to paste anywhere. It shows hits and misses in the order fired, and names no square.
+ * @param {{ date: string, twist: string, won: boolean, total: number, shots: boolean[], streak: number, link: string }} result
+ */
+export function dailyShareText({ date, twist, won, total, shots, streak, link }) {
+  const tiles = shots.map((hit) => (hit ? '💥' : '🌊'));
+  const lines = range(Math.ceil(tiles.length / SHOTS_A_LINE)).map((line) =>
+    tiles.slice(line * SHOTS_A_LINE, (line + 1) * SHOTS_A_LINE).join(''),
+  );
+  const verdict = `${won ? 'Won in' : 'Lost after'} ${count(total, 'shot')}${streak > 1 ? ` · ${streak}-day streak` : ''}`;
+  return [`Deepsix Daily ${date}: ${twist}`, verdict, ...lines, link].join('\n');
+}

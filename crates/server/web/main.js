@@ -1,0 +1,45 @@
+import { tokenRefused } from './net/api.js';
+import { startSession } from './net/session.js';
+import { accountScreen, registerScreen } from './screens/account.js';
+import { campaignScreen } from './screens/campaign.js';
+import { dailyScreen } from './screens/daily.js';
+import { eventsScreen } from './screens/events.js';
+import { helpScreen } from './screens/help.js';
+import { homeScreen } from './screens/home.js';
+import { joinScreen } from './screens/join.js';
+import { leaderboardsScreen } from './screens/leaderboards.js';
+import { matchScreen } from './screens/match.js';
+import { profileScreen } from './screens/profile.js';
+import { replayScreen } from './screens/replay.js';
+import { settingsScreen } from './screens/settings.js';
+import { setupScreen } from './screens/setup.js';
+import { waitingScreen } from './screens/waiting.js';
+import { toast } from './ui/notices.js';
+import { followNewMatches } from './ui/play.js';
+import { refresh, startRouter } from './ui/router.js';
+import { buildShell } from './ui/shell.js';
+
+buildShell();
+startSession();
+followNewMatches();
+tokenRefused.listen(() => {
+  toast('You have been signed out.');
+  refresh();
+});
+startRouter({
+  '': homeScreen,
+  account: accountScreen,
+  campaign: campaignScreen,
+  daily: dailyScreen,
+  events: eventsScreen,
+  help: helpScreen,
+  join: joinScreen,
+  leaderboards: leaderboardsScreen,
+  match: matchScreen,
+  player: profileScreen,
+  register: registerScreen,
+  replay: replayScreen,
+  settings: settingsScreen,
+  setup: setupScreen,
+  waiting: waitingScreen,
+});

@@ -1,0 +1,88 @@
+// Follows a match over the socket, across reconnections, at a pace that a person can follow.
+/** @import { Battle } from '../game/battle.js' */
+/** @import { MatchEvent } from '../types.js' */
+import { applyEvent, foldBattle, isSimultaneous } from '../game/battle.js';
+import { refusedWith, unreachable } from '../net/api.js';
+import { Emitter } from '../net/emitter.js';
+import { isOnline, linkDown, pushed, send } from '../net/socket.js';
+import { showError } from '../ui/notices.js';
+import { preferences } from '../ui/preferences.js';
+import { isComputer } from './table.js';
+
+const COMPUTER_PAUSE_MS = 800;
+/** The player's clock is already running while the computer's shots are shown, so they get this share of it at most. */
+const CLOCK_SHARE = 0.15;
+const RETRY_MS = 2000;
+
+/**
+ * Resolves once the match has been caught up with. Later events are applied to `battle`, then emitted.
+ * @param {string} match @param {AbortSignal} signal
+ */
+export async function followMatch(match, signal) {
+  /** @type {MatchEvent[]} */
+  const received = [];
+  /** @type {Emitter} */
+  const arrived = new Emitter();
+  pushed.listen((message) => {
+    if (message.type !== 'events' || message.match !== match) return;
+    for (const event of message.events) if (event.seq === received.length + 1) received.push(event);
+    arrived.emit();
+  }, signal);
+
+  const watch = () => send({ type: 'watch', match, after: received.length });
+  const rewatch = () => {
+    if (signal.aborted || !isOnline()) return;
+    watch().catch((error) => (refusedWith(error, 'unavailable') ? setTimeout(rewatch, RETRY_MS) : showError(error)));
+  };
+  signal.throwIfAborted();
+  // If this fails the link has gone, and the watch with it.
+  signal.addEventListener('abort', () => isOnline() && send({ type: 'unwatch', match }).catch(() => {}));
+  const { seq } = await watch();
+  await new Promise((resolve, reject) => {
+    arrived.listen(() => received.length >= (seq ?? 1) && resolve(null), signal);
+    linkDown.listen((down) => down && reject(unreachable()), signal);
+    arrived.emit();
+  });
+  pushed.listen((message) => message.type === 'welcome' && rewatch(), signal);
+
+  const battle = foldBattle(match, received);
+  return { battle, applied: pace(battle, received, arrived, signal) };
+}
+
+/** @param {Battle} battle @param {MatchEvent[]} received @param {Emitter} arrived @param {AbortSignal} signal */
+function pace(battle, received, arrived, signal) {
+  /** @type {Emitter<MatchEvent>} */
+  const applied = new Emitter();
+  let timer = 0;
+  let lastShown = performance.now();
+  function advance() {
+    clearTimeout(timer);
+    while (!signal.aborted && battle.events.length < received.length) {
+      const event = received[battle.events.length];
+      const wait = lastShown + pauseBefore(event, battle, received) - performance.now();
+      if (wait > 0) {
+        timer = window.setTimeout(advance, wait);
+        return;
+      }
+      lastShown = performance.now();
+      applyEvent(battle, event);
+      applied.emit(event);
+    }
+  }
+  arrived.listen(advance, signal);
+  return applied;
+}
+
+/** @param {MatchEvent} event @param {Battle} battle @param {MatchEvent[]} received */
+function pauseBefore(event, battle, received) {
+  /** @param {MatchEvent} move */
+  const byComputer = (move) => {
+    const seat = move.kind === 'scanned' ? move.seat : move.kind === 'fired' ? move.strikes[0]?.seat : undefined;
+    return seat !== undefined && isComputer(battle, seat);
+  };
+  if (!preferences.paced || document.hidden || isSimultaneous(battle.rules) || !byComputer(event)) return 0;
+  if (!battle.rules.timer) return COMPUTER_PAUSE_MS;
+  const run =
+    received.length - 1 - received.findLastIndex((earlier) => earlier.seq < event.seq && !byComputer(earlier));
+  return Math.min(COMPUTER_PAUSE_MS, (battle.rules.timer * 1000 * CLOCK_SHARE) / run);
+}

@@ -1,0 +1,55 @@
+// Pass-and-play: who may look at the screen, and the curtain between turns.
+/** @import { Battle } from '../game/battle.js' */
+/** @import { SeatedTable, View } from './table.js' */
+import { icon } from '../art/icons.js';
+import { SEATS, shotsDue } from '../game/battle.js';
+import { send } from '../net/socket.js';
+import { actions, primary } from '../ui/controls.js';
+import { fill, h } from '../ui/dom.js';
+import { logLines } from './fight.js';
+import { scoreLine } from './score.js';
+import { from, seatName } from './table.js';
+
+/** The seat that should have the device. @param {Battle} battle @param {number | null} holder who had it last */
+export function seatDue(battle, holder) {
+  if (battle.phase === 'placing') return battle.sides.findIndex((side) => !side.commitment);
+  const clockRunsFor = battle.deadline === null ? null : battle.seated;
+  return [clockRunsFor, holder, ...SEATS].find((seat) => seat !== null && shotsDue(battle, seat) > 0) ?? -1;
+}
+
+/** Whether the holder has something to do, with no hand-over first. @param {Battle} battle @param {number} holder */
+export function keepsDevice(battle, holder) {
+  const clockStopped = battle.phase === 'fighting' && Boolean(battle.rules.timer) && battle.deadline === null;
+  return seatDue(battle, holder) === holder && !clockStopped;
+}
+
+/** Shows only what both people may know. @param {SeatedTable} table @param {() => void} taken @returns {View} */
+export function handOverView(table, taken) {
+  const { battle, seat } = table;
+  const name = seatName(battle, seat);
+  async function take() {
+    if (battle.phase === 'fighting' && battle.rules.timer) await send({ type: 'take_seat', ...from(table) });
+    taken();
+  }
+  const log = h('ol', { class: 'log', 'aria-label': 'Latest events' });
+  const element = h(
+    'section',
+    { class: 'card narrow centred stack curtain' },
+    icon('swap'),
+    h('h1', {}, `Pass to ${name}`),
+    h('p', {}, `${seatName(battle, 1 - seat)}, look away.`),
+    log,
+    actions(primary(`I am ${name}`, take, { 'data-focus': true })),
+    scoreLine(battle),
+  );
+  return {
+    element,
+    update: () =>
+      fill(
+        log,
+        logLines({ battle, seat: null })
+          .slice(0, 2)
+          .map((line) => h('li', {}, line)),
+      ),
+  };
+}

@@ -1,0 +1,49 @@
+/** @import { Table, View } from './table.js' */
+import { icon } from '../art/icons.js';
+import { matchTitle } from '../game/words.js';
+import { actions } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { rulesSummary } from '../ui/lists.js';
+import { clock } from './clock.js';
+import { leaveButton } from './conduct.js';
+import { seatName } from './table.js';
+import { Waters } from './waters.js';
+
+/** A commitment, in groups that can be read aloud. @param {string} label @param {string} commitment */
+export function sealText(label, commitment) {
+  return h(
+    'div',
+    { class: 'seal' },
+    icon('lock'),
+    h('div', {}, h('b', {}, label), h('code', {}, commitment.replace(/.{8}(?!$)/g, '$& '))),
+  );
+}
+
+/** The wait for the first shot, for a player who is ready or for a spectator. @param {Table} table @returns {View} */
+export function sealedView(table) {
+  const { battle, seat } = table;
+  const waters = new Waters(table, seat ?? 0);
+  const title = seat === null ? 'The fleets are taking position' : `Waiting for ${seatName(battle, 1 - seat)}`;
+  const yours = seat !== null && [
+    sealText('Your seal', battle.sides[seat].commitment ?? ''),
+    h(
+      'p',
+      {},
+      'Your fleet is sealed, and nobody can move it now. When the battle ends, your browser checks the other seal.',
+    ),
+    actions(leaveButton({ ...table, seat })),
+  ];
+  const element = h(
+    'section',
+    { class: 'staging' },
+    h(
+      'div',
+      { class: 'status' },
+      h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(battle.created)), h('h1', {}, title)),
+      clock(table),
+    ),
+    waters.board.element,
+    h('div', { class: 'card stack' }, yours, rulesSummary(battle.rules)),
+  );
+  return { element, update: () => waters.update() };
+}

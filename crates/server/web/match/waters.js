@@ -1,0 +1,140 @@
+// One seat's waters: its name, its grid and what is left of its fleet.
+/** @import { Battle, Mark, Side } from '../game/battle.js' */
+/** @import { MatchEvent, Ship, Strike } from '../types.js' */
+/** @import { Sprite } from '../ui/board.js' */
+/** @import { Table } from './table.js' */
+import { latestArt, markArt, mineArt, sweepArt } from '../art/marks.js';
+import { CELL, shipArt, shipIcon } from '../art/ships.js';
+import { shipName, shipsBySquare } from '../game/layout.js';
+import { capitalise, count } from '../game/words.js';
+import { session } from '../net/session.js';
+import { Board } from '../ui/board.js';
+import { fill, h, svg } from '../ui/dom.js';
+import { isLocal, isRemote, seatName } from './table.js';
+
+const SINKING_BANNER_MS = 1800;
+
+/** @type {Record<Mark, string>} */
+const MARK_NAMES = { miss: 'miss', hit: 'hit', sunk: 'sunk', mine: 'exploded mine', water: 'marked as water' };
+
+export class Waters {
+  /** What the viewer is aiming here. @type {Sprite[]} */
+  sights = [];
+  #caption = h('p', { class: 'muted' });
+  #roster = h('ul', { class: 'roster' });
+
+  /** @param {Table} table @param {number} owner */
+  constructor(table, owner) {
+    const { battle, seat } = table;
+    const title = seat === null ? seatName(battle, owner) : seat === owner ? 'Your fleet' : 'Enemy waters';
+    this.table = table;
+    this.owner = owner;
+    this.board = new Board(battle.rules.grid, title);
+    const heading = h('div', { class: 'heading' }, h('h2', {}, title), this.#caption);
+    this.element = h(
+      'div',
+      { class: seat === owner ? 'waters own' : 'waters' },
+      heading,
+      this.board.element,
+      this.#roster,
+    );
+  }
+
+  /** @param {MatchEvent} [event] */
+  update(event) {
+    const { battle } = this.table;
+    this.redraw(Boolean(event));
+    fill(this.#caption, this.#captionParts().join(' · '));
+    fill(this.#roster, roster(battle.rules.fleet, battle.sides[this.owner].lost));
+    if (event?.kind === 'fired') this.#proclaimSinkings(event.strikes.filter((strike) => strike.seat !== this.owner));
+  }
+
+  /** @param {boolean} animate */
+  redraw(animate) {
+    const { battle, seat } = this.table;
+    const side = battle.sides[this.owner];
+    // In pass-and-play the page knows both layouts, and must keep the other one out of the document.
+    const layout = seat === this.owner || battle.ended ? side.layout : null;
+    const ships = shipsBySquare(layout?.ships ?? side.wrecks);
+    this.board.draw([...fleetSprites(battle, side, layout), ...damageSprites(side), ...this.sights], animate);
+    this.board.label((at) => {
+      const [ship, mark, scan] = [ships.get(at), side.marks.get(at), side.scans.findLast((sweep) => sweep.at === at)];
+      const parts = [
+        ship && shipName(ship.len),
+        mark ? MARK_NAMES[mark] : at === layout?.mine && 'mine',
+        scan && `radar counted ${scan.count}`,
+        this.sights.some((sight) => sight.at === at) && 'targeted',
+      ];
+      return parts.filter(Boolean).join(', ') || 'open';
+    });
+  }
+
+  #captionParts() {
+    const { battle, seat } = this.table;
+    const { rating, provisional } = battle.created.players[this.owner];
+    const fuel = battle.next?.seats[this.owner].fuel;
+    const away = isRemote(battle) && !battle.ended && session.presence.get(battle.id)?.[this.owner] === false;
+    return [
+      seat !== null && (seat !== this.owner || isLocal(battle)) && seatName(battle, this.owner),
+      rating && `${Math.round(rating)}${provisional ? '?' : ''}`,
+      battle.rules.advanced && fuel !== undefined && `fuel ${fuel}`,
+      battle.sides[this.owner].batterySpent && 'AA spent',
+      away && 'offline',
+      `${count(battle.rules.fleet.length - battle.sides[this.owner].lost.length, 'ship')} afloat`,
+    ].filter(Boolean);
+  }
+
+  /** @param {Strike[]} strikes */
+  #proclaimSinkings(strikes) {
+    const impacts = strikes.flatMap(({ shots }) => shots).flatMap((shot) => shot.impacts);
+    const sunk = impacts.flatMap(({ len }) => (len ? [shipName(len)] : []));
+    if (!sunk.length) return;
+    const banner = h('p', { class: 'sinking', 'aria-hidden': 'true' }, `${sunk.join(' and ')} sunk`);
+    this.board.sea.querySelector('.sinking')?.remove();
+    this.board.sea.append(banner);
+    setTimeout(() => banner.remove(), SINKING_BANNER_MS);
+  }
+}
+
+/** @param {number[]} fleet @param {number[]} lost */
+function roster(fleet, lost) {
+  return fleet.map((len, index) => {
+    const sunk = index - fleet.indexOf(len) < lost.filter((other) => other === len).length;
+    const label = `${capitalise(shipName(len))}, ${sunk ? 'sunk' : 'afloat'}`;
+    return h('li', { class: sunk && 'wreck', title: label }, shipIcon(len), h('span', { class: 'unseen' }, label));
+  });
+}
+
+/** @param {Battle} battle @param {Side} side @param {Side['layout']} layout @returns {Sprite[]} */
+function fleetSprites(battle, side, layout) {
+  /** @type {Sprite[]} */
+  const sprites = (layout?.ships ?? side.wrecks).map((ship) => {
+    const state = isWreck(side, ship) ? 'wreck' : 'afloat';
+    const art = () => svg('g', { class: state }, shipArt(ship.len, ship.dir));
+    return { key: `${state} ${ship.at}`, at: ship.at, layer: 'ships', art };
+  });
+  if (layout?.mine && side.marks.get(layout.mine) !== 'mine') {
+    sprites.push({ key: 'mine', at: layout.mine, layer: 'marks', art: mineArt });
+  }
+  if (layout?.aa && !side.batterySpent) {
+    const art = () => svg('rect', { class: 'battery-band', width: battle.rules.grid * CELL, height: 2 * CELL });
+    sprites.unshift({ key: 'battery', at: `A${layout.aa}`, layer: 'ships', art });
+  }
+  return sprites;
+}
+
+/** @param {Side} side @param {Ship} ship */
+function isWreck(side, ship) {
+  return [...shipsBySquare([ship]).keys()].every((at) => side.marks.has(at));
+}
+
+/** @param {Side} side @returns {Sprite[]} */
+function damageSprites({ marks, lastStruck, scans }) {
+  /** @param {string} key @param {string} at @param {Sprite['layer']} layer @param {Sprite['art']} art @returns {Sprite} */
+  const sprite = (key, at, layer, art) => ({ key: `${key} ${at}`, at, layer, art });
+  return [
+    ...[...marks].map(([at, mark]) => sprite(mark, at, 'marks', () => markArt(mark))),
+    ...lastStruck.map((at) => sprite('latest', at, 'sights', latestArt)),
+    ...scans.map(({ at, count: found }, index) => sprite(`sweep ${index}`, at, 'sights', () => sweepArt(found))),
+  ];
+}

@@ -1,0 +1,80 @@
+/** @import { Daily, Replay } from '../types.js' */
+/** @import { Screen } from '../ui/router.js' */
+import { foldBattle } from '../game/battle.js';
+import { dailyShareText } from '../game/share.js';
+import { capitalise, duration } from '../game/words.js';
+import { get } from '../net/api.js';
+import { currentPlayer } from '../net/session.js';
+import { serverNow } from '../net/socket.js';
+import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { pagedTable, playerLink, rankBadge, rulesSummary, stats } from '../ui/lists.js';
+import { begin } from '../ui/play.js';
+import { addressOf } from '../ui/router.js';
+
+/** @type {Screen} */
+export async function dailyScreen() {
+  await currentPlayer();
+  /** @param {string | null} cursor @returns {Promise<Daily>} */
+  const load = (cursor) => get('/daily', { cursor });
+  const daily = await load(null);
+  const { date, twist, level, ends, streak } = daily;
+  const standings = await pagedTable({
+    columns: ['Rank', 'Player', 'Shots'],
+    empty: 'Nobody has won today. Be the first.',
+    first: daily,
+    load,
+    rows: (page) => page.standings.map(({ rank, player, shots }) => [rankBadge(rank), playerLink(player), shots]),
+  });
+  return h(
+    'div',
+    { class: 'columns' },
+    h(
+      'section',
+      { class: 'card stack' },
+      h('div', {}, h('p', { class: 'eyebrow' }, `Daily Challenge · ${date}`), h('h1', {}, twist.name)),
+      h('p', {}, twist.description),
+      rulesSummary(twist.rules),
+      stats([
+        ['Computer', capitalise(level)],
+        ['Streak', streak?.current ?? 0],
+        ['Best', streak?.best ?? 0],
+      ]),
+      await attemptPanel(daily),
+      h(
+        'p',
+        { class: 'muted' },
+        `Only your first attempt counts. The next challenge comes in ${duration(ends - serverNow())}.`,
+      ),
+    ),
+    h('section', { class: 'card stack' }, h('h2', {}, 'Today’s winners'), standings),
+  );
+}
+
+/** @param {Daily} daily */
+async function attemptPanel({ attempt, date, twist, streak }) {
+  const start = () => begin({ type: 'daily_start' });
+  if (!attempt) return actions(primary('Take the challenge', start));
+  if (attempt.result === 'playing')
+    return actions(link('Return to your attempt', `/match/${attempt.match}`, 'button primary'));
+  /** @type {Replay} */
+  const { events } = await get(`/matches/${attempt.match}`);
+  const { shots } = foldBattle(attempt.match, events).sides[0];
+  const text = dailyShareText({
+    date,
+    twist: twist.name,
+    won: attempt.result === 'won',
+    total: attempt.shots ?? shots.length,
+    shots,
+    streak: streak?.current ?? 0,
+    link: addressOf('/daily'),
+  });
+  return [
+    h('pre', { class: 'share' }, text),
+    actions(
+      primary('Copy your result', () => copy(text)),
+      shareButton({ text }),
+      button('Practise', start),
+    ),
+  ];
+}

@@ -1,0 +1,61 @@
+/** @import { MatchList, MatchSummary, Player, Profile, RatingHistory } from '../types.js' */
+/** @import { Screen } from '../ui/router.js' */
+import { ratingGraph } from '../art/rating-graph.js';
+import { RANKED, count, matchTitle, presetName, ratingChange } from '../game/words.js';
+import { blockAndReport } from '../match/conduct.js';
+import { get } from '../net/api.js';
+import { currentPlayer } from '../net/session.js';
+import { actions, link } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { pagedTable, playerLink, profileRoute, shortDate } from '../ui/lists.js';
+
+/** @type {Screen} */
+export async function profileScreen([name = '', chosen]) {
+  const path = `/players/${encodeURIComponent(name)}`;
+  const viewer = await currentPlayer();
+  /** @type {Profile} */
+  const { player, ratings } = await get(path);
+  const sets = new Map(Object.entries(ratings));
+  const games = (/** @type {string} */ key) => sets.get(key)?.games ?? 0;
+  const ruleset = RANKED.includes(chosen)
+    ? chosen
+    : RANKED.reduce((most, key) => (games(key) > games(most) ? key : most));
+  const [{ points }, history] = await Promise.all([
+    /** @type {Promise<RatingHistory>} */ (get(`${path}/ratings/${ruleset}`)),
+    pagedTable({
+      columns: ['Result', 'Opponent', 'Battle'],
+      empty: 'No battles yet.',
+      load: (cursor) => /** @type {Promise<MatchList>} */ (get(`${path}/matches`, { cursor, limit: '20' })),
+      rows: ({ matches }) => matches.map((match) => historyRow(match, player)),
+    }),
+  ]);
+  const cards = RANKED.map((key) => {
+    const rating = sets.get(key);
+    const figure = rating?.games ? `${Math.round(rating.rating)}${rating.provisional ? '?' : ''}` : '–';
+    const props = { href: `#${profileRoute(player)}/${key}`, 'aria-current': key === ruleset && 'page' };
+    return h('a', props, presetName(key), h('b', {}, figure), h('small', {}, count(games(key), 'battle')));
+  });
+  return h(
+    'section',
+    { class: 'card medium stack' },
+    h('h1', {}, player.name),
+    h('nav', { class: 'ratings-nav', 'aria-label': 'Ratings' }, cards),
+    points.length ? ratingGraph(points) : h('p', { class: 'empty' }, `No rated ${presetName(ruleset)} battles yet.`),
+    h('h2', {}, 'Battles'),
+    history,
+    viewer?.id !== player.id && actions(blockAndReport(player)),
+  );
+}
+
+/** @param {MatchSummary} match @param {Player} player */
+function historyRow(match, player) {
+  const seat = match.players.findIndex(({ id }) => id === player.id);
+  const undecided = match.reason === 'aborted' ? 'Called off' : 'Draw';
+  const decided =
+    match.mode === 'local' ? `Player ${Number(match.winner) + 1} won` : match.winner === seat ? 'Won' : 'Lost';
+  return [
+    [h('b', {}, match.winner == null ? undecided : decided), match.ratings && ` ${ratingChange(match.ratings[seat])}`],
+    match.mode === 'local' ? 'Same device' : playerLink(match.players[1 - seat]),
+    [link(matchTitle(match), `/replay/${match.id}`), h('small', {}, shortDate(match.ended ?? match.created))],
+  ];
+}

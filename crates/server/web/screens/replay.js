@@ -1,0 +1,120 @@
+/** @import { Replay } from '../types.js' */
+/** @import { Screen } from '../ui/router.js' */
+import { icon } from '../art/icons.js';
+import { SEATS, foldBattle } from '../game/battle.js';
+import { narrate } from '../game/story.js';
+import { clamp } from '../game/squares.js';
+import { matchTitle } from '../game/words.js';
+import { sealVerdict } from '../match/result.js';
+import { seatName, voiceOf } from '../match/table.js';
+import { Waters } from '../match/waters.js';
+import { get } from '../net/api.js';
+import { actions, button, copy, primary } from '../ui/controls.js';
+import { every, h, setText } from '../ui/dom.js';
+import { addressOf, redirect } from '../ui/router.js';
+
+const MOVES = ['started', 'fired', 'scanned', 'timed_out', 'ended'];
+const AUTOPLAY_MS = 700;
+
+/** @type {Screen} */
+export async function replayScreen([id = '', start], signal) {
+  /** @type {Replay} */
+  const replay = await get(`/matches/${encodeURIComponent(id)}`);
+  const whole = foldBattle(replay.match.id, replay.events);
+  if (!whole.ended) {
+    redirect(`/match/${id}`);
+    return h('div');
+  }
+  const moves = replay.events.filter(({ kind }) => MOVES.includes(kind));
+  const table = { battle: whole, seat: null, signal };
+  const waters = SEATS.map((owner) => new Waters(table, owner));
+  const caption = h('p', { class: 'caption', 'aria-live': 'polite' });
+
+  /** @param {number} position @param {boolean} stepped */
+  function show(position, stepped) {
+    const move = moves[position];
+    // Borrowing the end shows both fleets throughout.
+    const { sides, ...then } = foldBattle(whole.id, replay.events.slice(0, move.seq));
+    table.battle = {
+      ...then,
+      ended: whole.ended,
+      sides: sides.map((side, seat) => ({ ...side, layout: whole.sides[seat].layout })),
+    };
+    for (const side of waters) side.update(stepped ? move : undefined);
+    setText(caption, `${position + 1} of ${moves.length}. ${narrate(move, voiceOf(table)).join(' ')}`);
+  }
+
+  const title = `${seatName(whole, 0)} against ${seatName(whole, 1)}`;
+  return h(
+    'section',
+    { class: 'fight' },
+    h(
+      'div',
+      { class: 'status' },
+      h('div', {}, h('p', { class: 'eyebrow' }, `Replay · ${matchTitle(whole.created)}`), h('h1', {}, title)),
+    ),
+    h('div', { class: 'card wide stack' }, transport(id, moves.length - 1, Number(start) || 0, show, signal), caption),
+    waters.map((side) => side.element),
+    h(
+      'div',
+      { class: 'card wide stack' },
+      whole.ended.reveal[0] && sealVerdict(whole, SEATS),
+      actions(
+        button('Download', () => download(replay)),
+        button('Copy the link', () => copy(addressOf(`/replay/${id}`))),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {string} id @param {number} last @param {number} start
+ * @param {(position: number, stepped: boolean) => void} show @param {AbortSignal} signal
+ */
+function transport(id, last, start, show, signal) {
+  let position = clamp(Math.trunc(start), 0, last);
+  let playing = false;
+  /** @param {number} wanted @param {boolean} [keepPlaying] */
+  function seek(wanted, keepPlaying = false) {
+    const stepped = wanted === position + 1 && wanted <= last;
+    position = slider.valueAsNumber = clamp(wanted, 0, last);
+    playing = keepPlaying && position < last;
+    setText(playButton, playing ? 'Pause' : 'Play');
+    show(position, stepped);
+  }
+  /** Keeps the place in the address, for a reload. @param {number} wanted @param {boolean} [keepPlaying] */
+  function go(wanted, keepPlaying) {
+    seek(wanted, keepPlaying);
+    history.replaceState(null, '', `#/replay/${id}/${position}`);
+  }
+  /** @type {HTMLInputElement} */
+  const slider = h('input', {
+    type: 'range',
+    max: last,
+    'aria-label': 'Move',
+    oninput: () => seek(slider.valueAsNumber),
+    onchange: () => go(position),
+  });
+  const playButton = primary('Play', () => go(position === last ? 0 : position, !playing));
+  /** @param {'first' | 'back' | 'forward' | 'last'} glyph @param {string} label @param {() => number} wanted */
+  const step = (glyph, label, wanted) => button(icon(glyph), () => go(wanted()), { 'aria-label': label });
+  every(AUTOPLAY_MS, signal, () => playing && go(position + 1, true));
+  seek(position);
+  return h(
+    'div',
+    { class: 'transport' },
+    step('first', 'First move', () => 0),
+    step('back', 'Previous move', () => position - 1),
+    playButton,
+    step('forward', 'Next move', () => position + 1),
+    step('last', 'Last move', () => last),
+    slider,
+  );
+}
+
+/** @param {Replay} replay */
+function download(replay) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(replay)], { type: 'application/json' }));
+  h('a', { href, download: `deepsix-${replay.match.id}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

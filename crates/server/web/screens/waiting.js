@@ -1,0 +1,93 @@
+// A search for an opponent, or an open invitation. The match opens by itself when it begins.
+/** @import { Activity, Room } from '../types.js' */
+/** @import { Screen } from '../ui/router.js' */
+import { presetName } from '../game/words.js';
+import { minutesAndSeconds } from '../match/clock.js';
+import { get } from '../net/api.js';
+import { currentPlayer, session } from '../net/session.js';
+import { serverNow } from '../net/socket.js';
+import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
+import { every, fill, focusOn, h, setText } from '../ui/dom.js';
+import { rulesSummary } from '../ui/lists.js';
+import { showError } from '../ui/notices.js';
+import { openMatch, stopWaiting } from '../ui/play.js';
+import { addressOf, redirect, setTitle } from '../ui/router.js';
+
+/** @type {Screen} */
+export async function waitingScreen(_, signal) {
+  await currentPlayer();
+  const element = h('section', { class: 'card narrow centred stack' });
+  const elapsed = h('span', { class: 'clock', role: 'timer' });
+  let shown = '';
+  function update() {
+    const { activity } = session;
+    if (signal.aborted || shown === JSON.stringify(activity)) return;
+    shown = JSON.stringify(activity);
+    if (activity?.kind === 'match') return openMatch(activity.match);
+    fill(element, !activity ? idle() : activity.kind === 'room' ? invitation(activity) : search(activity, elapsed));
+    setTitle(element.querySelector('h1')?.textContent ?? '');
+    focusOn(element);
+  }
+  session.changed.listen(update, signal);
+  update();
+  every(250, signal, () => {
+    if (session.activity?.kind !== 'queue') return;
+    setText(elapsed, minutesAndSeconds(Math.max(0, Math.floor((serverNow() - session.activity.since) / 1000))));
+  });
+  return element;
+}
+
+function idle() {
+  return [
+    h('h1', {}, 'Nothing to wait for'),
+    h('p', {}, 'You have no search or invitation open. A search ends when the connection drops.'),
+    actions(link('Back to port', '/', 'button primary')),
+  ];
+}
+
+/** @param {Activity} activity */
+function cancelButton(activity) {
+  return button('Cancel', () => stopWaiting(activity).then(() => redirect('/')));
+}
+
+/** @param {Activity & { kind: 'queue' }} ticket @param {HTMLElement} elapsed */
+function search(ticket, elapsed) {
+  const kind =
+    ticket.ruleset === 'weekly'
+      ? 'Weekly event'
+      : `${ticket.rated ? 'Ranked' : 'Casual'} · ${presetName(ticket.ruleset)}`;
+  return [
+    h('div', { class: 'sonar' }),
+    h('p', { class: 'eyebrow' }, kind),
+    h('h1', {}, 'Looking for an opponent'),
+    elapsed,
+    h('p', { class: 'muted' }, 'The battle opens by itself, so keep this page open.'),
+    actions(cancelButton(ticket)),
+  ];
+}
+
+/** @param {Activity & { kind: 'room' }} room */
+function invitation(room) {
+  const url = addressOf(`/join/${room.code}`);
+  /** @type {HTMLInputElement} */
+  const address = h('input', {
+    readonly: true,
+    value: url,
+    'aria-label': 'Invitation link',
+    onfocus: () => address.select(),
+  });
+  const rules = h('div');
+  get(`/rooms/${room.code}`).then((/** @type {Room} */ found) => fill(rules, rulesSummary(found.rules)), showError);
+  return [
+    h('h1', {}, 'Your invitation is ready'),
+    h('p', {}, 'Send the link, or read out the code. The battle opens when your friend joins.'),
+    h('p', { class: 'code' }, room.code),
+    address,
+    actions(
+      primary('Copy the link', () => copy(url)),
+      shareButton({ title: 'Play Battleship with me', url }),
+      cancelButton(room),
+    ),
+    rules,
+  ];
+}

@@ -1,0 +1,60 @@
+// Types only: the page never loads this file.
+/** @import * as Wire from '../../../schemas/protocol.js' */
+
+/**
+ * The socket's types, generated from the server's.
+ * @typedef {Wire.Activity} Activity
+ * @typedef {Wire.Event} MatchEvent
+ * @typedef {Wire.Layout} Layout
+ * @typedef {Wire.Level} Level
+ * @typedef {Wire.Next} Next
+ * @typedef {Wire.Phrase} Phrase
+ * @typedef {Wire.Player} Player
+ * @typedef {Wire.Reply} Ok
+ * @typedef {Wire.Rules} Rules
+ * @typedef {Wire.ServerMessage} ServerMessage
+ * @typedef {Wire.Ship} Ship
+ * @typedef {Wire.Strike} Strike
+ * @typedef {Exclude<Wire.Weapon, 'mine'>} Weapon
+ * @typedef {Wire.Shot & { weapon: Weapon }} Shot
+ */
+
+/** @template {MatchEvent['kind']} Kind @typedef {Extract<MatchEvent, { kind: Kind }>} EventOf */
+
+/**
+ * The page counts seats in plain numbers, and always sends whole rules.
+ * @template C
+ * @typedef {{ [K in keyof C]: K extends 'seat' | 'first' ? number : K extends 'rules' ? Rules : C[K] }} AsSent
+ */
+/** @typedef {AsSent<Wire.Command>} Command */
+
+/** @typedef {{ x: number, y: number }} Point a square, counted from 0 */
+
+/**
+ * The HTTP answers, as far as the page reads them.
+ * @typedef {{ token: string, player: Player }} Grant
+ * @typedef {{ name: string, rules: Rules }} Ruleset
+ * @typedef {{ code: string, host: Player, rules: Rules }} Room
+ * @typedef {{ rating: number, deviation: number, games: number }} Rating
+ * @typedef {{ player: Player, ratings: Record<string, Rating & { provisional: boolean }> }} Profile
+ * @typedef {{ points: { time: number, rating: number }[] }} RatingHistory
+ * @typedef {{ next: string | null }} Paged
+ * @typedef {{ rank: number, player: Player }} Ranked
+ * @typedef {Paged & { entries: (Ranked & Rating)[] }} Leaderboard
+ * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'players'> & Partial<EventOf<'ended'>>} MatchFacts
+ * @typedef {MatchFacts & { id: string, created: number, ended?: number }} MatchSummary
+ * @typedef {Paged & { matches: MatchSummary[] }} MatchList
+ * @typedef {{ match: MatchSummary, events: MatchEvent[] }} Replay
+ * @typedef {{ stage: number, name: string, lesson: string, level: Level, rules: Rules }} Stage
+ * @typedef {{ stages: (Stage & { unlocked: boolean, won: boolean })[] }} Campaign
+ * @typedef {{ name: string, description: string, rules: Rules }} Twist
+ * @typedef {{ match: string, result: 'playing' | 'won' | 'lost', shots?: number }} Attempt
+ * @typedef {{ attempt?: Attempt, streak?: { current: number, best: number } }} DailyProgress
+ * @typedef {{ date: string, ends: number, twist: Twist, level: Level }} Challenge
+ * @typedef {Paged & Challenge & DailyProgress & { standings: (Ranked & { shots: number })[] }} Daily
+ * @typedef {{ week: string, twist: Twist, ends: number, current: boolean }} WeeklyEvent
+ * @typedef {Paged & { events: WeeklyEvent[] }} EventList
+ * @typedef {Paged & { event: WeeklyEvent, standings: (Ranked & { points: number, games: number })[] }} EventStandings
+ */
+
+export {};

@@ -1,0 +1,105 @@
+/** @import { Player, Rules } from '../types.js' */
+/** @import { Child } from './dom.js' */
+import { shipIcon } from '../art/ships.js';
+import { describeRules, playerName } from '../game/words.js';
+import { session } from '../net/session.js';
+import { button, link } from './controls.js';
+import { h } from './dom.js';
+
+/**
+ * A table that loads a further page on request.
+ * @template {{ next?: string | null }} Page
+ * @param {object} table
+ * @param {string[]} table.columns
+ * @param {string} table.empty what to say when there are no rows
+ * @param {(cursor: string | null) => Promise<Page>} table.load
+ * @param {(page: Page) => Child[][]} table.rows
+ * @param {Page} [table.first] the first page, if it is at hand
+ */
+export async function pagedTable({ columns, empty, load, rows, first }) {
+  const body = h('tbody');
+  /** @type {string | null} */
+  let cursor = null;
+  const more = button('Show more', async () => append(await load(cursor)));
+  /** @param {Page} page */
+  function append(page) {
+    body.append(
+      ...rows(page).map((cells) =>
+        h(
+          'tr',
+          {},
+          cells.map((cell) => h('td', {}, cell)),
+        ),
+      ),
+    );
+    cursor = page.next ?? null;
+    more.hidden = !cursor;
+  }
+  append(first ?? (await load(null)));
+  if (!body.childElementCount && !cursor) return h('p', { class: 'empty' }, empty);
+  const head = h(
+    'thead',
+    {},
+    h(
+      'tr',
+      {},
+      columns.map((column) => h('th', { scope: 'col' }, column)),
+    ),
+  );
+  return h('div', { class: 'stack' }, h('table', {}, head, body), more);
+}
+
+/** @param {Player} player */
+export const profileRoute = (player) => `/player/${encodeURIComponent(player.name)}`;
+
+/** A player's name, linked to their profile if they have an account. @param {Player} player */
+export function playerLink(player) {
+  const name = h('bdi', {}, playerName(player));
+  const you = player.id === session.player?.id && h('span', { class: 'tag' }, 'you');
+  return h('span', {}, player.guest || player.bot || !player.name ? name : link(name, profileRoute(player)), you);
+}
+
+/** @param {number} rank */
+export function rankBadge(rank) {
+  return h('span', { class: rank <= 3 ? 'rank medal' : 'rank' }, rank);
+}
+
+/** @param {Rules} rules */
+export function rulesSummary(rules) {
+  return h(
+    'div',
+    { class: 'rules' },
+    h(
+      'div',
+      { class: 'roster', role: 'img', 'aria-label': `Ships of length ${rules.fleet.join(', ')}` },
+      rules.fleet.map(shipIcon),
+    ),
+    h(
+      'ul',
+      {},
+      describeRules(rules).map((line) => h('li', {}, line)),
+    ),
+  );
+}
+
+/** Big figures with small labels. @param {[label: string, value: Child][]} figures */
+export function stats(figures) {
+  return h(
+    'dl',
+    { class: 'stats' },
+    figures.map(([label, value]) => h('div', {}, h('dt', {}, label), h('dd', {}, value))),
+  );
+}
+
+/** Links that switch between views of one screen. @param {string} label @param {[string, string][]} routes @param {string} current */
+export function tabs(label, routes, current) {
+  const links = routes.map(([route, name]) =>
+    h('a', { href: `#${route}`, 'aria-current': route === current && 'page' }, name),
+  );
+  return h('nav', { class: 'tabs', 'aria-label': label }, links);
+}
+
+/** @param {number} time */
+export function shortDate(time) {
+  return new Date(time).toLocaleDateString(undefined, { day: 'numeric', month: 'short' });
+}
