@@ -1,0 +1,176 @@
+mod commands;
+mod incoming;
+mod link;
+mod resend;
+mod standing;
+mod timing;
+
+use std::{
+    collections::{HashMap, VecDeque},
+    time::Duration,
+};
+
+use deepsix_protocol::{Activity, Command, ErrorCode, Fault, MatchId, Player, RequestId, ServerMessage, UnixMs};
+use link::Link;
+use standing::Standing;
+pub use timing::Timing;
+
+use crate::{Api, Error, MatchView, Owed};
+
+/// A player's connection, which outlasts broken sockets and restarted servers.
+///
+/// After a break it reconnects with jittered back-off, fetches what it missed (the end of a match too), and
+/// takes its place in a queue again. It gives up only when the server says not to return, with close code 1008.
+///
+/// There is no background task: the session works while one of its methods is awaited. So while you wait for
+/// something else, such as a person, `select!` on [`next`](Self::next) too.
+///
+/// ```no_run
+/// use deepsix_client::protocol::{MatchId, ServerMessage, command::Watch};
+/// use deepsix_client::{Api, Session, Update};
+///
+/// # async fn spectate(api: Api, match_id: MatchId) -> Result<(), deepsix_client::Error> {
+/// let mut session = Session::open(&api).await?;
+/// session.send(Watch::new(match_id)).await?;
+/// loop {
+///     match session.next().await? {
+///         Update::Pushed(ServerMessage::Events { events, .. }) => println!("{events:?}"),
+///         Update::Disconnected { cause, .. } => println!("Reconnecting, because {cause}"),
+///         _ => {}
+///     }
+/// }
+/// # }
+/// ```
+pub struct Session {
+    link: Link,
+    standing: Standing,
+    updates: VecDeque<Update>,
+    /// The unanswered commands that the session sent by itself, to catch up.
+    errands: HashMap<RequestId, Command>,
+    /// The latest match that the caller knows of, which `next_match` will not give once it has ended.
+    known_match: Option<MatchId>,
+}
+
+/// Something that has happened to a [`Session`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Update {
+    /// A push. Each event comes once and in order, and is already folded into its match's view.
+    Pushed(ServerMessage),
+    /// The connection broke, or an attempt to mend it failed.
+    #[non_exhaustive]
+    Disconnected {
+        /// What went wrong.
+        cause: Error,
+        /// The wait before the next attempt.
+        retry_in: Duration,
+    },
+    /// There is a connection again. What was missed follows.
+    Reconnected,
+    /// After reconnecting, the server refused to restore a watched match or the place in a queue.
+    NotRestored(Fault),
+}
+
+impl Session {
+    /// Connects with the [`Api`]'s token. This first attempt is not repeated.
+    pub async fn open(api: &Api) -> Result<Session, Error> {
+        Session::open_with(api, Timing::default()).await
+    }
+
+    /// Like [`open`](Self::open), with other waits.
+    pub async fn open_with(api: &Api, timing: Timing) -> Result<Session, Error> {
+        let (link, welcome) = Link::open(api, timing).await?;
+        let known_match = welcome.last_match;
+        Ok(Session {
+            link,
+            standing: Standing::new(welcome),
+            updates: VecDeque::new(),
+            errands: HashMap::new(),
+            known_match,
+        })
+    }
+
+    /// The next update. Dropping this future loses nothing.
+    pub async fn next(&mut self) -> Result<Update, Error> {
+        loop {
+            if let Some(update) = self.updates.pop_front() {
+                return Ok(update);
+            }
+            self.advance().await?;
+        }
+    }
+
+    /// Waits until the player is in a match, and gives it even if it has ended by then.
+    /// Updates are discarded meanwhile.
+    pub async fn next_match(&mut self) -> Result<MatchId, Error> {
+        loop {
+            let mut views = self.standing.views().iter().filter(|view| view.seat().is_some());
+            let is_news = |id| Some(id) == self.standing.last_match && Some(id) != self.known_match;
+            if let Some(view) = views.rfind(|view| view.ending().is_none() || is_news(view.id())) {
+                return Ok(*self.known_match.insert(view.id()));
+            }
+            self.skip_updates().await?;
+        }
+    }
+
+    /// Waits until the player owes a move in a match, or it ends (`None`). Updates are discarded meanwhile.
+    pub async fn next_move(&mut self, match_id: MatchId) -> Result<Option<Owed>, Error> {
+        loop {
+            if let Some(owed) = self.owed(match_id) {
+                return Ok(Some(owed));
+            }
+            match self.view(match_id) {
+                Some(view) if view.ending().is_some() => return Ok(None),
+                None if self.is_caught_up() && self.standing.live_match() != Some(match_id) => {
+                    return Err(Fault::new(ErrorCode::NotFound, "this session doesn't follow that match").into());
+                }
+                _ => self.skip_updates().await?,
+            }
+        }
+    }
+
+    async fn skip_updates(&mut self) -> Result<(), Error> {
+        for update in self.updates.drain(..) {
+            if let Update::NotRestored(fault) = update {
+                return Err(fault.into());
+            }
+        }
+        self.advance().await.map(drop)
+    }
+
+    /// What the player owes in a match now. `None` while the view is known to be behind the server.
+    pub fn owed(&self, match_id: MatchId) -> Option<Owed> {
+        self.view(match_id).filter(|_| self.is_caught_up())?.owed()
+    }
+
+    /// Whether the session is connected, and has every event that the server has named.
+    pub fn is_caught_up(&self) -> bool {
+        self.link.is_up() && self.errands.is_empty() && !self.standing.awaits_events()
+    }
+
+    /// A match that is played or watched, or one of the latest four that ended.
+    pub fn view(&self, match_id: MatchId) -> Option<&MatchView> {
+        self.standing.view(match_id)
+    }
+
+    /// Who is signed in.
+    pub fn player(&self) -> &Player {
+        &self.standing.player
+    }
+
+    /// What the player is doing.
+    pub fn activity(&self) -> Option<&Activity> {
+        self.standing.activity.as_ref()
+    }
+
+    /// The server's time, to compare with deadlines.
+    pub fn now(&self) -> UnixMs {
+        let (then, instant) = self.standing.clock;
+        then.saturating_add(instant.elapsed().as_millis().try_into().unwrap_or(UnixMs::MAX))
+    }
+
+    /// Says goodbye. A match goes on without its player.
+    pub async fn close(self) {
+        self.link.close().await;
+    }
+}

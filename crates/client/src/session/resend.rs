@@ -1,0 +1,65 @@
+//! Decides from the events and the activity whether a command worked although its reply was lost.
+
+use deepsix_protocol::{AbortCause, Activity, Command, EndReason, ErrorCode, MatchId, Reply};
+use deepsix_rules::Seat;
+
+use super::standing::Standing;
+use crate::MatchView;
+
+/// The match whose `seq` the command's reply holds.
+pub(super) fn match_of(command: &Command) -> Option<MatchId> {
+    match command {
+        Command::Ready(ready) => Some(ready.match_id),
+        Command::Fire(fire) => Some(fire.match_id),
+        Command::Radar(radar) => Some(radar.match_id),
+        Command::Resign(resign) => Some(resign.match_id),
+        Command::Claim(claim) => Some(claim.match_id),
+        Command::TakeSeat(take) => Some(take.match_id),
+        Command::Watch(watch) => Some(watch.match_id),
+        _ => None,
+    }
+}
+
+/// Whether a second copy is refused like this once the first has worked.
+pub(super) fn may_be_an_echo(code: ErrorCode) -> bool {
+    use ErrorCode::{AlreadySealed, Busy, NotFound, StaleStep, WrongPhase};
+    matches!(code, AlreadySealed | Busy | NotFound | StaleStep | WrongPhase)
+}
+
+/// The reply that the command would have had, if its effect shows. Commands that are harmless twice have none.
+/// `last_match` is the player's latest ended match from before the command.
+pub(super) fn effect(command: &Command, standing: &Standing, last_match: Option<MatchId>) -> Option<Reply> {
+    let new_match = || standing.live_match().or(standing.last_match.filter(|_| standing.last_match != last_match));
+    let in_match = |seat: Option<Seat>, shows: &dyn Fn(&MatchView, Seat) -> bool| {
+        let view = standing.view(match_of(command)?)?;
+        shows(view, seat.or(view.seat())?).then(|| Reply::with_seq(view.seq()))
+    };
+    match (command, &standing.activity) {
+        (Command::Ready(ready), _) => in_match(ready.seat, &|view, seat| view.commitment(seat).is_some()),
+        (Command::Fire(fire), _) => in_match(fire.seat, &|view, seat| view.moved_at(seat, fire.step)),
+        (Command::Radar(radar), _) => in_match(radar.seat, &|view, seat| view.moved_at(seat, radar.step)),
+        (Command::Resign(resign), _) => in_match(resign.seat, &has_resigned),
+        (Command::Claim(claim), _) => in_match(claim.seat, &|view, seat| has_won(view, seat, EndReason::Abandoned)),
+        (Command::QueueJoin(_), Some(Activity::Queue { .. })) => Some(Reply::default()),
+        (Command::QueueJoin(_), _) => new_match().map(|_| Reply::default()),
+        (Command::RoomCreate(_), Some(Activity::Room { code, .. })) => Some(Reply::with_code(code.clone())),
+        (
+            Command::RoomJoin(_)
+            | Command::BotStart(_)
+            | Command::LocalStart(_)
+            | Command::CampaignStart(_)
+            | Command::DailyStart(_),
+            _,
+        ) => new_match().map(Reply::with_match),
+        _ => None,
+    }
+}
+
+fn has_won(view: &MatchView, seat: Seat, reason: EndReason) -> bool {
+    view.ending().is_some_and(|ending| (ending.winner, ending.reason) == (Some(seat), reason))
+}
+
+fn has_resigned(view: &MatchView, seat: Seat) -> bool {
+    has_won(view, seat.other(), EndReason::Resigned)
+        || view.ending().is_some_and(|ending| ending.cause == Some(AbortCause::Resigned))
+}

@@ -1,0 +1,94 @@
+use deepsix_protocol::{Mode, Player, Reveal};
+use deepsix_rules::{Battle, Layout, Preset, Salt, Shot};
+use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
+
+use super::*;
+
+/// A battle of random shots, and seat 0's view of it.
+struct Table {
+    battle: Battle,
+    view: MatchView,
+    reveal: [Reveal; 2],
+    rng: StdRng,
+}
+
+impl Table {
+    fn new(preset: Preset, seed: u64) -> Table {
+        let (rules, id, mut rng) = (preset.rules(), MatchId::random(), StdRng::seed_from_u64(seed));
+        let layouts = [(); 2].map(|()| Layout::random(&rules, &mut rng).unwrap());
+        let battle = Battle::new(rules.clone(), &layouts, Seat::Zero).unwrap();
+        let reveal = layouts.map(|layout| Reveal::new(layout, Salt::random(&mut rng)));
+        let players = [(); 2].map(|()| SeatedPlayer::new(Player::new(PlayerId::random(), "p".into(), true, false)));
+        let (viewer, first) = (players[0].player.id, (!rules.shots.is_simultaneous()).then_some(Seat::Zero));
+        let created = EventKind::new_created(Box::new(players), rules, Mode::Room, None, None, None, None);
+        let view = MatchView::new(id, Some(viewer), Event::new(1, 0, created)).unwrap();
+        assert_eq!(view.owed(), Some(Owed::Layout { seat: Seat::Zero }));
+
+        let mut table = Table { battle, view, reveal: reveal.clone(), rng };
+        for (seat, Reveal { layout, salt, .. }) in Seat::BOTH.into_iter().zip(reveal) {
+            let commitment = Commitment::of(id.0, seat, &layout, &salt);
+            table.push(EventKind::new_sealed(seat, commitment, (seat == Seat::Zero).then_some(layout), None));
+        }
+        table.push(EventKind::new_started(first, Next::new(table.battle.seats(), None)));
+        table
+    }
+
+    fn push(&mut self, kind: EventKind) {
+        self.view.apply(Event::new(self.view.seq() + 1, 0, kind)).unwrap();
+    }
+
+    fn play(&mut self) {
+        while self.battle.outcome().is_none() {
+            let seat = self.battle.seats_to_move().next().unwrap();
+            let state = self.battle.seats()[seat];
+            assert_eq!(self.view.owed().is_some(), seat == Seat::Zero);
+            let squares = self.view.grid(seat.other()).open().squares().sample(&mut self.rng, state.shots.into());
+            let shots: Vec<_> = squares.into_iter().map(Shot::cannon).collect();
+            for event in self.battle.fire(seat, state.step, &shots).unwrap() {
+                self.push(EventKind::from_battle(&event, None, [true, false]));
+            }
+            assert!(self.view.moved_at(seat, state.step));
+            assert_eq!(self.view.grid(seat).open(), self.battle.open_squares(seat));
+        }
+    }
+
+    fn end(&mut self) {
+        let outcome = self.battle.outcome().unwrap();
+        let reveal = Box::new(self.reveal.clone().map(Some));
+        self.push(EventKind::new_ended(outcome.winner(), EndReason::of(outcome).0, None, reveal, None));
+    }
+}
+
+#[test]
+fn the_view_follows_a_battle_under_every_preset() {
+    for (seed, &preset) in (0..).zip(Preset::ALL) {
+        let mut table = Table::new(preset, seed);
+        table.play();
+        assert_eq!(table.view.grid(Seat::One).layout(), None);
+        table.end();
+
+        let loser = table.view.verify().unwrap().winner.map_or(Seat::Zero, Seat::other);
+        let grid = table.view.grid(loser);
+        let sunk: Board = Board::full(grid.size()).squares().filter(|&at| grid.cell(at) == Cell::Sunk).collect();
+        assert_eq!((sunk, grid.afloat()), (table.reveal[loser].layout.ship_squares(), &[][..]), "{preset}");
+        assert_eq!(table.view.owed(), None);
+    }
+}
+
+#[test]
+fn a_fleet_that_is_not_the_sealed_one_is_caught() {
+    let mut table = Table::new(Preset::Quick7, 1);
+    table.play();
+    table.reveal[1].layout = table.reveal[0].layout.clone();
+    table.end();
+    assert!(matches!(table.view.verify(), Err(VerifyError::Broken { seq: 3, .. })));
+}
+
+#[test]
+fn a_seen_event_is_skipped_and_a_gap_is_refused() {
+    let mut view = Table::new(Preset::Quick7, 1).view;
+    view.apply(view.events()[1].clone()).unwrap();
+    assert!(view.apply(Event::new(6, 0, EventKind::Unknown)).is_err());
+    view.apply(Event::new(5, 0, EventKind::Unknown)).unwrap();
+    assert!(matches!((view.events().len(), view.owed()), (5, Some(Owed::Shots { step: 0, count: 1, .. }))));
+}
