@@ -1,1 +1,3 @@
-//! Internal to Deepsix: the server.
+//! Internal to Deepsix, with no stable API: the server.
+
+pub mod settings;

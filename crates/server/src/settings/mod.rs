@@ -1,0 +1,231 @@
+//! Everything that an operator can set. `config/deepsix.toml` explains each key.
+
+mod values;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+pub use values::{Network, Period, Rate, Secret};
+
+/// Declares a table of settings with their defaults.
+macro_rules! table {
+    ($name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr),* $(,)? }) => {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+    };
+}
+
+const fn count(number: u32) -> NonZeroU32 {
+    NonZeroU32::MIN.saturating_add(number - 1)
+}
+
+const fn milliseconds(number: u64) -> Period {
+    Period(Duration::from_millis(number))
+}
+
+const fn seconds(number: u64) -> Period {
+    milliseconds(number * 1000)
+}
+
+const fn days(number: u64) -> Period {
+    seconds(number * 86_400)
+}
+
+const fn rate(burst: u32, refill_seconds: u64) -> Rate {
+    Rate { burst: count(burst), refill: seconds(refill_seconds) }
+}
+
+table!(Settings {
+    listen: SocketAddr = (Ipv4Addr::LOCALHOST, 8080).into(),
+    metrics_listen: Option<SocketAddr> = None,
+    /// Lifts every rate and per-address limit, the cooldown and the cap on rated meetings.
+    no_rate_limits: bool = false,
+    /// Peers whose `X-Forwarded-For` is believed.
+    trusted_proxies: Vec<Network> = Vec::new(),
+    /// Replaces the built-in campaign stages and twists.
+    modes_file: Option<PathBuf> = None,
+    database: Database = Database::default(),
+    nats: Nats = Nats::default(),
+    log: Log = Log::default(),
+    rates: Rates = Rates::default(),
+    limits: Limits = Limits::default(),
+    fair_play: FairPlay = FairPlay::default(),
+    retention: Retention = Retention::default(),
+    timing: Timing = Timing::default(),
+});
+
+table!(Database {
+    url: Secret = Secret::new("sqlite://deepsix.db"),
+    connections: NonZeroU32 = count(10),
+    /// For a statement, or the wait for a connection.
+    timeout: Period = seconds(5),
+    /// How long start-up waits for Postgres to come up.
+    wait: Period = seconds(120),
+    /// How long a busy journal gathers moves for one commit. It may be zero.
+    #[serde(with = "humantime_serde")]
+    gather: Duration = Duration::from_millis(2),
+});
+
+table!(Nats {
+    /// Set to join a cluster. Several servers are separated by commas.
+    url: Option<Secret> = None,
+    /// Keeps two clusters on one NATS apart.
+    prefix: String = "deepsix".into(),
+    credentials_file: Option<PathBuf> = None,
+    /// The certificate authority to trust, where it is not one of the system's.
+    ca_file: Option<PathBuf> = None,
+    /// Messages waiting to go to NATS. More are dropped, and heal.
+    outbox: NonZeroU32 = count(65_536),
+});
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+table!(Log { level: String = "info".into(), format: LogFormat = LogFormat::Text });
+
+table!(Rates {
+    /// By socket.
+    commands: Rate = rate(40, 2),
+    /// Refused commands and control frames, by socket. Past this it is closed.
+    flood: Rate = rate(300, 10),
+    /// By player.
+    phrases: Rate = rate(5, 20),
+    /// By player.
+    reports: Rate = rate(20, 3600),
+    /// Guests and accounts, by address.
+    sign_ups: Rate = rate(120, 1200),
+    /// By address.
+    sign_ins: Rate = rate(120, 600),
+    /// Password checks, by account and address together.
+    password_guesses: Rate = rate(10, 300),
+    /// Looking at or joining a room, by address.
+    code_guesses: Rate = rate(120, 300),
+    /// Random layouts and checks of custom rules, by address.
+    layouts: Rate = rate(200, 20),
+    /// API requests and socket upgrades of any kind, by address.
+    requests: Rate = rate(1000, 10),
+});
+
+table!(Limits {
+    sockets: NonZeroU32 = count(50_000),
+    sockets_per_address: NonZeroU32 = count(200),
+    sockets_per_player: NonZeroU32 = count(16),
+    /// TCP connections, sockets included.
+    connections: NonZeroU32 = count(55_000),
+    connections_per_address: NonZeroU32 = count(600),
+    watches_per_socket: NonZeroU32 = count(16),
+    spectators_per_match: NonZeroU32 = count(5_000),
+    tokens_per_player: NonZeroU32 = count(100),
+    blocks_per_player: NonZeroU32 = count(500),
+    password_hashes: NonZeroU32 = count(2),
+    layout_threads: NonZeroU32 = count(2),
+    computer_threads: NonZeroU32 = count(1),
+    /// Password hashes, or layouts, that may wait for a thread.
+    waiting_jobs: NonZeroU32 = count(1_024),
+    /// Messages waiting for one socket. Past this it is closed.
+    socket_outbox: NonZeroU32 = count(512),
+    /// Commands waiting for one match. More wait their turn.
+    match_inbox: NonZeroU32 = count(16),
+    /// Messages waiting to go to spectators. More are dropped, and heal.
+    spectator_queue: NonZeroU32 = count(4_096),
+    /// The most matches in one commit.
+    journal_batch: NonZeroU32 = count(1_024),
+    /// Matches being loaded at once.
+    match_loads: NonZeroU32 = count(4),
+    tickets_per_wave: NonZeroU32 = count(10_000),
+    pairs_per_wave: NonZeroU32 = count(500),
+    /// Keys that each rate remembers. Beyond this, keys share an allowance.
+    rate_buckets: NonZeroU32 = count(1 << 20),
+    /// For a request's headers, and again for its body.
+    request_timeout: Period = seconds(10),
+    hello_timeout: Period = seconds(10),
+    /// How long a write may wait for a client that doesn't read.
+    write_timeout: Period = seconds(10),
+    ping_interval: Period = seconds(15),
+    silence_timeout: Period = seconds(45),
+});
+
+table!(FairPlay {
+    cooldown: Period = seconds(30),
+    longest_cooldown: Period = seconds(1800),
+    /// Rated matches between the same two players in 24 hours.
+    rated_meetings: NonZeroU32 = count(10),
+    /// Aborts in 24 hours after which a player is kept from those who have just joined the queue.
+    suspect_aborts: NonZeroU32 = count(3),
+});
+
+table!(Retention {
+    /// Since last use.
+    tokens: Period = days(90),
+    /// Since last seen.
+    guests: Period = days(90),
+    /// Since their end.
+    unranked_matches: Period = days(90),
+    interval: Period = seconds(600),
+    batch: NonZeroU32 = count(200),
+});
+
+table!(Timing {
+    heartbeat: Period = milliseconds(500),
+    /// Without the database or NATS for this long, a node drops everything and recovers.
+    outage: Period = seconds(3),
+    /// After this long without a heartbeat, a node's matches are adopted.
+    lease: Period = seconds(5),
+    pairing: Period = milliseconds(250),
+    /// Between looks for overdue matches, rooms and offers.
+    sweep: Period = seconds(1),
+    /// Between checks of a cluster's sockets against the database.
+    reconcile: Period = seconds(4),
+});
+
+impl Settings {
+    /// Checks what no single value shows. The error names the key.
+    pub fn check(&self) -> Result<(), String> {
+        let location = self.database.location()?;
+        let Timing { heartbeat, outage, lease, .. } = self.timing;
+        let is_subject = |part: &str| {
+            !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+        };
+        let faults = [
+            (
+                self.nats.url.is_some() && matches!(location, deepsix_store::Location::Sqlite(_)),
+                "`nats.url`: a cluster needs Postgres, but `database.url` names a SQLite file",
+            ),
+            (
+                !self.nats.prefix.split('.').all(is_subject),
+                "`nats.prefix`: use letters, digits, `_`, `-` and dots between them",
+            ),
+            (outage.0 < heartbeat.0 * 4, "`timing.outage`: it must be at least four times `timing.heartbeat`"),
+            (lease.0 <= outage.0, "`timing.lease`: it must be longer than `timing.outage`"),
+            (
+                self.limits.silence_timeout.0 <= self.limits.ping_interval.0,
+                "`limits.silence_timeout`: it must be longer than `limits.ping_interval`",
+            ),
+        ];
+        faults.into_iter().find(|(fails, _)| *fails).map_or(Ok(()), |(_, fault)| Err(fault.into()))
+    }
+}
+
+impl Database {
+    pub fn location(&self) -> Result<deepsix_store::Location, String> {
+        self.url.expose().parse().map_err(|cause| format!("`database.url`: {cause}"))
+    }
+}

@@ -1,0 +1,4 @@
+fn main() {
+    // `migrate!` watches the files that it knows of, but not for new ones.
+    println!("cargo:rerun-if-changed=migrations");
+}

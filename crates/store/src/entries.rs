@@ -1,0 +1,155 @@
+//! Matches that count towards a contest: a campaign stage, a day or a week.
+
+use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
+use uuid::Uuid;
+
+use crate::{
+    Connection, Result,
+    players::{PLAYER, read_player},
+    sql::{Row, Time, args},
+};
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub contest: String,
+    pub player: PlayerId,
+    /// Set where a player has one entry against each opponent.
+    pub against: Option<PlayerId>,
+    /// Whether the result goes into the standings.
+    pub scores: bool,
+    pub replace: Replace,
+}
+
+/// Which earlier entry a new one may take the place of.
+#[derive(Debug, Clone, Copy)]
+pub enum Replace {
+    Never,
+    IfAborted,
+    UnlessWon,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EntryResult {
+    Won,
+    Lost,
+    Drawn,
+    Aborted,
+}
+
+impl EntryResult {
+    const ALL: [EntryResult; 4] = [Self::Won, Self::Lost, Self::Drawn, Self::Aborted];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Lost => "lost",
+            Self::Drawn => "drawn",
+            Self::Aborted => "aborted",
+        }
+    }
+}
+
+pub struct OwnEntry {
+    pub contest: String,
+    pub match_id: MatchId,
+    /// `None` while the match is live.
+    pub result: Option<EntryResult>,
+    pub shots: Option<u32>,
+}
+
+pub struct DailyWin {
+    pub player: Player,
+    pub shots: u32,
+    pub ended: UnixMs,
+}
+
+pub struct WeeklyScore {
+    pub player: Player,
+    pub points: u32,
+    pub games: u32,
+}
+
+impl Connection {
+    /// False if an earlier entry stands, so that this match doesn't count.
+    pub async fn add_entry(&mut self, entry: &Entry, match_id: MatchId) -> Result<bool> {
+        let replaceable = match entry.replace {
+            Replace::Never => "FALSE",
+            Replace::IfAborted => "entries.result = 'aborted'",
+            Replace::UnlessWon => "entries.result <> 'won'",
+        };
+        let sql = format!(
+            "INSERT INTO entries (contest, player, slot, match_id, scores) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (contest, player, slot)
+            DO UPDATE SET match_id = $4, scores = $5, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
+        );
+        let slot = entry.against.map(|id| id.0).unwrap_or_default();
+        Ok(self.run(&sql, args![&*entry.contest, entry.player, slot, match_id, entry.scores]).await? == 1)
+    }
+
+    /// Gives the player's entry for this match its result, if there is one.
+    pub async fn settle_entry(
+        &mut self,
+        player: PlayerId,
+        match_id: MatchId,
+        result: EntryResult,
+        shots: u32,
+        now: UnixMs,
+    ) -> Result<()> {
+        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE player = $1 AND match_id = $2";
+        self.run(sql, args![player, match_id, result.name(), shots, Time(now)]).await.map(drop)
+    }
+
+    /// A player's entries in the contests whose names start with `prefix`.
+    pub async fn entries_of(&mut self, player: PlayerId, prefix: &str) -> Result<Vec<OwnEntry>> {
+        let sql = "SELECT contest, match_id, result, shots FROM entries WHERE player = $1 AND contest LIKE $2 || '%'";
+        self.rows(sql, args![player, prefix], |row| {
+            let (contest, match_id, result) = (row.next()?, row.next()?, row.next::<Option<String>>()?);
+            let result = EntryResult::ALL.into_iter().find(|known| Some(known.name()) == result.as_deref());
+            Ok(OwnEntry { contest, match_id, result, shots: row.next()? })
+        })
+        .await
+    }
+
+    /// A contest's winners by fewest shots and then earliest finish, from just past `after`.
+    pub async fn fastest_wins(
+        &mut self,
+        contest: &str,
+        after: Option<(u32, UnixMs, PlayerId)>,
+        limit: u32,
+    ) -> Result<Vec<DailyWin>> {
+        let (shots, ended, player) = after.unwrap_or((0, 0, PlayerId(Uuid::nil())));
+        let sql = format!(
+            "SELECT {PLAYER}, e.shots, e.ended FROM entries e JOIN players p ON p.id = e.player
+            WHERE e.contest = $1 AND e.result = 'won' AND e.scores AND NOT p.banned AND (e.shots, e.ended, e.player) > ($2, $3, $4)
+            ORDER BY e.shots, e.ended, e.player LIMIT $5"
+        );
+        let read =
+            |row: &mut Row| Ok(DailyWin { player: read_player(row)?, shots: row.next()?, ended: row.next_time()? });
+        self.rows(&sql, args![contest, shots, Time(ended), player, limit], read).await
+    }
+
+    /// A contest's players by most wins and then fewest games.
+    pub async fn most_wins(&mut self, contest: &str, offset: u32, limit: u32) -> Result<Vec<WeeklyScore>> {
+        let sql = format!(
+            "SELECT {PLAYER}, s.points, s.games FROM (
+                SELECT player, count(*) FILTER (WHERE result = 'won') AS points, count(*) AS games
+                FROM entries WHERE contest = $1 AND scores AND result <> 'aborted' GROUP BY player
+            ) s JOIN players p ON p.id = s.player WHERE NOT p.banned ORDER BY s.points DESC, s.games, p.id LIMIT $3 OFFSET $2"
+        );
+        let read =
+            |row: &mut Row| Ok(WeeklyScore { player: read_player(row)?, points: row.next()?, games: row.next()? });
+        self.rows(&sql, args![contest, offset, limit], read).await
+    }
+
+    /// Fixes a week's twist, unless it has one.
+    pub async fn add_week(&mut self, week: &str, twist: &str) -> Result<()> {
+        self.run("INSERT INTO weeks (week, twist) VALUES ($1, $2) ON CONFLICT DO NOTHING", args![week, twist])
+            .await
+            .map(drop)
+    }
+
+    /// The weeks up to and including `week`, newest first, each with its twist.
+    pub async fn weeks_up_to(&mut self, week: &str, limit: u32) -> Result<Vec<(String, String)>> {
+        let sql = "SELECT week, twist FROM weeks WHERE week <= $1 ORDER BY week DESC LIMIT $2";
+        self.rows(sql, args![week, limit], |row| Ok((row.next()?, row.next()?))).await
+    }
+}

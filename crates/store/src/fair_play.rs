@@ -1,0 +1,83 @@
+//! Blocks, reports, and the record of who aborts matches.
+
+use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
+
+use crate::{
+    Connection, Result,
+    players::{PLAYER, read_player},
+    sql::{Row, Time, args},
+};
+
+impl Connection {
+    pub async fn block(&mut self, player: PlayerId, blocked: PlayerId) -> Result<()> {
+        self.run("INSERT INTO blocks (player, blocked) VALUES ($1, $2) ON CONFLICT DO NOTHING", args![player, blocked])
+            .await
+            .map(drop)
+    }
+
+    pub async fn unblock(&mut self, player: PlayerId, blocked: PlayerId) -> Result<()> {
+        self.run("DELETE FROM blocks WHERE player = $1 AND blocked = $2", args![player, blocked]).await.map(drop)
+    }
+
+    pub async fn blocked_players(&mut self, player: PlayerId) -> Result<Vec<Player>> {
+        let sql = format!(
+            "SELECT {PLAYER} FROM blocks b JOIN players p ON p.id = b.blocked WHERE b.player = $1 ORDER BY p.name_key"
+        );
+        self.rows(&sql, args![player], read_player).await
+    }
+
+    /// Whether either has blocked the other.
+    pub async fn are_blocked(&mut self, players: [PlayerId; 2]) -> Result<bool> {
+        let sql = "SELECT count(*) FROM blocks WHERE (player = $1 AND blocked = $2) OR (player = $2 AND blocked = $1)";
+        Ok(self.count(sql, args![players[0], players[1]]).await? > 0)
+    }
+
+    /// The blocks between players who are both in a queue.
+    pub async fn blocks_in_queues(&mut self) -> Result<Vec<(PlayerId, PlayerId)>> {
+        let sql = "SELECT b.player, b.blocked FROM activities a JOIN blocks b ON b.player = a.player
+            JOIN activities other ON other.player = b.blocked WHERE a.queue IS NOT NULL AND other.queue IS NOT NULL";
+        self.rows(sql, &[], |row| Ok((row.next()?, row.next()?))).await
+    }
+
+    pub async fn add_report(
+        &mut self,
+        reporter: PlayerId,
+        player: PlayerId,
+        reason: ReportReason,
+        match_id: Option<MatchId>,
+        now: UnixMs,
+    ) -> Result<()> {
+        let sql = "INSERT INTO reports (player, reporter, reason, match_id, created) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+        let match_id = match_id.map(|id| id.0).unwrap_or_default();
+        self.run(sql, args![player, reporter, reason.name(), match_id, Time(now)]).await.map(drop)
+    }
+
+    /// Notes where a player queues from, for any abort that follows.
+    pub async fn set_origin(&mut self, player: PlayerId, origin: u32) -> Result<()> {
+        self.run(
+            "UPDATE activities SET origin = $2 WHERE player = $1 AND coalesce(origin, -1) <> $2",
+            args![player, origin],
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, now: UnixMs) -> Result<()> {
+        let sql = "INSERT INTO aborts (player, match_id, origin, time) SELECT player, $2, origin, $3 FROM activities WHERE player = $1";
+        self.run(sql, args![player, match_id, Time(now)]).await.map(drop)
+    }
+
+    /// When the player aborted matches, newest first.
+    pub async fn abort_times(&mut self, player: PlayerId, since: UnixMs) -> Result<Vec<UnixMs>> {
+        self.rows(
+            "SELECT time FROM aborts WHERE player = $1 AND time > $2 ORDER BY time DESC",
+            args![player, Time(since)],
+            Row::next_time,
+        )
+        .await
+    }
+
+    pub async fn aborts_from(&mut self, origin: u32, since: UnixMs) -> Result<u32> {
+        self.count("SELECT count(*) FROM aborts WHERE origin = $1 AND time > $2", args![origin, Time(since)]).await
+    }
+}

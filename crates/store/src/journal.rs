@@ -1,0 +1,121 @@
+//! Who may write to a live match, and the group commit of many matches' records.
+
+use deepsix_protocol::{MatchId, UnixMs};
+use uuid::Uuid;
+
+use crate::{
+    Connection, Line, NodeId, Result,
+    sql::{Raw, Row, Time, args},
+};
+
+/// The right to write a match's next record. It is lost when anyone else loads, adopts or ends the match.
+#[derive(Debug, Clone, Copy)]
+pub struct Hold {
+    pub id: MatchId,
+    pub owner: NodeId,
+    pub fence: i64,
+    /// The last record written.
+    pub seq: u32,
+    /// When the owner took the match on.
+    pub since: UnixMs,
+}
+
+/// When a match next needs its actor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Wake {
+    pub at: UnixMs,
+    /// It needs one all the time: a clock runs, or the computer owes a move.
+    pub running: bool,
+}
+
+pub struct Append {
+    pub hold: Hold,
+    pub records: Vec<u8>,
+    /// The last of `records`.
+    pub seq: u32,
+    pub wake: Wake,
+}
+
+impl Line {
+    /// Commits the appends together, and returns the matches whose hold was good, in order.
+    /// `batch` must be in id order and of one owner.
+    pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<MatchId>> {
+        let mut connection = self.take().await?;
+        let patience = connection.patience.clone();
+        let mut written = match connection.raw() {
+            Raw::Postgres(raw) => patience.within(append_at_once(raw, batch)).await?.into_iter().map(MatchId).collect(),
+            Raw::Sqlite(_) => connection.append_in_turn(batch).await?,
+        };
+        self.finish(connection).await?;
+        written.sort_unstable();
+        Ok(written)
+    }
+}
+
+async fn append_at_once(connection: &mut sqlx::PgConnection, batch: &[Append]) -> sqlx::Result<Vec<Uuid>> {
+    fn column<'a, T>(batch: &'a [Append], field: impl Fn(&'a Append) -> T) -> Vec<T> {
+        batch.iter().map(field).collect()
+    }
+    let sql = "WITH advanced AS (
+            UPDATE live_matches l SET seq = b.seq, running = b.running, wake_at = b.wake_at
+            FROM unnest($2, $3, $4, $5, $6, $7, $8) AS b(id, fence, old_seq, seq, running, wake_at, records)
+            WHERE l.id = b.id AND l.fence = b.fence AND l.seq = b.old_seq AND EXISTS (SELECT FROM nodes WHERE id = $1)
+            RETURNING b.id, b.old_seq + 1, b.records
+        )
+        INSERT INTO events (match_id, seq, records) SELECT * FROM advanced RETURNING match_id";
+    sqlx::query_scalar(sql)
+        .bind(batch.first().map(|append| append.hold.owner.0))
+        .bind(column(batch, |append| append.hold.id.0))
+        .bind(column(batch, |append| append.hold.fence))
+        .bind(column(batch, |append| i64::from(append.hold.seq)))
+        .bind(column(batch, |append| i64::from(append.seq)))
+        .bind(column(batch, |append| append.wake.running))
+        .bind(column(batch, |append| Time(append.wake.at).to_postgres()))
+        .bind(column(batch, |append| &append.records[..]))
+        .fetch_all(connection)
+        .await
+}
+
+impl Connection {
+    async fn append_in_turn(&mut self, batch: &[Append]) -> Result<Vec<MatchId>> {
+        let mut written = Vec::with_capacity(batch.len());
+        for Append { hold, records, seq, wake } in batch {
+            let sql = "UPDATE live_matches SET seq = $4, running = $5, wake_at = $6 WHERE id = $1 AND fence = $2 AND seq = $3";
+            if self.run(sql, args![hold.id, hold.fence, hold.seq, *seq, wake.running, Time(wake.at)]).await? == 1 {
+                let sql = "INSERT INTO events (match_id, seq, records) VALUES ($1, $2, $3)";
+                self.run(sql, args![hold.id, hold.seq + 1, &records[..]]).await?;
+                written.push(hold.id);
+            }
+        }
+        Ok(written)
+    }
+
+    /// A fresh hold on a live match, if `owner` has it or is `None`. Any write in flight has either
+    /// committed by the time that this returns, or never will.
+    pub async fn hold_match(&mut self, id: MatchId, owner: Option<NodeId>) -> Result<Option<Hold>> {
+        let sql = "UPDATE live_matches SET fence = fence + 1 WHERE id = $1 AND owner = coalesce($2, owner) RETURNING owner, fence, seq, held_since";
+        let read = |row: &mut Row| {
+            Ok(Hold { id, owner: row.next()?, fence: row.next()?, seq: row.next()?, since: row.next_time()? })
+        };
+        self.row(sql, args![id, owner], read).await
+    }
+
+    /// Takes on matches whose owner has no lease, running ones first. Says of each whether it is running.
+    pub async fn adopt_matches(&mut self, node: NodeId, now: UnixMs, limit: u32) -> Result<Vec<(MatchId, bool)>> {
+        let lock = if self.is_postgres() { "FOR UPDATE SKIP LOCKED" } else { "" };
+        let sql = format!(
+            "WITH orphans AS MATERIALIZED (
+                SELECT id FROM live_matches WHERE owner NOT IN (SELECT id FROM nodes) ORDER BY running DESC LIMIT $3 {lock}
+            )
+            UPDATE live_matches SET owner = $1, fence = fence + 1, held_since = $2
+            WHERE id IN (SELECT id FROM orphans) RETURNING id, running"
+        );
+        self.rows(&sql, args![node, Time(now), limit], |row| Ok((row.next()?, row.next()?))).await
+    }
+
+    /// A node's matches that are due by `time`, and with `or_running` also those that need an actor anyway.
+    pub async fn matches_to_wake(&mut self, node: NodeId, time: UnixMs, or_running: bool) -> Result<Vec<MatchId>> {
+        let sql = "SELECT id FROM live_matches WHERE owner = $1 AND (wake_at <= $2 OR (running AND $3))";
+        self.rows(sql, args![node, Time(time), or_running], Row::next).await
+    }
+}

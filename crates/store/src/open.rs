@@ -1,0 +1,134 @@
+//! Connecting to a store and bringing its schema up to date.
+
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+
+use sqlx::{
+    ConnectOptions, Connection as _, PgConnection,
+    postgres::{PgConnectOptions, PgPoolOptions},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::{sync::Semaphore, time::timeout};
+
+use crate::{OpenError, Store, sql::Patience, store::Pools};
+
+const SQLITE_READERS: u32 = 4;
+const PING_PATIENCE: Duration = Duration::from_secs(2);
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Where the data is. `Display` leaves the password out.
+#[derive(Clone)]
+pub enum Location {
+    Postgres(Box<PgConnectOptions>),
+    Sqlite(PathBuf),
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(url: &str) -> Result<Location, String> {
+        match url.split_once(':') {
+            Some(("sqlite", rest)) => {
+                let path = rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default();
+                match path {
+                    "" | ":memory:" => Err("a SQLite URL must name a file, as in sqlite://deepsix.db".into()),
+                    path => Ok(Location::Sqlite(path.into())),
+                }
+            }
+            Some(("postgres" | "postgresql", _)) => match PgConnectOptions::from_str(url) {
+                Ok(options) => Ok(Location::Postgres(Box::new(options.disable_statement_logging()))),
+                Err(error) => Err(format!("the Postgres URL can't be read: {error}")),
+            },
+            _ => Err("a database URL must start with postgres:// or sqlite://".into()),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Location::Sqlite(path) => {
+                write!(f, "the SQLite file {}", std::path::absolute(path).as_ref().unwrap_or(path).display())
+            }
+            Location::Postgres(options) => {
+                let name = options.get_database().unwrap_or(options.get_username());
+                write!(f, "the Postgres database {name} at {}:{}", options.get_host(), options.get_port())
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// The size of the Postgres pool.
+    pub connections: u32,
+    /// How long a statement, or the wait for a connection, may take.
+    pub patience: Duration,
+}
+
+impl Store {
+    /// Connects once, and runs any migrations that the database lacks.
+    pub async fn open(location: &Location, options: Options) -> Result<Store, OpenError> {
+        let pools = match location {
+            Location::Postgres(connect) => open_postgres(connect, options).await?,
+            Location::Sqlite(path) => open_sqlite(path, options).await?,
+        };
+        Ok(Store { pools, patience: Patience::new(options.patience) })
+    }
+}
+
+async fn open_postgres(connect: &PgConnectOptions, options: Options) -> Result<Pools, OpenError> {
+    let mut first = timeout(CONNECT_PATIENCE, connect.connect())
+        .await
+        .map_err(|_| OpenError::NotUp("it does not answer".into()))??;
+    sqlx::raw_sql("SET client_min_messages = warning").execute(&mut first).await?;
+    sqlx::migrate!("./migrations/postgres").run_direct(None, &mut first, false).await?;
+    first.close().await?;
+    let pool = PgPoolOptions::new()
+        .max_connections(options.connections)
+        .acquire_timeout(options.patience)
+        .after_connect(move |connection, _| Box::pin(configure(connection, options.patience)))
+        .test_before_acquire(false)
+        .before_acquire(|connection, age| {
+            Box::pin(async move { Ok(age.idle_for < Duration::from_millis(250) || ping(connection).await?) })
+        })
+        // The pool's own ping has no time limit, so a hung connection would hold its place for good.
+        .after_release(|connection, _| Box::pin(ping(connection)))
+        .connect_lazy_with(connect.clone());
+    Ok(Pools::Postgres(pool))
+}
+
+async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    timeout(PING_PATIENCE, connection.ping()).await.map_err(|_| sqlx::Error::PoolTimedOut)?.map(|()| true)
+}
+
+pub(crate) async fn configure(connection: &mut PgConnection, patience: Duration) -> sqlx::Result<()> {
+    // Plans are cached. One made while a table was empty would go on scanning it once it is full.
+    let settings = "SELECT set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false),
+        set_config('idle_in_transaction_session_timeout', $1, false),
+        set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
+        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
+    let milliseconds = |share: u32| (patience / share).as_millis().min(i32::MAX as u128).to_string();
+    sqlx::query(settings).bind(milliseconds(1)).bind(milliseconds(2)).execute(connection).await.map(drop)
+}
+
+async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, OpenError> {
+    let connect =
+        SqliteConnectOptions::new().filename(path).busy_timeout(options.patience / 2).disable_statement_logging();
+    let pool = |size| {
+        SqlitePoolOptions::new().max_connections(size).acquire_timeout(options.patience).test_before_acquire(false)
+    };
+    // Opening the file here names the cause; SQLite would say only "unable to open database file".
+    if !path.exists() || path.is_dir() {
+        let mut file = std::fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+        file.create(true).append(true).open(path).map_err(|error| OpenError::Unusable(error.to_string()))?;
+    }
+    let durable = connect.clone().journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
+    let writer = pool(1).connect_with(durable).await?;
+    sqlx::migrate!("./migrations/sqlite").run_direct(None, &mut *writer.acquire().await?, false).await?;
+    // A read-only file opens and needs no migration, so only a write shows it.
+    sqlx::raw_sql("UPDATE revision SET number = number").execute(&writer).await?;
+    let readers = pool(SQLITE_READERS).connect_lazy_with(connect.read_only(true));
+    Ok(Pools::Sqlite { writer, readers, turns: Arc::new(Semaphore::new(1)) })
+}

@@ -1,0 +1,106 @@
+use chrono::{DateTime, Utc};
+use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_rules::Seat;
+use sqlx::{Database, Postgres, Sqlite};
+use uuid::Uuid;
+
+use crate::NodeId;
+
+type Query<'q, DB> = sqlx::query::Query<'q, DB, <DB as Database>::Arguments>;
+
+/// A `timestamptz` on Postgres, and Unix milliseconds on SQLite.
+#[derive(Clone, Copy)]
+pub(crate) struct Time(pub UnixMs);
+
+impl Time {
+    /// Clamped, since a cursor or a very long setting can name any moment.
+    pub fn to_postgres(self) -> DateTime<Utc> {
+        const YEAR_9999: UnixMs = 253_370_764_800_000;
+        DateTime::from_timestamp_millis(self.0.clamp(0, YEAR_9999)).unwrap_or_default()
+    }
+}
+
+/// A statement's argument. Postgres needs a type even for NULL.
+pub(crate) enum Value<'a> {
+    Integer(Option<i64>),
+    Real(Option<f64>),
+    Flag(Option<bool>),
+    Text(Option<&'a str>),
+    Bytes(Option<&'a [u8]>),
+    Id(Option<Uuid>),
+    Time(Option<Time>),
+    /// For `= ANY($1)`.
+    Ids(Vec<Uuid>),
+    /// For `= ANY($1)`.
+    Hashes(Vec<&'a [u8]>),
+}
+
+macro_rules! args {
+    ($($value:expr),* $(,)?) => { &[$($crate::sql::Value::from($value)),*] };
+}
+pub(crate) use args;
+
+macro_rules! values {
+    ($($type:ty => $variant:ident by $convert:expr,)*) => {$(
+        impl<'a> From<Option<$type>> for Value<'a> {
+            fn from(value: Option<$type>) -> Self {
+                Value::$variant(value.map($convert))
+            }
+        }
+
+        impl<'a> From<$type> for Value<'a> {
+            fn from(value: $type) -> Self {
+                Some(value).into()
+            }
+        }
+    )*};
+}
+
+values! {
+    i64 => Integer by Into::into,
+    u32 => Integer by Into::into,
+    Seat => Integer by |seat| u8::from(seat).into(),
+    f64 => Real by Into::into,
+    bool => Flag by Into::into,
+    &'a str => Text by Into::into,
+    &'a [u8] => Bytes by Into::into,
+    Uuid => Id by Into::into,
+    PlayerId => Id by |id| id.0,
+    MatchId => Id by |id| id.0,
+    NodeId => Id by |id| id.0,
+    Time => Time by Into::into,
+}
+
+impl Value<'_> {
+    pub fn bind_postgres<'q>(query: Query<'q, Postgres>, value: &Self) -> Query<'q, Postgres> {
+        match value {
+            Value::Integer(value) => query.bind(value),
+            Value::Real(value) => query.bind(value),
+            Value::Flag(value) => query.bind(value),
+            Value::Text(value) => query.bind(value),
+            Value::Bytes(value) => query.bind(value),
+            Value::Id(value) => query.bind(value),
+            Value::Time(value) => query.bind(value.map(Time::to_postgres)),
+            Value::Ids(values) => query.bind(values),
+            Value::Hashes(values) => query.bind(values),
+        }
+    }
+
+    pub fn bind_sqlite<'q>(query: Query<'q, Sqlite>, value: &Self) -> Query<'q, Sqlite> {
+        match value {
+            Value::Integer(value) => query.bind(value),
+            Value::Real(value) => query.bind(value),
+            Value::Flag(value) => query.bind(value),
+            Value::Text(value) => query.bind(value),
+            Value::Bytes(value) => query.bind(value),
+            Value::Id(value) => query.bind(value),
+            Value::Time(value) => query.bind(value.map(|time| time.0)),
+            Value::Ids(values) => query.bind(hex_list(values)),
+            Value::Hashes(values) => query.bind(hex_list(values)),
+        }
+    }
+}
+
+fn hex_list(values: &[impl AsRef<[u8]>]) -> String {
+    serde_json::Value::from_iter(values.iter().map(hex::encode)).to_string()
+}
