@@ -15,13 +15,14 @@ import { settingsScreen } from './screens/settings.js';
 import { setupScreen } from './screens/setup.js';
 import { waitingScreen } from './screens/waiting.js';
 import { toast } from './ui/notices.js';
-import { followNewMatches } from './ui/play.js';
+import { followNewMatches, resumeSearches } from './ui/play.js';
 import { refresh, startRouter } from './ui/router.js';
 import { buildShell } from './ui/shell.js';
 
 buildShell();
 startSession();
 followNewMatches();
+resumeSearches();
 tokenRefused.listen(() => {
   toast('You have been signed out.');
   refresh();

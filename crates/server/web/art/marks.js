@@ -29,7 +29,7 @@ const CROSS = 'M-6-6 6 6M6-6-6 6';
 const MARKS = {
   miss: () => [circle('ripple', 11), circle('foam', 4.5)],
   water: () => [circle('calm', 2.5)],
-  hit: () => [burst('flame', 17), burst('core', 9)],
+  hit: () => [burst('flame', 16), burst('core', 8)],
   sunk: () => [path('cross-edge', CROSS), path('cross', CROSS)],
   mine: () => [burst('flame', 19), mineArt()],
 };

@@ -43,12 +43,12 @@ export function fightView(table) {
     { class: seated ? 'fight seated' : 'fight' },
     status.element,
     waters.map((side) => side.element),
-    h('div', { class: 'card stack' }, log, social && phrases(social)),
+    h('div', { class: 'card stack' }, log, particulars(table)),
     h(
       'div',
       { class: 'card stack' },
+      social && phrases(social),
       actions(resign, claim?.element, share, social && complaintButtons(social)),
-      particulars(table),
     ),
   );
 

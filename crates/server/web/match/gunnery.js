@@ -134,14 +134,10 @@ export class Gunnery {
 
   #advice() {
     const { aim } = this;
-    const fuel = this.table.battle.rules.advanced ? `Fuel: ${aim.fuel}. ` : '';
-    if (aim.due === 0) return fuel;
-    return (
-      fuel +
-      (aim.tool === 'cannon' && aim.due > 1
-        ? `${aim.picks.length} of ${aim.due} targets picked.`
-        : TOOLS[aim.tool].hint)
-    );
+    const fuel = this.table.battle.rules.advanced ? `Fuel ${aim.fuel}` : '';
+    const picking = aim.tool === 'cannon' && aim.due > 1;
+    const hint = picking ? `${aim.picks.length} of ${aim.due} targets picked.` : TOOLS[aim.tool].hint;
+    return [fuel, aim.due > 0 && hint].filter(Boolean).join(' · ');
   }
 
   #highlight() {

@@ -1,7 +1,6 @@
 /** @import { Layout, Rules } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
 import { canonical, findFault } from '../game/layout.js';
-import { matchTitle } from '../game/words.js';
 import { request } from '../net/api.js';
 import { send } from '../net/socket.js';
 import { load, save } from '../net/storage.js';
@@ -9,10 +8,10 @@ import { emptyChart } from '../ui/board.js';
 import { actions, button, enable, primary } from '../ui/controls.js';
 import { fill, h, setText } from '../ui/dom.js';
 import { rulesSummary } from '../ui/lists.js';
-import { announce, showError } from '../ui/notices.js';
-import { clock } from './clock.js';
+import { announce, forgetAnnouncements, showError } from '../ui/notices.js';
 import { leaveButton } from './conduct.js';
 import { PieceControl, piecesOf } from './pieces.js';
+import { staging } from './staging.js';
 import { from, isLocal, seatName } from './table.js';
 
 /** @param {SeatedTable} table @returns {View} */
@@ -24,43 +23,35 @@ export function placementView(table) {
   );
   editor.onVerdict = (legal) => enable(ready, legal);
   editor.start().catch(showError);
+  // They say where the ships were moved to, which the next person at this device must not find.
+  table.signal.addEventListener('abort', forgetAnnouncements);
 
   const opponent = h('p', { class: 'muted' });
   const title = isLocal(battle) ? `${seatName(battle, seat)}, place your fleet` : 'Place your fleet';
-  const element = h(
-    'section',
-    { class: 'staging' },
-    h(
-      'div',
-      { class: 'status' },
-      h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(battle.created)), h('h1', {}, title)),
-      clock(table),
-    ),
+  const element = staging(
+    table,
+    title,
     editor.element,
+    editor.problem,
+    actions(
+      ready,
+      button('Shuffle', () => editor.shuffle()),
+      leaveButton(table),
+    ),
     h(
-      'div',
-      { class: 'card stack' },
-      editor.problem,
-      actions(
-        ready,
-        button('Shuffle', () => editor.shuffle()),
-        leaveButton(table),
-      ),
+      'p',
+      {},
+      'Drag a ship to move it, and tap to turn it.',
+      h('span', { class: 'keys' }, ' Or Tab to it, and use the arrow keys and R.'),
+    ),
+    battle.rules.advanced &&
       h(
         'p',
         {},
-        'Drag a ship to move it, and tap to turn it.',
-        h('span', { class: 'keys' }, ' Or Tab to it, and use the arrow keys and R.'),
+        'The mine fires back at whoever strikes it. The AA battery shoots down the first air raid aimed at its two rows.',
       ),
-      battle.rules.advanced &&
-        h(
-          'p',
-          {},
-          'The mine fires back at whoever strikes it. The AA battery shoots down the first air raid aimed at its two rows.',
-        ),
-      rulesSummary(battle.rules),
-      opponent,
-    ),
+    rulesSummary(battle.rules),
+    opponent,
   );
   const update = () => {
     const doing = battle.sides[1 - seat].commitment ? 'is ready' : 'is not ready yet';

@@ -1,11 +1,10 @@
 /** @import { Table, View } from './table.js' */
 import { icon } from '../art/icons.js';
-import { matchTitle } from '../game/words.js';
 import { actions } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { rulesSummary } from '../ui/lists.js';
-import { clock } from './clock.js';
 import { leaveButton } from './conduct.js';
+import { staging } from './staging.js';
 import { seatName } from './table.js';
 import { Waters } from './waters.js';
 
@@ -33,17 +32,6 @@ export function sealedView(table) {
     ),
     actions(leaveButton({ ...table, seat })),
   ];
-  const element = h(
-    'section',
-    { class: 'staging' },
-    h(
-      'div',
-      { class: 'status' },
-      h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(battle.created)), h('h1', {}, title)),
-      clock(table),
-    ),
-    waters.board.element,
-    h('div', { class: 'card stack' }, yours, rulesSummary(battle.rules)),
-  );
+  const element = staging(table, title, waters.board.element, yours, rulesSummary(battle.rules));
   return { element, update: () => waters.update() };
 }

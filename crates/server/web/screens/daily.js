@@ -8,7 +8,7 @@ import { currentPlayer } from '../net/session.js';
 import { serverNow } from '../net/socket.js';
 import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { pagedTable, playerLink, rankBadge, rulesSummary, stats } from '../ui/lists.js';
+import { pagedTable, playerLink, rankBadge, stats, twistCard } from '../ui/lists.js';
 import { begin } from '../ui/play.js';
 import { addressOf } from '../ui/router.js';
 
@@ -29,12 +29,9 @@ export async function dailyScreen() {
   return h(
     'div',
     { class: 'columns' },
-    h(
-      'section',
-      { class: 'card stack' },
-      h('div', {}, h('p', { class: 'eyebrow' }, `Daily Challenge · ${date}`), h('h1', {}, twist.name)),
-      h('p', {}, twist.description),
-      rulesSummary(twist.rules),
+    twistCard(
+      `Daily Challenge · ${date}`,
+      twist,
       stats([
         ['Computer', capitalise(level)],
         ['Streak', streak?.current ?? 0],

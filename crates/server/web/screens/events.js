@@ -5,7 +5,7 @@ import { get } from '../net/api.js';
 import { serverNow } from '../net/socket.js';
 import { actions, link, primary } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { pagedTable, playerLink, rankBadge, rulesSummary } from '../ui/lists.js';
+import { pagedTable, playerLink, rankBadge, twistCard } from '../ui/lists.js';
 import { begin } from '../ui/play.js';
 
 /** @type {Screen} */
@@ -40,12 +40,9 @@ export async function eventsScreen([chosen]) {
   return h(
     'div',
     { class: 'columns' },
-    h(
-      'section',
-      { class: 'card stack' },
-      h('div', {}, h('p', { class: 'eyebrow' }, `Weekly event · ${week}`), h('h1', {}, twist.name)),
-      h('p', {}, twist.description),
-      rulesSummary(twist.rules),
+    twistCard(
+      `Weekly event · ${week}`,
+      twist,
       current && actions(primary('Find an opponent', search)),
       h(
         'p',

@@ -56,7 +56,7 @@ function computerCard() {
     'The computer',
     levelChoice(),
     h('p', { class: 'muted' }, 'It sees only what you would see, and there is no clock.'),
-    actions(primary('Play the computer', start), link('Choose rules', '/setup/computer', 'button quiet')),
+    actions(primary('Play the computer', start), link('Choose rules', '/setup/computer', 'button')),
   );
 }
 
@@ -104,10 +104,10 @@ function friendCard() {
     'letter',
     'A friend',
     h('form', { class: 'inline', onsubmit }, code, h('button', { class: 'button' }, 'Join')),
-    h('p', { class: 'muted' }, 'Send a link. They need no account.'),
+    h('p', { class: 'muted' }, 'Or send a link of your own. Your friend needs no account.'),
     actions(
       primary('Invite a friend', () => begin({ type: 'room_create' })),
-      link('Choose rules', '/setup/friend', 'button quiet'),
+      link('Choose rules', '/setup/friend', 'button'),
     ),
   );
 }

@@ -40,7 +40,7 @@ export async function waitingScreen(_, signal) {
 function idle() {
   return [
     h('h1', {}, 'Nothing to wait for'),
-    h('p', {}, 'You have no search or invitation open. A search ends when the connection drops.'),
+    h('p', {}, 'You have no search or invitation open.'),
     actions(link('Back to port', '/', 'button primary')),
   ];
 }

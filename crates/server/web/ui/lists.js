@@ -1,4 +1,4 @@
-/** @import { Player, Rules } from '../types.js' */
+/** @import { Player, Rules, Twist } from '../types.js' */
 /** @import { Child } from './dom.js' */
 import { shipIcon } from '../art/ships.js';
 import { describeRules, playerName } from '../game/words.js';
@@ -80,6 +80,12 @@ export function rulesSummary(rules) {
       describeRules(rules).map((line) => h('li', {}, line)),
     ),
   );
+}
+
+/** @param {string} occasion @param {Twist} twist @param {...Child} children */
+export function twistCard(occasion, { name, description, rules }, ...children) {
+  const heading = h('div', {}, h('p', { class: 'eyebrow' }, occasion), h('h1', {}, name));
+  return h('section', { class: 'card stack' }, heading, h('p', {}, description), rulesSummary(rules), ...children);
 }
 
 /** Big figures with small labels. @param {[label: string, value: Child][]} figures */

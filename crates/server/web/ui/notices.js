@@ -27,6 +27,10 @@ export function announce(text) {
   post(announcements, h('p', {}, text), MAX_ANNOUNCEMENTS);
 }
 
+export function forgetAnnouncements() {
+  announcements.replaceChildren();
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);

@@ -2,8 +2,10 @@
 /** @import { Activity, Command } from '../types.js' */
 import { ensurePlayer, session } from '../net/session.js';
 import { pushed, send } from '../net/socket.js';
+import { load, save } from '../net/storage.js';
 import { ask } from './dialog.js';
 import { h } from './dom.js';
+import { showError } from './notices.js';
 import { currentRoute, go, redirect } from './router.js';
 
 /** @param {Activity} activity */
@@ -25,6 +27,18 @@ export function followNewMatches() {
     const match = message.activity?.kind === 'match' ? message.activity.match : null;
     if (match && known !== undefined && match !== known) openMatch(match);
     known = match;
+  });
+}
+
+/** A search ends with its socket. This takes it up again after a reload or a lost connection. */
+export function resumeSearches() {
+  pushed.listen((message) => {
+    if (message.type !== 'welcome' && message.type !== 'activity') return;
+    const lost =
+      message.type === 'welcome' && !message.activity && load('search', /** @type {Command | null} */ (null));
+    if (lost && currentRoute() === '/waiting') return void send(lost).catch(showError);
+    const ticket = message.activity?.kind === 'queue' ? message.activity : null;
+    save('search', ticket && { type: 'queue_join', ruleset: ticket.ruleset, rated: ticket.rated });
   });
 }
 
