@@ -3,6 +3,7 @@
 //! A shooter is handed a [`Sight`] and nothing else. A `Sight` is folded from protocol events and has no
 //! room for a layout, so the computer knows only what a player in its seat may know.
 
+pub mod arena;
 mod hard;
 mod hider;
 mod places;

@@ -16,12 +16,19 @@ pub fn cell(square: Square) -> usize {
     usize::from(square.row()) * MAX_GRID + usize::from(square.column())
 }
 
+/// The largest value, and never zero, so that it can divide.
+pub fn peak(values: &[f32]) -> f32 {
+    values.iter().copied().fold(f32::MIN_POSITIVE, f32::max)
+}
+
 #[derive(Debug)]
 pub struct Place {
     pub ship: Ship,
     pub squares: Board,
     /// The squares that it denies to other ships, its own included.
     pub keeps_clear: Board,
+    /// Whether all of it lies on the grid's outermost squares.
+    pub hugs_edge: bool,
     cells: Vec<u8>,
 }
 
@@ -29,7 +36,9 @@ impl Place {
     fn new(ship: Ship, rules: &Rules) -> Place {
         let squares = ship.squares();
         let cells = squares.squares().map(|square| cell(square) as u8).collect();
-        Place { ship, squares, keeps_clear: ship.keeps_clear(rules.grid, rules.touching), cells }
+        let outermost = |line: u8| line == 0 || line + 1 == rules.grid;
+        let hugs_edge = squares.squares().all(|at| outermost(at.row()) || outermost(at.column()));
+        Place { ship, squares, keeps_clear: ship.keeps_clear(rules.grid, rules.touching), hugs_edge, cells }
     }
 
     pub fn len(&self) -> usize {

@@ -27,7 +27,6 @@ pub(crate) struct Wreck {
 
 /// A radar's answer: `count` of these squares, which were open then, hold a ship.
 #[derive(Debug, Clone, Copy)]
-#[expect(dead_code, reason = "no level scans yet")]
 pub(crate) struct Scan {
     pub squares: Board,
     pub count: usize,
@@ -110,5 +109,12 @@ impl Wreck {
     /// The squares that it denies to other ships wherever it lies.
     pub fn surely_keeps_clear(&self) -> Board {
         self.places.iter().map(|place| place.keeps_clear).reduce(|a, b| a & b).unwrap_or_default()
+    }
+}
+
+impl Scan {
+    /// Whether every ship square that it counted has been hit.
+    pub fn is_answered(&self, hits: Board) -> bool {
+        (self.squares & hits).len() >= self.count
     }
 }

@@ -5,7 +5,7 @@ use rand::{RngExt, seq::IteratorRandom};
 
 use crate::{Dice, Move, Sight};
 
-const EASY_FOLLOWS_UP: f64 = 0.7;
+const EASY_FOLLOWS_UP: f64 = 0.55;
 const EASY_USES_A_WEAPON: f64 = 0.25;
 const SIDES: [(i8, i8); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 

@@ -1,24 +1,95 @@
 //! Hard, which plays by the probability of each square.
 
-use deepsix_rules::{Board, SeatState, Shot};
-use rand::seq::SliceRandom;
+mod aim;
+mod belief;
+mod fuel;
+mod habit;
+mod hunt;
+mod scenario;
+
+use deepsix_rules::{Board, Rules, SeatState, Shot, Square, Weapon};
 
 use crate::{
     Dice, Move, Sight,
-    places::{self, COLD, cell},
+    places::{Heat, cell},
 };
+use aim::{Prospects, best_of};
+use belief::Chance;
+use habit::Habit;
 
+/// What is left of a found ship's place once a shot of the same volley tries it.
+const ALREADY_TRIED: f32 = 0.7;
+
+/// `None` if the bounded search finds no way to explain what has been seen, as it may on a crowded grid.
 pub fn choose(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
-    let water = Board::full(sight.rules.grid) - sight.open - sight.hits;
-    let blocked = sight.wrecks.iter().fold(water, |blocked, wreck| blocked | wreck.surely_keeps_clear());
-    let mut heat = COLD;
-    let places = sight.afloat.iter().flat_map(|&len| places::of_length(&sight.rules, len));
-    for place in places.filter(|place| !place.squares.intersects(blocked)) {
-        place.warm(&mut heat, 30f32.powi((place.len() - (place.squares & sight.open).len()) as i32));
+    let mut chances = belief::chances(sight, Habit::MayHugEdges, dice);
+    if chances.is_empty() {
+        return None;
     }
-    let mut squares: Vec<_> = sight.open.squares().collect();
-    squares.shuffle(dice);
-    squares.sort_by(|&a, &b| heat[cell(b)].total_cmp(&heat[cell(a)]));
-    let shots = squares.get(..turn.shots.into())?.iter().copied().map(Shot::cannon).collect();
+    let crowded = is_crowded(&sight.rules);
+    let mut shots: Vec<Shot> = Vec::new();
+    let mut untried = sight.open;
+    let mut fuel = turn.fuel;
+    for _ in 0..turn.shots {
+        if untried.is_empty() {
+            // The weapons cover everything, but the volley must still be full.
+            untried = sight.open - shots.iter().map(|shot| shot.at).collect();
+            fuel = 0;
+        }
+        let prospects = Prospects::new(&chances, untried);
+        let cannon =
+            if crowded { likeliest(&belief::heat(&chances), untried, dice) } else { prospects.best_square(dice) }?;
+        let atomic_aimed = shots.iter().any(|shot| shot.weapon == Weapon::Atomic);
+        let weapons = sight.affordable_weapons(fuel).filter(|&weapon| !(atomic_aimed && weapon == Weapon::Atomic));
+        let weapon = fuel::best_weapon(sight, &prospects, weapons, cannon);
+        if shots.is_empty()
+            && !crowded
+            && let Some(scan) = fuel::best_scan(sight, &prospects, fuel, dice)
+            && weapon.as_ref().is_none_or(|weapon| weapon.gain < scan.gain)
+        {
+            return Some(Move::Radar { step: turn.step, at: scan.buys });
+        }
+        let shot = weapon.map_or(Shot::cannon(cannon), |weapon| weapon.buys);
+        let area = shot.weapon.area(shot.at, sight.rules.grid);
+        discount(&mut chances, area);
+        untried = untried - area;
+        fuel -= shot.weapon.fuel();
+        shots.push(shot);
+    }
     Some(Move::Fire { step: turn.step, shots })
+}
+
+/// Where ships are everywhere there is little to search for: the likeliest square does best, and a scan tells little.
+fn is_crowded(rules: &Rules) -> bool {
+    // A ship that may not touch takes a margin along two of its sides.
+    let (margin, crowded_share) = if rules.touching { (0, 0.33) } else { (1, 0.66) };
+    let taken: f32 = rules.fleet.iter().map(|&len| f32::from((len + margin) * (1 + margin))).sum();
+    taken > crowded_share * f32::from(rules.grid + margin).powi(2)
+}
+
+fn likeliest(heat: &Heat, squares: Board, dice: &mut Dice) -> Option<Square> {
+    best_of(squares, dice, |at| heat[cell(at)])
+}
+
+/// Spreads a volley: a place that one shot tries has less to offer the next.
+fn discount(chances: &mut Vec<Chance>, tried: Board) {
+    chances.retain_mut(|chance| {
+        let is_tried = chance.place.squares.intersects(tried);
+        if is_tried {
+            chance.probability *= ALREADY_TRIED;
+        }
+        chance.found || !is_tried
+    });
+}
+
+/// The textbook density shooter, which the arena keeps as a yardstick: the likeliest squares, and nothing else.
+pub fn likeliest_squares(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
+    let heat = belief::heat(&belief::chances(sight, Habit::Uniform, dice));
+    let mut untried = sight.open;
+    let shots = (0..turn.shots).map(|_| {
+        let at = likeliest(&heat, untried, dice)?;
+        untried = untried - Board::from_iter([at]);
+        Some(Shot::cannon(at))
+    });
+    Some(Move::Fire { step: turn.step, shots: shots.collect::<Option<_>>()? })
 }

@@ -1,0 +1,60 @@
+use cpu_time::ThreadTime;
+use deepsix_protocol::{EventKind, Next};
+use deepsix_rules::{Battle, BattleEvent, Layout, Rules, Seat, Shot};
+use rand::{SeedableRng, rngs::StdRng};
+
+use super::{Shooter, Thinking, TrialError};
+use crate::{Dice, Move, Sight, hard, think};
+
+/// A battle, and what each seat has seen of it.
+pub struct Bout {
+    pub battle: Battle,
+    pub thinking: Thinking,
+    sights: [Sight; 2],
+    dice: Dice,
+}
+
+impl Bout {
+    pub fn new(rules: Rules, layouts: &[Layout; 2], first: Seat, rng: &mut StdRng) -> Result<Bout, TrialError> {
+        let mut sights = Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat));
+        let opener = (!rules.shots.is_simultaneous()).then_some(first);
+        let battle = Battle::new(rules, layouts, first)?;
+        let started = EventKind::new_started(opener, Next::new(battle.seats(), None));
+        sights.iter_mut().for_each(|sight| sight.observe(&started));
+        Ok(Bout { battle, thinking: Thinking::default(), sights, dice: Dice::from_rng(rng) })
+    }
+
+    pub fn seat_to_move(&self) -> Option<Seat> {
+        self.battle.seats_to_move().next()
+    }
+
+    pub fn play(&mut self, seat: Seat, shooter: Shooter) -> Result<(), TrialError> {
+        let (sight, dice) = (&self.sights[seat], &mut self.dice);
+        let start = ThreadTime::now();
+        let chosen = match shooter {
+            Shooter::Level(level) => think(level, sight, dice),
+            Shooter::Density => sight.turn().and_then(|turn| hard::likeliest_squares(sight, turn, dice)),
+        };
+        let took = start.elapsed();
+        self.thinking.add(Thinking { moves: 1, total: took, worst: took });
+        let events = match chosen.ok_or(TrialError::NoMove)? {
+            Move::Fire { step, shots } => self.battle.fire(seat, step, &shots)?,
+            Move::Radar { step, at } => vec![self.battle.radar(seat, step, at)?],
+        };
+        self.show(&events);
+        Ok(())
+    }
+
+    pub fn fire(&mut self, seat: Seat, step: u32, shots: &[Shot]) -> Result<(), TrialError> {
+        let events = self.battle.fire(seat, step, shots)?;
+        self.show(&events);
+        Ok(())
+    }
+
+    fn show(&mut self, events: &[BattleEvent]) {
+        for event in events {
+            let public = EventKind::from_battle(event, None, [false; 2]);
+            self.sights.iter_mut().for_each(|sight| sight.observe(&public));
+        }
+    }
+}

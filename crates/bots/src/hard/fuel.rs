@@ -1,0 +1,69 @@
+//! What fuel is spent on. Everything is valued in well-aimed cannon shots.
+
+use deepsix_rules::{Board, RADAR_FUEL, Shot, ShotRule, Square, Weapon, radar_area};
+
+use super::aim::{Prospects, best_of};
+use crate::{Dice, Sight};
+
+/// What a unit of fuel must buy, or else it is kept for a better moment.
+const FUEL_PRICE: f32 = 0.25;
+/// A torpedo stops at the first ship.
+const TORPEDO_SHARE: f32 = 0.8;
+/// What striking a square of a found ship is worth.
+const FOLLOW_UP: f32 = 0.5;
+/// Scans whose ships are still to be hit multiply the scenarios, and give the cannon enough to do.
+const MOST_UNANSWERED_SCANS: usize = 2;
+
+/// A use of fuel, and what it gains beyond the fuel's price.
+pub struct Bargain<T> {
+    pub buys: T,
+    pub gain: f32,
+}
+
+/// The best scan, if it is worth its fuel.
+pub fn best_scan(sight: &Sight, prospects: &Prospects, fuel: u16, dice: &mut Dice) -> Option<Bargain<Square>> {
+    let unanswered = sight.scans.iter().filter(|scan| !scan.is_answered(sight.hits)).count();
+    if fuel < RADAR_FUEL || unanswered >= MOST_UNANSWERED_SCANS {
+        return None;
+    }
+    let worth = |at| prospects.hunt.worth_of(radar_area(at, sight.rules.grid));
+    let at = best_of(Board::full(sight.rules.grid), dice, worth)?;
+    best_bargain([Bargain { buys: at, gain: worth(at) - price(RADAR_FUEL) }])
+}
+
+/// The best weapon to fire in place of a cannon shot at `cannon`, if any is worth its fuel.
+pub fn best_weapon(
+    sight: &Sight,
+    prospects: &Prospects,
+    weapons: impl Iterator<Item = Weapon>,
+    cannon: Square,
+) -> Option<Bargain<Shot>> {
+    let grid = sight.rules.grid;
+    let shots = weapons.flat_map(|weapon| {
+        let aims = Board::full(grid).squares().filter(move |at| weapon != Weapon::Torpedo || at.column() == 0);
+        aims.map(move |at| Shot { weapon, at })
+    });
+    let forgone = worth(sight, prospects, Weapon::Cannon, Board::from_iter([cannon]));
+    best_bargain(shots.filter_map(|shot| {
+        let area = shot.weapon.area(shot.at, grid) & prospects.open;
+        let gain = worth(sight, prospects, shot.weapon, area) - forgone - price(shot.weapon.fuel());
+        (!area.is_empty()).then_some(Bargain { buys: shot, gain })
+    }))
+}
+
+fn worth(sight: &Sight, prospects: &Prospects, weapon: Weapon, area: Board) -> f32 {
+    let (search, found) = (prospects.hunt.worth_of(area), prospects.found_in(area));
+    let extra_shot = if sight.rules.shots == ShotRule::HitStreak { found.min(1.0) } else { 0.0 };
+    match weapon {
+        Weapon::Torpedo => TORPEDO_SHARE * search + FOLLOW_UP * found.min(1.0) + extra_shot,
+        _ => search + FOLLOW_UP * found + extra_shot,
+    }
+}
+
+fn price(fuel: u16) -> f32 {
+    FUEL_PRICE * f32::from(fuel)
+}
+
+fn best_bargain<T>(bargains: impl IntoIterator<Item = Bargain<T>>) -> Option<Bargain<T>> {
+    bargains.into_iter().filter(|bargain| bargain.gain > 0.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
+}
