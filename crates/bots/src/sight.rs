@@ -118,3 +118,24 @@ impl Scan {
         (self.squares & hits).len() >= self.count
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use deepsix_protocol::{EndReason, Next};
+
+    use super::*;
+
+    #[test]
+    fn a_move_is_owed_only_between_the_start_and_the_end() {
+        let to_move = SeatState::new(0, 1, 1, 0);
+        let mut sight = Sight::new(Rules::default(), Seat::One);
+        assert_eq!(sight.turn(), None);
+
+        sight.observe(&EventKind::new_started(Some(Seat::One), Next::new([SeatState::default(), to_move], None)));
+        sight.observe(&EventKind::Unknown);
+        assert_eq!(sight.turn(), Some(to_move));
+
+        sight.observe(&EventKind::new_ended(Some(Seat::One), EndReason::Resigned, None, Box::default(), None));
+        assert_eq!(sight.turn(), None);
+    }
+}

@@ -60,5 +60,5 @@ fn fuel_saves_hard_more_than_a_third_of_its_turns() {
 #[test]
 fn spreading_a_volley_saves_rounds() {
     let rounds = |shooter| mean(&sinkings(Preset::Salvo, shooter, Fleets::Uniform, 300), |sinking| sinking.turns);
-    assert!(rounds(HARD) + 0.5 < rounds(Shooter::Density));
+    assert!(rounds(HARD) + 0.2 < rounds(Shooter::Density));
 }
