@@ -23,6 +23,7 @@ pub struct HistoryEntry<'a> {
 pub struct PastMatch {
     pub id: MatchId,
     pub ended: UnixMs,
+    pub opponent: Option<PlayerId>,
     pub head: Vec<u8>,
     pub tail: Vec<u8>,
 }
@@ -50,13 +51,14 @@ impl Connection {
         let (ended, id) = after.unwrap_or((UnixMs::MAX, MatchId(Uuid::max())));
         let ranked = if ranked_only { "AND h.ruleset IS NOT NULL" } else { "" };
         let sql = format!(
-            "SELECT h.match_id, h.ended, m.head, m.tail FROM history h JOIN matches m ON m.id = h.match_id
+            "SELECT h.match_id, h.ended, h.opponent, m.head, m.tail FROM history h JOIN matches m ON m.id = h.match_id
             WHERE h.player = $1 {ranked} AND (h.ended, h.match_id) < ($2, $3) ORDER BY h.ended DESC, h.match_id DESC LIMIT $4"
         );
         self.rows(&sql, args![player, Time(ended), id, limit], |row| {
             Ok(PastMatch {
                 id: row.next()?,
                 ended: row.next_time()?,
+                opponent: row.next()?,
                 head: row.next()?,
                 tail: row.next::<Option<_>>()?.unwrap_or_default(),
             })

@@ -1,0 +1,95 @@
+use deepsix_protocol::{ErrorCode, Fault, RoomCode};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
+
+use crate::Result;
+
+/// The name as it is stored and shown, if an account may take it.
+pub fn check_name(typed: &str) -> Result<String> {
+    let refuse = |why: String| Err(Fault::new(ErrorCode::BadName, why));
+    let name: String = typed.trim().nfkc().collect();
+    if !(2..=20).contains(&name.chars().count()) {
+        return refuse("a name has 2 to 20 characters".into());
+    }
+    let mut after_letter = false;
+    for character in name.chars() {
+        let (is_mark, is_letter) = (is_combining_mark(character), character.is_alphabetic());
+        let fits = if is_mark { after_letter } else { is_letter || character.is_numeric() || "_-".contains(character) };
+        if !fits || !character.identifier_allowed() {
+            return refuse(format!("a name has only letters, digits, `_` and `-`, and can't have {character:?} there"));
+        }
+        after_letter = is_mark || is_letter;
+    }
+    if !name.as_str().check_restriction_level(RestrictionLevel::HighlyRestrictive) {
+        return refuse("a name can't mix scripts, such as Latin with Cyrillic".into());
+    }
+    Ok(name)
+}
+
+/// What names are compared by, so that case makes no difference.
+pub fn name_key(typed: &str) -> String {
+    caseless::default_case_fold_str(&typed.trim().nfkc().collect::<String>()).nfkc().collect()
+}
+
+/// No account's name has a dot, and a URL needn't escape one.
+pub fn guest_name() -> String {
+    format!("Guest.{}", RoomCode::from_bits(rand::random()))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn names_of_one_script_pass() {
+        for name in ["李明", "山田たろう", "हिन्दी", "Ёжик_7", "a-1", "José", "김민준", "محمد", "สมชาย"]
+        {
+            assert_eq!(check_name(name).as_deref(), Ok(name));
+        }
+        assert_eq!(check_name(" Ｊose\u{301} ").as_deref(), Ok("José"));
+    }
+
+    #[test]
+    fn other_names_are_refused() {
+        let long = "a".repeat(21);
+        for name in [
+            "",
+            "a",
+            &long,
+            "two words",
+            "P\u{430}ypal",
+            "<b>x",
+            "a\u{200d}b",
+            "a\u{202e}b",
+            "😀😀",
+            "\u{301}ab",
+            "1\u{301}",
+            "a\0b",
+            &guest_name(),
+        ] {
+            assert_eq!(check_name(name).map_err(|fault| fault.code), Err(ErrorCode::BadName), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn case_and_width_make_no_difference() {
+        for [a, b] in [["Ёжик", "ёЖИК"], ["ΟΔΟΣ", "οδος"], ["Ａda", " ADA "], ["Straße", "STRASSE"]] {
+            assert_eq!(name_key(a), name_key(b));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn an_accepted_name_is_stable_and_found_as_typed(typed in "\\PC{0,4}|[\\p{Latin}\\p{M}0-9_ -]{1,5}|[\\p{Greek}\\p{Han}]{1,3}") {
+            if let Ok(name) = check_name(&typed) {
+                prop_assert_eq!(check_name(&name), Ok(name.clone()));
+                prop_assert_eq!(name_key(&typed), name_key(&name));
+                prop_assert!(!name.contains(['.', ' ', '/', '<']));
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Delivery to this node's own sockets.
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use dashmap::DashMap;
+use deepsix_protocol::PlayerId;
+use deepsix_store::TokenHash;
+use tokio::sync::mpsc::{self, error::TrySendError};
+
+use super::{Notice, Topic};
+
+/// Spectators woken before the players' own tasks get a turn.
+const SPECTATORS_AT_A_TIME: usize = 4;
+
+/// Where one socket's notices wait. Nobody ever waits for room in it.
+pub struct Outbox {
+    pub player: PlayerId,
+    pub token: TokenHash,
+    queue: mpsc::Sender<Arc<Notice>>,
+    overflowed: AtomicBool,
+}
+
+impl Outbox {
+    pub fn new(player: PlayerId, token: TokenHash, capacity: usize) -> (Arc<Outbox>, mpsc::Receiver<Arc<Notice>>) {
+        let (queue, notices) = mpsc::channel(capacity);
+        (Arc::new(Outbox { player, token, queue, overflowed: AtomicBool::new(false) }), notices)
+    }
+
+    pub fn push(&self, notice: &Arc<Notice>) {
+        if let Err(TrySendError::Full(_)) = self.queue.try_send(Arc::clone(notice)) {
+            self.overflowed.store(true, Relaxed);
+        }
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.overflowed.load(Relaxed)
+    }
+}
+
+pub struct Hub {
+    topics: DashMap<Topic, Vec<Arc<Outbox>>>,
+    for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
+}
+
+impl Hub {
+    /// The hub, and the task that serves its spectators.
+    pub fn new(spectator_queue: usize) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
+        let (for_spectators, queue) = mpsc::channel(spectator_queue);
+        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators });
+        (Arc::clone(&hub), hub.serve_spectators(queue))
+    }
+
+    /// False if `most` listen already.
+    pub fn add(&self, topic: Topic, outbox: &Arc<Outbox>, most: usize) -> bool {
+        let mut listeners = self.topics.entry(topic).or_insert_with(|| Vec::with_capacity(1));
+        let has_room = listeners.len() < most;
+        listeners.extend(has_room.then(|| Arc::clone(outbox)));
+        has_room
+    }
+
+    pub fn remove(&self, topic: Topic, outbox: &Arc<Outbox>) {
+        self.topics.remove_if_mut(&topic, |_, listeners| {
+            listeners.retain(|listener| !Arc::ptr_eq(listener, outbox));
+            listeners.is_empty()
+        });
+    }
+
+    pub fn has(&self, topic: Topic) -> bool {
+        self.topics.contains_key(&topic)
+    }
+
+    pub fn topics(&self) -> Vec<Topic> {
+        self.topics.iter().map(|entry| *entry.key()).collect()
+    }
+
+    pub fn listeners(&self, topic: Topic) -> Vec<Arc<Outbox>> {
+        self.topics.get(&topic).map(|listeners| listeners.clone()).unwrap_or_default()
+    }
+
+    pub fn deliver(&self, topic: Topic, notice: &Arc<Notice>) {
+        let Some(listeners) = self.topics.get(&topic) else {
+            return;
+        };
+        match topic {
+            Topic::Player(_) => listeners.iter().for_each(|outbox| outbox.push(notice)),
+            // One dropped for lack of room heals like any lost notice.
+            Topic::Spectators(_) => drop(self.for_spectators.try_send((topic, Arc::clone(notice)))),
+        }
+    }
+
+    /// Wakes spectators a few at a time, so that a crowd never stands between a player and their reply.
+    /// Notices that pile up meanwhile go out together, in one write a socket.
+    async fn serve_spectators(self: Arc<Hub>, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {
+        let mut waiting = Vec::new();
+        while queue.recv_many(&mut waiting, 128).await > 0 {
+            let mut by_topic = HashMap::<Topic, Vec<Arc<Notice>>>::new();
+            waiting.drain(..).for_each(|(topic, notice)| by_topic.entry(topic).or_default().push(notice));
+            for (topic, notices) in by_topic {
+                for few in self.listeners(topic).chunks(SPECTATORS_AT_A_TIME) {
+                    few.iter().for_each(|outbox| notices.iter().for_each(|notice| outbox.push(notice)));
+                    tokio::task::yield_now().await;
+                }
+            }
+        }
+    }
+}

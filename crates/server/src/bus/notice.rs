@@ -1,0 +1,81 @@
+use axum::extract::ws::Utf8Bytes;
+use deepsix_protocol::{Activity, MatchId, PlayerId, ServerMessage};
+use deepsix_rules::Seat;
+use deepsix_store::TokenHash;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Who a notice is for. A match's secrets go only to its players' own topics.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Player(PlayerId),
+    Spectators(MatchId),
+}
+
+/// News for sockets. Any notice may be lost, late or repeated; the store has the truth.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Notice {
+    /// Records `first..=last`, as this topic's viewers may see them.
+    Events {
+        match_id: MatchId,
+        people: [Option<PlayerId>; 2],
+        first: u32,
+        last: u32,
+        ended: bool,
+        frame: Frame,
+    },
+    /// The store holds the match up to `seq`.
+    Latest {
+        match_id: MatchId,
+        seq: u32,
+    },
+    /// One of the match's players may have come or gone.
+    Presence {
+        match_id: MatchId,
+    },
+    Activity {
+        version: i64,
+        activity: Option<Activity>,
+    },
+    Offer {
+        match_id: MatchId,
+        seat: Seat,
+        state: OfferState,
+    },
+    Said(Frame),
+    /// These tokens' sockets must close; with `None`, all the player's.
+    Revoked(Option<Vec<TokenHash>>),
+    /// The player's standing offers in the store, for a socket to compare with what it has sent.
+    Offers(Vec<(MatchId, Seat)>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OfferState {
+    Made,
+    Withdrawn,
+    Accepted,
+}
+
+/// A message serialised once, however many sockets it goes to.
+#[derive(Clone)]
+pub struct Frame(pub Utf8Bytes);
+
+impl From<&ServerMessage> for Frame {
+    fn from(message: &ServerMessage) -> Frame {
+        let mut json = Vec::with_capacity(512);
+        serde_json::to_writer(&mut json, message)
+            .expect("the server builds no `Unknown`, which alone can't be written");
+        Frame(json.try_into().expect("JSON is UTF-8"))
+    }
+}
+
+impl Serialize for Frame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Frame {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Frame, D::Error> {
+        String::deserialize(deserializer).map(|text| Frame(text.into()))
+    }
+}

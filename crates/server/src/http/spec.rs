@@ -1,0 +1,43 @@
+//! The OpenAPI document. The handlers describe their own routes; what they all share is added here.
+
+use deepsix_protocol::http::Problem;
+use utoipa::{
+    OpenApi,
+    openapi::{
+        self, Content, Ref, ResponseBuilder,
+        security::{Http, HttpAuthScheme, SecurityScheme},
+    },
+};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Deepsix",
+        version = "1",
+        description = "The HTTP routes. Play is over a WebSocket at /api/v1/ws, whose messages are in /api/v1/protocol.schema.json."
+    ),
+    components(schemas(Problem))
+)]
+struct Base;
+
+pub fn openapi() -> openapi::OpenApi {
+    let mut document = Base::openapi().merge_from(super::api().into_openapi());
+    document.info.contact = None;
+    document
+        .components
+        .get_or_insert_default()
+        .add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    for item in document.paths.paths.values_mut() {
+        for operation in [&mut item.get, &mut item.put, &mut item.post, &mut item.delete].into_iter().flatten() {
+            for (status, description) in
+                [("4XX", "The request was refused; `code` says why"), ("503", "The server can't serve now")]
+            {
+                let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+                let response =
+                    ResponseBuilder::new().description(description).content("application/problem+json", problem);
+                operation.responses.responses.insert(status.into(), response.into());
+            }
+        }
+    }
+    document
+}

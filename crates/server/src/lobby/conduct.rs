@@ -1,0 +1,52 @@
+//! What follows from aborting a queue's matches.
+
+use deepsix_protocol::{ErrorCode, Fault, UnixMs};
+use deepsix_store::{Connection, Standing};
+
+use crate::{Result, clock::DAY, limits::Address, node::Node, settings::FairPlay};
+
+/// An address may hold a classroom, so it takes this many times one player's aborts to count against it.
+const PLAYERS_TO_AN_ADDRESS: u32 = 3;
+
+/// Refuses a player who must still wait. Otherwise says whether they are a suspect: one who keeps aborting,
+/// under this name or under fresh ones from the same address.
+pub async fn check(node: &Node, connection: &mut Connection, standing: &Standing, from: Address) -> Result<bool> {
+    let (settings, now, player) = (&node.app.settings, node.now(), standing.player.id);
+    if settings.no_rate_limits {
+        return Ok(false);
+    }
+    let aborts = connection.abort_times(player, now - 2 * DAY).await?;
+    if let wait @ 1.. = cooldown_end(&aborts, &settings.fair_play) - now {
+        return Err(Fault::new(ErrorCode::Cooldown, "you aborted a match, so you must wait to queue again")
+            .retry_after_ms(wait as u64));
+    }
+    connection.set_origin(player, from.origin()).await?;
+    let (own, most) =
+        (aborts.iter().filter(|&&time| time > now - DAY).count() as u32, settings.fair_play.suspect_aborts.get());
+    let has_clean_record = own == 0 && standing.last_match.is_some();
+    Ok(own >= most
+        || (!has_clean_record
+            && connection.aborts_from(from.origin(), now - DAY).await? >= most.saturating_mul(PLAYERS_TO_AN_ADDRESS)))
+}
+
+/// `aborts` is newest first.
+fn cooldown_end(aborts: &[UnixMs], settings: &FairPlay) -> UnixMs {
+    let Some((&latest, earlier)) = aborts.split_first() else {
+        return 0;
+    };
+    let doublings = earlier.iter().filter(|&&time| time > latest - DAY).count().min(20);
+    latest + (settings.cooldown.milliseconds() << doublings).min(settings.longest_cooldown.milliseconds())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cooldown_doubles_within_a_day_up_to_half_an_hour() {
+        let wait = |aborts: &[UnixMs]| (cooldown_end(aborts, &FairPlay::default()) - 9 * DAY) / 1000;
+        let waits: Vec<_> = (1..=8).map(|count| wait(&vec![9 * DAY; count])).collect();
+        assert_eq!(waits, [30, 60, 120, 240, 480, 960, 1800, 1800]);
+        assert_eq!(wait(&[9 * DAY, 8 * DAY]), 30);
+    }
+}

@@ -1,0 +1,72 @@
+//! Group commit: many matches' records go to disk together.
+
+use std::time::Duration;
+
+use deepsix_store::{Append, Error, Line};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, sleep_until},
+};
+
+use crate::{
+    metrics::{BATCH_SIZE, COMMIT_TIME},
+    settings::Settings,
+};
+
+/// `Ok(false)` means that the hold was lost.
+type Receipt = oneshot::Sender<Result<bool, Error>>;
+
+pub struct Journal(mpsc::Sender<(Append, Receipt)>);
+
+impl Journal {
+    /// The journal, and the task that does its writing.
+    pub fn new(line: Line, settings: &Settings) -> (Journal, impl Future<Output = ()> + use<>) {
+        let most = settings.limits.journal_batch.get() as usize;
+        let (sender, queue) = mpsc::channel(most);
+        (Journal(sender), write_batches(line, queue, most, settings.database.gather))
+    }
+
+    /// Returns once the records are on disk. False if the hold was lost, and nothing was written.
+    pub async fn append(&self, append: Append) -> Result<bool, Error> {
+        let stopped = || Error::Unreachable("the journal has stopped".into());
+        let (receipt, outcome) = oneshot::channel();
+        self.0.send((append, receipt)).await.map_err(|_| stopped())?;
+        outcome.await.map_err(|_| stopped())?
+    }
+}
+
+async fn write_batches(mut line: Line, mut queue: mpsc::Receiver<(Append, Receipt)>, most: usize, gather: Duration) {
+    let (commit_time, batch_size) = (metrics::histogram!(COMMIT_TIME), metrics::histogram!(BATCH_SIZE));
+    let mut waiting = Vec::new();
+    while queue.recv_many(&mut waiting, most).await > 0 {
+        waiting.sort_unstable_by_key(|(append, _)| append.hold.id);
+        let (batch, receipts): (Vec<Append>, Vec<Receipt>) = waiting.drain(..).unzip();
+        let started = Instant::now();
+        write(&mut line, &batch, receipts).await;
+        commit_time.record(started.elapsed());
+        batch_size.record(batch.len() as u32);
+
+        // A lone match is written at once. Once moves overlap, a commit costs more than a short wait.
+        let busy = batch.len() > 1 || !queue.is_empty();
+        if busy && queue.len() < most && started.elapsed() < gather {
+            sleep_until(started + gather).await;
+        }
+    }
+}
+
+async fn write(line: &mut Line, batch: &[Append], receipts: Vec<Receipt>) {
+    let outcome = line.append(batch).await;
+    // A refused statement wrote nothing, so each match can try alone and only the culprit fails.
+    // A write that got no answer is never tried again.
+    let mut one_by_one = batch.len() > 1 && matches!(outcome, Err(Error::Rejected(_) | Error::Taken));
+    for (append, receipt) in batch.iter().zip(receipts) {
+        let written = if one_by_one {
+            line.append(std::slice::from_ref(append)).await.map(|written| !written.is_empty())
+        } else {
+            outcome.as_ref().map(|written| written.binary_search(&append.hold.id).is_ok()).map_err(Error::clone)
+        };
+        one_by_one &= !matches!(written, Err(Error::Unreachable(_)));
+        // An actor that has gone needs no answer.
+        let _ = receipt.send(written);
+    }
+}

@@ -1,0 +1,97 @@
+//! Renews the node's lease, watches the others', and decides when there is an outage.
+
+use deepsix_store::Line;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::{Node, lease::Stillness};
+
+struct Heart<'a> {
+    node: &'a Node,
+    line: Line,
+    leases: Stillness,
+    last_good: Instant,
+    revision: Option<i64>,
+    nats_connections: Option<u64>,
+}
+
+/// Returns why the node must stop.
+pub async fn run(node: &Node) -> String {
+    let timing = &node.app.settings.timing;
+    let mut heart = Heart {
+        node,
+        line: node.store.line(),
+        leases: Stillness::default(),
+        last_good: Instant::now(),
+        revision: None,
+        nats_connections: None,
+    };
+    let mut last_failure = None;
+    loop {
+        let give_up_at = heart.last_good + timing.outage.0;
+        if Instant::now() >= give_up_at {
+            return last_failure.unwrap_or_else(|| "this process was frozen or starved".into());
+        }
+        match timeout_at(give_up_at, heart.beat()).await {
+            Ok(Ok(true)) => last_failure = None,
+            Ok(Ok(false)) => return "its lease was taken".into(),
+            Ok(Err(cause)) => {
+                node.health.note_trouble();
+                heart.leases.forget();
+                last_failure = Some(cause);
+                tokio::time::sleep(timing.heartbeat.0.min(std::time::Duration::from_millis(200))).await;
+                continue;
+            }
+            Err(_) => return format!("the database or NATS has not answered for {}", timing.outage),
+        }
+        let _ = timeout(timing.heartbeat.0, node.health.beat_now.notified()).await;
+    }
+}
+
+impl Heart<'_> {
+    /// False if the lease has been lost.
+    async fn beat(&mut self) -> Result<bool, String> {
+        let (node, health, timing) = (self.node, &self.node.health, &self.node.app.settings.timing);
+        let beat = health.begin_beat();
+        // NATS comes first: a node cut off from it stops renewing, and so the others learn of its trouble.
+        if let Some(nats) = &node.bus.nats {
+            if !nats.round_trip().await {
+                return Err("NATS does not answer".into());
+            }
+            if self.nats_connections.replace(nats.connections()).is_some_and(|before| before != nats.connections()) {
+                health.note_trouble();
+            }
+        }
+        let (leases, revision) = self.line.beat(node.id).await.map_err(|error| error.to_string())?;
+        let Some(place) = leases.iter().position(|lease| lease.id == node.id) else {
+            return Ok(false);
+        };
+        let worrying = timing.outage.0 / 2;
+        if std::mem::replace(&mut self.last_good, Instant::now()).elapsed() > worrying {
+            health.note_trouble();
+            self.leases.forget();
+        }
+        if self.leases.observe(&leases) {
+            health.note_trouble();
+            health.node_left.notify_one();
+        }
+        for lease in leases.iter().filter(|lease| self.leases.of(lease) > worrying) {
+            health.note_trouble();
+            if self.leases.of(lease) >= timing.lease.0 {
+                self.end_lease(lease).await.map_err(|error| error.to_string())?;
+            }
+        }
+        if self.revision.replace(revision).is_some_and(|before| before != revision) {
+            health.revised.notify_one();
+        }
+        health.finish_beat(beat, place, leases.len());
+        Ok(true)
+    }
+
+    async fn end_lease(&self, lease: &deepsix_store::Node) -> deepsix_store::Result<()> {
+        if self.node.store.write().await?.remove_node(lease.id, Some(lease.beat)).await? {
+            tracing::warn!(node = %lease.id, "another node's lease has lapsed");
+            self.node.health.node_left.notify_one();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Taking and giving up the right to run matches.
+
+use std::{collections::HashMap, time::Duration};
+
+use deepsix_store::{Node, NodeId, Result, Store};
+use tokio::time::Instant;
+use uuid::Uuid;
+
+/// How long each lease has been seen to stand still. Only this process's own clock is trusted, and only
+/// while it can see the database: an outage stops every lease at once, and must lapse none.
+#[derive(Default)]
+pub(super) struct Stillness(HashMap<NodeId, (i64, Instant)>);
+
+impl Stillness {
+    /// Takes in the leases as just read, and says whether any has gone since the last time.
+    pub fn observe(&mut self, nodes: &[Node]) -> bool {
+        let earlier = std::mem::take(&mut self.0);
+        for node in nodes {
+            let unchanged = earlier.get(&node.id).filter(|(beat, _)| *beat == node.beat);
+            self.0.insert(node.id, unchanged.copied().unwrap_or((node.beat, Instant::now())));
+        }
+        earlier.keys().any(|id| !self.0.contains_key(id))
+    }
+
+    pub fn of(&self, node: &Node) -> Duration {
+        self.0.get(&node.id).map_or(Duration::ZERO, |(_, since)| since.elapsed())
+    }
+
+    pub fn forget(&mut self) {
+        self.0.values_mut().for_each(|(_, since)| *since = Instant::now());
+    }
+}
+
+/// This process's claim on the store.
+pub struct Lease {
+    store: Store,
+    lone: bool,
+    /// How long a rival's lease must stand still. It is zero where a file lock has proved that there is no rival.
+    term: Duration,
+    id: NodeId,
+    previous: Option<NodeId>,
+    rivals: Stillness,
+}
+
+impl Lease {
+    pub fn new(store: Store, lone: bool, term: Duration) -> Lease {
+        Lease { store, lone, term, id: NodeId(Uuid::new_v4()), previous: None, rivals: Stillness::default() }
+    }
+
+    /// Takes the lease under a fresh id. `None` while a server that this one can't work beside holds one.
+    pub async fn try_take(&mut self) -> Result<Option<NodeId>> {
+        let taken = self.take_unless_rivalled().await.inspect_err(|_| self.rivals.forget())?;
+        if taken {
+            self.previous = Some(std::mem::replace(&mut self.id, NodeId(Uuid::new_v4())));
+        }
+        Ok(self.previous.filter(|_| taken))
+    }
+
+    async fn take_unless_rivalled(&mut self) -> Result<bool> {
+        let mut transaction = self.store.begin().await?;
+        let nodes = transaction.lock_nodes().await?;
+        self.rivals.observe(&nodes);
+        for node in &nodes {
+            // The new id is there already if an earlier try committed and its answer was lost.
+            if node.id == self.id || Some(node.id) == self.previous {
+                transaction.remove_node(node.id, None).await?;
+            } else if (self.lone || node.lone)
+                && !(self.rivals.of(node) >= self.term && transaction.remove_node(node.id, Some(node.beat)).await?)
+            {
+                return Ok(false);
+            }
+        }
+        transaction.add_node(self.id, self.lone).await?;
+        transaction.commit().await.map(|()| true)
+    }
+
+    /// Lets another node take over at once, instead of after a term.
+    pub async fn release(&self) -> Result<()> {
+        let mut connection = self.store.write().await?;
+        for id in self.previous.into_iter().chain([self.id]) {
+            connection.remove_node(id, None).await?;
+        }
+        Ok(())
+    }
+}

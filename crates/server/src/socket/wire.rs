@@ -1,0 +1,99 @@
+//! The writing half of a socket, and how a socket ends.
+
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message, WebSocket};
+use deepsix_protocol::{Fault, RequestId, ServerMessage, close};
+use futures_util::SinkExt;
+use tokio::time::{sleep, timeout};
+
+use crate::{bus::Frame, metrics::count_error};
+
+/// How long the peer gets to answer a close frame. Dropping the connection sooner could reset it first.
+const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    /// The peer closed the socket, or it broke.
+    Gone,
+    Close(u16, &'static str),
+}
+
+impl End {
+    pub const RESTART: End = End::Close(close::RESTART, "the server is restarting or recovering");
+    pub const REVOKED: End = End::Close(close::POLICY, "the token was revoked");
+    pub const TOO_SLOW: End = End::Close(close::TRY_LATER, "the client reads too slowly");
+    const TOO_LARGE: End = End::Close(close::TOO_LARGE, "a message is over 16 KiB");
+}
+
+/// A socket that can't read what it must send would fall behind for good. Reconnecting catches it up.
+impl From<Fault> for End {
+    fn from(_: Fault) -> End {
+        End::RESTART
+    }
+}
+
+impl From<deepsix_store::Error> for End {
+    fn from(error: deepsix_store::Error) -> End {
+        Fault::from(error).into()
+    }
+}
+
+pub struct Wire {
+    socket: WebSocket,
+    write_timeout: Duration,
+}
+
+impl Wire {
+    pub fn new(socket: WebSocket, write_timeout: Duration) -> Wire {
+        Wire { socket, write_timeout }
+    }
+
+    pub async fn read(&mut self) -> Result<Message, End> {
+        match self.socket.recv().await {
+            None | Some(Ok(Message::Close(_))) => Err(End::Gone),
+            Some(Ok(message)) => Ok(message),
+            Some(Err(error)) => Err(match error.into_inner().downcast_ref() {
+                Some(tungstenite::Error::Capacity(_)) => End::TOO_LARGE,
+                Some(tungstenite::Error::Utf8(_)) => End::Close(1007, "a text frame is not UTF-8"),
+                _ => End::Gone,
+            }),
+        }
+    }
+
+    /// Buffers a message. Nothing is sure to go out before [`flush`](Self::flush).
+    pub async fn write(&mut self, message: Message) -> Result<(), End> {
+        timeout(self.write_timeout, self.socket.feed(message)).await.map_err(|_| End::TOO_SLOW)?.map_err(|_| End::Gone)
+    }
+
+    pub fn write_frame(&mut self, frame: Frame) -> impl Future<Output = Result<(), End>> {
+        self.write(Message::Text(frame.0))
+    }
+
+    pub fn push<'a>(&'a mut self, message: &ServerMessage) -> impl Future<Output = Result<(), End>> + use<'a> {
+        self.write_frame(message.into())
+    }
+
+    pub fn refuse(&mut self, id: Option<RequestId>, fault: Fault) -> impl Future<Output = Result<(), End>> {
+        count_error(fault.code);
+        self.push(&ServerMessage::new_error(id, fault))
+    }
+
+    pub async fn flush(&mut self) -> Result<(), End> {
+        timeout(self.write_timeout, self.socket.flush()).await.map_err(|_| End::TOO_SLOW)?.map_err(|_| End::Gone)
+    }
+
+    pub async fn close(mut self, end: End) {
+        if let End::Close(code, reason) = end {
+            let frame = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
+            if self.write(frame).await.is_err() || self.flush().await.is_err() {
+                return;
+            }
+        }
+        if end == End::TOO_LARGE {
+            // The rest of the message can't be read, so the peer's answer can't either.
+            return sleep(CLOSING_PATIENCE).await;
+        }
+        let _ = timeout(CLOSING_PATIENCE, async { while let Some(Ok(_)) = self.socket.recv().await {} }).await;
+    }
+}
