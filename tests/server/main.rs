@@ -1,0 +1,9 @@
+//! Whole-server tests, over real sockets and databases.
+//!
+//! Those that need Postgres or NATS are ignored by plain `cargo test`; `scripts/test` starts both and runs them.
+#![allow(clippy::unwrap_used)]
+
+#[macro_use]
+mod support;
+
+mod ranked;

@@ -1,0 +1,60 @@
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Backend {
+    Sqlite,
+    Postgres,
+    /// Two nodes on Postgres and NATS. Each new socket goes to the other node.
+    Cluster,
+}
+
+/// An empty database of one test's own.
+pub struct Database {
+    pub url: String,
+    pub folder: TempDir,
+}
+
+pub fn service(variable: &str) -> String {
+    std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: run scripts/test"))
+}
+
+impl Database {
+    pub async fn new(backend: Backend) -> Database {
+        let folder = TempDir::new().unwrap();
+        if backend == Backend::Sqlite {
+            return Database { url: format!("sqlite://{}", folder.path().join("deepsix.db").display()), folder };
+        }
+        let (server, name) = (service("DEEPSIX_TEST_POSTGRES"), format!("test_{}", uuid::Uuid::new_v4().simple()));
+        let mut admin = PgConnection::connect(&server).await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut admin).await.unwrap();
+        let mut url: url::Url = server.parse().unwrap();
+        url.set_path(&name);
+        Database { url: url.into(), folder }
+    }
+
+    /// Changes the database behind the server's back.
+    pub async fn run(&self, sql: &str) {
+        let sql = sqlx::raw_sql(AssertSqlSafe(sql));
+        if self.url.starts_with("sqlite") {
+            sql.execute(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap();
+        } else {
+            sql.execute(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap();
+        }
+    }
+
+    /// The one number that a query gives.
+    pub async fn count(&self, sql: &str) -> i64 {
+        let sql = AssertSqlSafe(sql);
+        if self.url.starts_with("sqlite") {
+            sqlx::query_scalar(sql).fetch_one(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap()
+        } else {
+            sqlx::query_scalar(sql).fetch_one(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap()
+        }
+    }
+
+    /// An id as a literal in this database's SQL.
+    pub fn id(&self, id: &str) -> String {
+        if self.url.starts_with("sqlite") { format!("x'{}'", id.replace('-', "")) } else { format!("'{id}'") }
+    }
+}

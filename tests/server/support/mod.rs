@@ -1,0 +1,67 @@
+mod database;
+mod duel;
+mod http;
+mod process;
+mod socket;
+mod world;
+
+use std::time::Duration;
+
+pub use database::{Backend, Database};
+pub use duel::{Duel, aim};
+pub use http::{Http, PASSWORD, User};
+pub use process::{Process, deepsix, verify};
+pub use serde_json::{Value, json};
+pub use socket::Socket;
+pub use world::World;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub async fn within<T>(what: &str, future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(PATIENCE, future).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+/// Polls for a state that nothing announces.
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    within(what, async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await;
+}
+
+/// Makes tests of `async fn name(backend: Backend)`, one for each backend listed.
+macro_rules! on {
+    ($backends:tt: $($name:ident),+ $(,)?) => { $(on!(@module $name $backends);)+ };
+    (@module $name:ident [$($backend:ident),+]) => {
+        mod $name {
+            $(on!(@test $name $backend);)+
+        }
+    };
+    (@test $name:ident sqlite) => {
+        #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+        async fn sqlite() {
+            super::$name($crate::support::Backend::Sqlite).await;
+        }
+    };
+    (@test $name:ident postgres) => {
+        #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+        #[ignore = "needs Postgres: run scripts/test"]
+        async fn postgres() {
+            super::$name($crate::support::Backend::Postgres).await;
+        }
+    };
+    (@test $name:ident cluster) => {
+        #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+        #[ignore = "needs Postgres and NATS: run scripts/test"]
+        async fn cluster() {
+            super::$name($crate::support::Backend::Cluster).await;
+        }
+    };
+}
+
+macro_rules! on_every_backend {
+    ($($name:ident),+ $(,)?) => { on!([sqlite, postgres, cluster]: $($name),+); };
+}

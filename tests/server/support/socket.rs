@@ -1,0 +1,162 @@
+use std::{collections::HashMap, net::SocketAddr};
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::{WebSocketStream, client_async, tungstenite::Message};
+
+use super::{User, within};
+
+/// A WebSocket that speaks plain JSON, and keeps all that it has been sent.
+pub struct Socket {
+    pub user: User,
+    pub welcome: Value,
+    /// Every text frame received.
+    pub transcript: Vec<Value>,
+    pub pings: usize,
+    pub stream: WebSocketStream<TcpStream>,
+    unread: Vec<Value>,
+    events: HashMap<String, Vec<Value>>,
+    close_code: Option<u16>,
+    last_id: u64,
+}
+
+impl Socket {
+    pub async fn open(address: SocketAddr) -> Socket {
+        Socket::over(TcpStream::connect(address).await.unwrap()).await.unwrap()
+    }
+
+    pub async fn over(stream: TcpStream) -> Result<Socket, tokio_tungstenite::tungstenite::Error> {
+        stream.set_nodelay(true).unwrap();
+        let (stream, _) = client_async(format!("ws://{}/api/v1/ws", stream.peer_addr().unwrap()), stream).await?;
+        let (user, welcome, transcript, pings, unread, events, close_code, last_id) = Default::default();
+        Ok(Socket { user, welcome, transcript, pings, stream, unread, events, close_code, last_id })
+    }
+
+    pub async fn sign_in(address: SocketAddr, user: &User) -> Socket {
+        Socket::open(address).await.hello(user).await
+    }
+
+    pub async fn hello(mut self, user: &User) -> Socket {
+        self.write(json!({"type": "hello", "token": user.token}).to_string()).await;
+        (self.user, self.welcome) = (user.clone(), self.pushed("welcome").await);
+        self
+    }
+
+    pub async fn write(&mut self, message: impl Into<Message>) {
+        self.stream.send(message.into()).await.unwrap();
+    }
+
+    /// Sends a command, and returns its id for [`reply`](Self::reply).
+    pub async fn send(&mut self, mut command: Value) -> u64 {
+        self.last_id += 1;
+        command["id"] = self.last_id.into();
+        self.write(command.to_string()).await;
+        self.last_id
+    }
+
+    pub async fn reply(&mut self, id: u64) -> Value {
+        self.take("a reply", |message| message["id"] == id).await
+    }
+
+    pub async fn call(&mut self, command: Value) -> Value {
+        let id = self.send(command).await;
+        self.reply(id).await
+    }
+
+    pub async fn ok(&mut self, command: Value) -> Value {
+        let reply = self.call(command.clone()).await;
+        assert_eq!(reply["type"], "ok", "{command} got {reply}");
+        reply
+    }
+
+    /// The reply's error code, or `ok`.
+    pub async fn outcome(&mut self, command: Value) -> String {
+        let reply = self.call(command).await;
+        if reply["type"] == "ok" { "ok" } else { reply["code"].as_str().unwrap() }.into()
+    }
+
+    /// Sends a command that starts a match, and returns the match.
+    pub async fn start(&mut self, command: Value) -> String {
+        self.ok(command).await["match"].as_str().unwrap().into()
+    }
+
+    /// The next message of that type.
+    pub async fn pushed(&mut self, kind: &str) -> Value {
+        self.take(kind, |message| message["type"] == kind).await
+    }
+
+    /// The first unread message that fits.
+    pub async fn take(&mut self, what: &str, fits: impl Fn(&Value) -> bool) -> Value {
+        self.until(what, |socket| socket.unread.iter().position(&fits).map(|place| socket.unread.remove(place))).await
+    }
+
+    /// Waits until the activity is of that kind, or with `None` until there is none.
+    pub async fn activity(&mut self, kind: Option<&str>) -> Value {
+        loop {
+            let activity = self.pushed("activity").await["activity"].take();
+            if activity["kind"].as_str() == kind {
+                return activity;
+            }
+        }
+    }
+
+    /// Waits to be told of a new match.
+    pub async fn paired(&mut self) -> String {
+        self.activity(Some("match")).await["match"].as_str().unwrap().into()
+    }
+
+    pub fn events(&self, id: &str) -> &[Value] {
+        self.events.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    pub async fn event(&mut self, id: &str, seq: u64) -> Value {
+        self.first_event(id, |event| event["seq"] == seq).await
+    }
+
+    pub async fn event_of(&mut self, id: &str, kind: &str) -> Value {
+        self.first_event(id, |event| event["kind"] == kind).await
+    }
+
+    pub async fn first_event(&mut self, id: &str, fits: impl Fn(&Value) -> bool) -> Value {
+        self.until("an event", |socket| socket.events(id).iter().find(|event| fits(event)).cloned()).await
+    }
+
+    /// Reads to the end, and returns the close code; 1006 if there was none.
+    pub async fn closed(&mut self) -> u16 {
+        self.until("the socket to close", |socket| socket.close_code).await
+    }
+
+    pub async fn until<T>(&mut self, what: &str, mut found: impl FnMut(&mut Socket) -> Option<T>) -> T {
+        loop {
+            if let Some(found) = found(self) {
+                return found;
+            }
+            assert_eq!(self.close_code, None, "closed while waiting for {what}, after {:?}", self.transcript.last());
+            match within(what, self.stream.next()).await {
+                Some(Ok(Message::Text(text))) => self.file(serde_json::from_str(&text).unwrap()),
+                Some(Ok(Message::Ping(_))) => self.pings += 1,
+                Some(Ok(Message::Close(frame))) => {
+                    self.close_code = Some(frame.map_or(1005, |frame| frame.code.into()))
+                }
+                Some(Ok(_)) => {}
+                None | Some(Err(_)) => self.close_code = Some(1006),
+            }
+        }
+    }
+
+    fn file(&mut self, message: Value) {
+        self.transcript.push(message.clone());
+        let Some(events) = message["events"].as_array() else {
+            return self.unread.push(message);
+        };
+        let story = self.events.entry(message["match"].as_str().unwrap().into()).or_default();
+        for event in events {
+            let (seq, last) = (event["seq"].as_u64().unwrap(), story.last().map(|last| last["seq"].as_u64().unwrap()));
+            assert!(last.is_none_or(|last| seq <= last + 1), "a gap before {event}");
+            if last < Some(seq) {
+                story.push(event.clone());
+            }
+        }
+    }
+}

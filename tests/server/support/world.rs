@@ -1,0 +1,132 @@
+use std::{
+    net::SocketAddr,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
+};
+
+use deepsix_server::{
+    ManualClock, Server,
+    settings::{Secret, Settings},
+};
+use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
+
+use super::{Backend, Database, Http, Socket, User, database::service, within};
+
+/// Noon on Friday 2026-12-25, UTC.
+pub const START: i64 = 1_798_200_000_000;
+
+/// A server in this process, on a clock that the test moves. Rate limits are off unless turned on.
+pub struct World {
+    pub database: Database,
+    pub settings: Settings,
+    clock: ManualClock,
+    nodes: Vec<Node>,
+    turn: AtomicUsize,
+}
+
+struct Node {
+    address: SocketAddr,
+    shutdown: CancellationToken,
+    task: JoinHandle<()>,
+}
+
+impl World {
+    pub async fn start(backend: Backend) -> World {
+        World::with(backend, |_| {}).await
+    }
+
+    pub async fn with(backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
+        World::on(Database::new(backend).await, backend, adjust).await
+    }
+
+    pub async fn on(database: Database, backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
+        let mut settings = Settings { no_rate_limits: true, ..Settings::default() };
+        settings.database.url = Secret::new(&database.url);
+        let period = |text: &str| text.parse().unwrap();
+        // A busy machine must not look like an outage, nor a jump of the clock like a silent client.
+        (settings.timing.outage, settings.timing.lease, settings.database.timeout) =
+            (period("60s"), period("90s"), period("50s"));
+        settings.limits.silence_timeout = period("50years");
+        (settings.timing.heartbeat, settings.timing.pairing, settings.timing.sweep) =
+            (period("100ms"), period("20ms"), period("50ms"));
+        if backend == Backend::Cluster {
+            settings.nats.url = Some(Secret::new(service("DEEPSIX_TEST_NATS")));
+            settings.nats.prefix = uuid::Uuid::new_v4().to_string();
+        }
+        adjust(&mut settings);
+        let mut world = World {
+            database,
+            settings,
+            clock: ManualClock::starting_at(START),
+            nodes: Vec::new(),
+            turn: AtomicUsize::new(0),
+        };
+        world.resume().await;
+        world
+    }
+
+    /// Starts the stopped server again, on new ports.
+    pub async fn resume(&mut self) {
+        for _ in 0..if self.settings.nats.url.is_some() { 2 } else { 1 } {
+            let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let (address, shutdown, (ready, is_ready)) =
+                (listener.local_addr().unwrap(), CancellationToken::new(), oneshot::channel());
+            let server = Server::new(self.settings.clone(), self.clock.clock()).unwrap();
+            let running = server.run(listener, shutdown.clone(), || ready.send(()).unwrap());
+            let task = tokio::spawn(async { running.await.unwrap() });
+            within("the server to start", is_ready).await.unwrap();
+            self.nodes.push(Node { address, shutdown, task });
+        }
+    }
+
+    pub async fn stop(&mut self) {
+        self.nodes.iter().for_each(|node| node.shutdown.cancel());
+        for node in self.nodes.drain(..) {
+            within("the server to stop", node.task).await.unwrap();
+        }
+        // A busy machine may not release a lease in time, and the next start shouldn't wait for it to lapse.
+        self.database.run("DELETE FROM nodes").await;
+    }
+
+    pub async fn restart(&mut self) {
+        self.stop().await;
+        self.resume().await;
+    }
+
+    pub fn now(&self) -> i64 {
+        self.clock.clock().now()
+    }
+
+    pub fn advance_ms(&self, milliseconds: i64) {
+        self.clock.advance(Duration::from_millis(milliseconds.try_into().unwrap()));
+    }
+
+    pub fn advance(&self, seconds: i64) {
+        self.advance_ms(seconds * 1000);
+    }
+
+    /// The node that the next socket will go to, without taking the turn.
+    pub fn http(&self) -> Http {
+        Http::new(self.nodes[self.turn.load(Relaxed) % self.nodes.len()].address)
+    }
+
+    /// Each node in turn.
+    pub fn address(&self) -> SocketAddr {
+        self.nodes[self.turn.fetch_add(1, Relaxed) % self.nodes.len()].address
+    }
+
+    pub async fn connect(&self, user: &User) -> Socket {
+        Socket::sign_in(self.address(), user).await
+    }
+
+    /// A new guest, connected.
+    pub async fn guest(&self) -> Socket {
+        self.connect(&self.http().guest().await).await
+    }
+
+    /// A new account, connected.
+    pub async fn account(&self, name: &str) -> Socket {
+        self.connect(&self.http().account(name).await).await
+    }
+}
