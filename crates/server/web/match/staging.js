@@ -1,0 +1,20 @@
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Table } from './table.js' */
+import { matchTitle } from '../game/words.js';
+import { h } from '../ui/dom.js';
+import { clock } from './clock.js';
+
+/**
+ * The frame of the views before the first shot: a title with the clock, a grid, and a card beside it.
+ * @param {Table} table @param {string} title @param {HTMLElement} chart @param {...Child} card
+ */
+export function staging(table, title, chart, ...card) {
+  const heading = h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(table.battle.created)), h('h1', {}, title));
+  return h(
+    'section',
+    { class: 'staging' },
+    h('div', { class: 'status' }, heading, clock(table)),
+    chart,
+    h('div', { class: 'card stack' }, ...card),
+  );
+}
