@@ -1,5 +1,6 @@
 use deepsix_protocol::{ClientMessage, Command, RequestId, ServerMessage, Welcome, command::Hello};
 use futures_util::{SinkExt, StreamExt};
+use serde::de::DeserializeOwned;
 use tokio::net::TcpStream;
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream, connect_async_with_config,
@@ -58,6 +59,11 @@ impl Connection {
 
     /// The next reply or push. Dropping this future loses nothing.
     pub async fn receive(&mut self) -> Result<ServerMessage, Error> {
+        self.receive_as().await
+    }
+
+    /// Like [`receive`](Self::receive), into a type of your own. One with few fields is quicker to read.
+    pub async fn receive_as<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         loop {
             if let Some(message) = self.receive_frame().await? {
                 return Ok(message);
@@ -71,7 +77,7 @@ impl Connection {
     }
 
     /// `None` for a frame that only shows that the server is alive.
-    pub(crate) async fn receive_frame(&mut self) -> Result<Option<ServerMessage>, Error> {
+    pub(crate) async fn receive_frame<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Error> {
         match self.socket.next().await.unwrap_or(Err(tungstenite::Error::ConnectionClosed)).map_err(broken)? {
             Message::Text(text) => Ok(Some(serde_json::from_str(&text)?)),
             Message::Close(Some(frame)) => {

@@ -1,5 +1,6 @@
 //! The `deepsix` command.
 
+mod loadtest;
 mod serve;
 mod verify;
 
@@ -26,6 +27,8 @@ enum Command {
     Serve(serve::Args),
     /// Check a replay offline against the seals published at its start
     Verify(verify::Args),
+    /// Play many real matches against a running server, and time each move
+    Loadtest(loadtest::Args),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args),
         Command::Verify(args) => return verify::run(&args),
+        Command::Loadtest(args) => loadtest::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

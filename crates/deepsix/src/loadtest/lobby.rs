@@ -1,0 +1,152 @@
+//! How the load's players sign up and find their matches.
+
+use std::{cell::RefCell, collections::HashMap};
+
+use anyhow::{Context, Result, anyhow};
+use deepsix_client::{Api, Error};
+use deepsix_load::Lobby;
+use deepsix_protocol::{
+    ErrorCode, MatchId,
+    command::{QueueJoin, RoomCreate, RoomJoin},
+    http::Registration,
+};
+use deepsix_rules::{Preset, RulesSpec};
+use tokio::{
+    sync::{Mutex, mpsc},
+    try_join,
+};
+
+use super::{audience::Audience, player::Player};
+
+/// Percentages of the matches. The rest are rooms.
+pub struct Mix {
+    pub ranked: u8,
+    pub casual: u8,
+    pub churn: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Way {
+    Ranked,
+    Casual,
+    Room,
+}
+
+impl Mix {
+    fn way_of(&self, table: usize) -> Way {
+        // Steps of 61 visit all hundred slots and spread them well, so a few tables get about the right shares too.
+        match (table * 61 % 100) as u8 {
+            slot if slot < self.ranked => Way::Ranked,
+            slot if slot < self.ranked + self.casual => Way::Casual,
+            _ => Way::Room,
+        }
+    }
+}
+
+/// The server pairs a table's players with anyone, so a table puts two in and takes any pair out.
+struct Queue {
+    rated: bool,
+    first_to_hear: RefCell<HashMap<MatchId, Player>>,
+    paired: mpsc::UnboundedSender<[Player; 2]>,
+    pairs: Mutex<mpsc::UnboundedReceiver<[Player; 2]>>,
+}
+
+impl Queue {
+    fn new(rated: bool) -> Queue {
+        let (paired, pairs) = mpsc::unbounded_channel();
+        Queue { rated, first_to_hear: RefCell::default(), paired, pairs: Mutex::new(pairs) }
+    }
+
+    async fn pair(&self, [first, second]: [Player; 2]) -> Result<[Player; 2]> {
+        try_join!(self.join(first), self.join(second))?;
+        self.pairs.lock().await.recv().await.context("the queue has closed")
+    }
+
+    async fn join(&self, mut player: Player) -> Result<()> {
+        let mut join = QueueJoin::new(Preset::Classic.name());
+        join.rated = Some(self.rated);
+        player.ask(join).await?;
+        let match_id = player.next_match().await?;
+        let mut waiting = self.first_to_hear.borrow_mut();
+        match waiting.remove(&match_id) {
+            Some(opponent) => self.paired.send([opponent, player]).map_err(|_| anyhow!("the queue has closed"))?,
+            None => drop(waiting.insert(match_id, player)),
+        }
+        Ok(())
+    }
+}
+
+async fn meet_in_room([mut host, mut guest]: [Player; 2]) -> Result<[Player; 2]> {
+    let mut create = RoomCreate::new();
+    create.rules = Some(RulesSpec::from(Preset::Classic));
+    let code = host.ask(create).await?.code.context("the room has no code")?;
+    guest.ask(RoomJoin::new(code)).await?;
+    try_join!(host.next_match(), guest.next_match())?;
+    Ok([host, guest])
+}
+
+/// Makes a guest or an account, and gives the routes as that player.
+pub async fn sign_up(node: &Api, account: bool) -> Result<Api> {
+    let session = if account {
+        let (name, password): (u64, u128) = rand::random();
+        node.register(&Registration::new(format!("load{name:016x}"), format!("{password:032x}"))).await
+    } else {
+        node.create_guest().await
+    };
+    let explain = |error: Error| match error.code() {
+        Some(ErrorCode::RateLimited) => anyhow!(error).context("start the server with --no-rate-limits"),
+        _ => error.into(),
+    };
+    Ok(node.with_token(session.map_err(explain)?.token))
+}
+
+pub struct Venue {
+    nodes: Vec<Api>,
+    mix: Mix,
+    ranked: Queue,
+    casual: Queue,
+    pub audience: Audience,
+}
+
+impl Venue {
+    pub fn new(nodes: Vec<Api>, mix: Mix, audience: Audience) -> Venue {
+        Venue { nodes, mix, ranked: Queue::new(true), casual: Queue::new(false), audience }
+    }
+
+    async fn newcomer(&self, number: usize, way: Way) -> Result<Player> {
+        Player::connect(&sign_up(&self.nodes[number % self.nodes.len()], way == Way::Ranked).await?).await
+    }
+}
+
+impl Lobby for Venue {
+    type Player = Player;
+
+    async fn pair(&self, table: usize, last: Option<[Player; 2]>) -> Result<[Player; 2]> {
+        let way = self.mix.way_of(table);
+        let players = match last.filter(|_| way == Way::Ranked || !self.mix.churn) {
+            Some(players) => players,
+            None => [self.newcomer(table, way).await?, self.newcomer(table + 1, way).await?],
+        };
+        let mut players = match way {
+            Way::Ranked => self.ranked.pair(players).await?,
+            Way::Casual => self.casual.pair(players).await?,
+            Way::Room => meet_in_room(players).await?,
+        };
+        if table == 0 {
+            self.audience.turn_to(players[0].next_match().await?).await?;
+        }
+        Ok(players)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_hundred_tables_hold_the_exact_shares() {
+        let mix = Mix { ranked: 3, casual: 20, churn: false };
+        let count = |way| (250..350).filter(|&table| mix.way_of(table) == way).count();
+        assert_eq!([Way::Ranked, Way::Casual, Way::Room].map(count), [3, 20, 77]);
+    }
+}

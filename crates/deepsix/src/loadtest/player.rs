@@ -1,0 +1,136 @@
+//! A player's socket. It reads only the fields that it needs, since the driver may share the server's cores.
+
+use anyhow::{Context, Result, bail};
+use deepsix_client::{Api, Connection};
+use deepsix_load::{Heard, Order};
+use deepsix_protocol::{
+    Command, EventKind, MatchId, PlayerId, Reply, ServerMessage,
+    command::{Fire, Ready, Resign},
+};
+use deepsix_rules::{SeatState, Shot};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+pub struct Message {
+    #[serde(rename = "type")]
+    kind: Kind,
+    #[serde(default)]
+    pub events: Vec<Event>,
+    message: Option<String>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Ok,
+    Error,
+    Ended,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+pub struct Event {
+    kind: Kind,
+    next: Option<Next>,
+}
+
+#[derive(Deserialize)]
+struct Next {
+    seats: [SeatState; 2],
+}
+
+impl Message {
+    /// Fails if it is a refusal.
+    pub fn is_reply(&self) -> Result<bool> {
+        if self.kind == Kind::Error {
+            bail!("the server refused a command: {}", self.message.as_deref().unwrap_or_default());
+        }
+        Ok(self.kind == Kind::Ok)
+    }
+}
+
+pub struct Player {
+    id: PlayerId,
+    connection: Connection,
+    /// The match, and the seat in it.
+    place: Option<(MatchId, usize)>,
+    step: u32,
+}
+
+impl Player {
+    pub async fn connect(api: &Api) -> Result<Player> {
+        let (connection, welcome) = Connection::open(api).await?;
+        Ok(Player { id: welcome.player.id, connection, place: None, step: 0 })
+    }
+
+    /// Sends a lobby command, and waits for its reply.
+    pub async fn ask(&mut self, command: impl Into<Command>) -> Result<Reply> {
+        self.place = None;
+        self.connection.send(command).await?;
+        loop {
+            if let Some(reply) = self.read_in_lobby().await? {
+                return Ok(reply);
+            }
+        }
+    }
+
+    /// Waits for the match that the last [`ask`](Self::ask) leads to.
+    pub async fn next_match(&mut self) -> Result<MatchId> {
+        loop {
+            if let Some((match_id, _)) = self.place {
+                return Ok(match_id);
+            }
+            self.read_in_lobby().await?;
+        }
+    }
+
+    async fn read_in_lobby(&mut self) -> Result<Option<Reply>> {
+        match self.connection.receive().await? {
+            ServerMessage::Ok { reply, .. } => return Ok(Some(reply)),
+            ServerMessage::Error { fault, .. } => return Err(fault.into()),
+            ServerMessage::Events { match_id, events, .. } => {
+                if let Some(EventKind::Created { players, .. }) = events.first().map(|event| &event.kind) {
+                    self.place = Some((match_id, usize::from(players[1].player.id == self.id)));
+                }
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn place(&self) -> Result<(MatchId, usize)> {
+        self.place.context("the player has no match")
+    }
+}
+
+impl deepsix_load::Player for Player {
+    async fn send(&mut self, order: Order) -> Result<()> {
+        let (match_id, _) = self.place()?;
+        let command: Command = match order {
+            Order::Ready(layout) => {
+                let mut ready = Ready::new(match_id);
+                ready.layout = Some(layout);
+                ready.into()
+            }
+            Order::Fire(at) => Fire::new(match_id, self.step, vec![Shot::cannon(at)]).into(),
+            Order::Resign => Resign::new(match_id).into(),
+        };
+        self.connection.send(command).await?;
+        Ok(())
+    }
+
+    async fn hear(&mut self) -> Result<Heard> {
+        let message: Message = self.connection.receive_as().await?;
+        Ok(match message.events.last() {
+            _ if message.is_reply()? => Heard::Reply,
+            Some(Event { kind: Kind::Ended, .. }) => Heard::Over,
+            Some(Event { next: Some(next), .. }) => {
+                let own = next.seats[self.place()?.1];
+                self.step = own.step;
+                Heard::Turn { mine: own.shots > 0 }
+            }
+            _ => Heard::Other,
+        })
+    }
+}
