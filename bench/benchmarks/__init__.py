@@ -1,0 +1,1 @@
+"""One module a benchmark, each with `arguments` and `run`. What they share is in `rig`."""

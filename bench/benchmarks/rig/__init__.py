@@ -1,0 +1,1 @@
+"""Starting servers and drivers on loopback, and reading their CPU time and memory. Linux only."""

@@ -1,0 +1,57 @@
+"""A throwaway Postgres that keeps its promises: fsync and synchronous commits are on."""
+
+import os
+import pwd
+import signal
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from .process import Process, find, free_port, output_of, scratch, service
+
+SETTINGS = {
+    "listen_addresses": "127.0.0.1",
+    "unix_socket_directories": "",
+    "fsync": "on",
+    "synchronous_commit": "on",
+    "shared_buffers": "1GB",
+    "max_wal_size": "4GB",
+}
+
+
+def tool(name: str) -> str:
+    debian = sorted(Path("/usr/lib/postgresql").glob("[0-9][0-9]/bin"), reverse=True)
+    return find(name, "install PostgreSQL's server", *debian)
+
+
+@dataclass(frozen=True)
+class Postgres:
+    url: str
+    process: Process
+
+    def sql(self, *statements: str) -> str:
+        """Runs the statements in one session, and gives their rows, one a line."""
+        return output_of([tool("psql"), "-XAtq", "-vON_ERROR_STOP=1", *(f"-c{each}" for each in statements), self.url])
+
+
+@contextmanager
+def postgres(commit_delay_ms: int = 0) -> Iterator[Postgres]:
+    # With no siblings required, Postgres sleeps before every flush of its log, holding the lock, as on a slow disk.
+    slowing = {"commit_delay": commit_delay_ms * 1000, "commit_siblings": 0} if commit_delay_ms else {}
+    # Postgres refuses to run as root.
+    user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+    with scratch() as folder:
+        if user:
+            os.chown(folder, user.pw_uid, user.pw_gid)
+        output_of([tool("initdb"), "-Ubench", "-Atrust", "-EUTF8", "--no-locale", "--no-sync", folder], Path("/"), user)
+        port = free_port()
+        url = f"postgres://bench@127.0.0.1:{port}/postgres"
+        settings = [f"--{key}={value}" for key, value in {**SETTINGS, **slowing, "port": port}.items()]
+
+        def is_ready() -> bool:
+            return subprocess.run([tool("pg_isready"), "-qd", url], check=False).returncode == 0
+
+        with service([tool("postgres"), "-D", folder, *settings], is_ready, user=user, stop=signal.SIGQUIT) as process:
+            yield Postgres(url, process)
