@@ -1,7 +1,10 @@
 //! The `deepsix` command.
 
+mod admin;
 mod loadtest;
+mod observe;
 mod serve;
+mod settings;
 mod verify;
 
 use std::process::ExitCode;
@@ -18,13 +21,19 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: serve::Args,
+    serve: settings::ServerFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run the server
-    Serve(serve::Args),
+    Serve(settings::ServerFlags),
+    /// Check the settings, and print those that a server would run with
+    CheckConfig(settings::CheckConfig),
+    /// Ask whether a server is ready to serve play
+    Health(observe::Health),
+    /// Moderate players, count, back up and move the data
+    Admin(admin::Admin),
     /// Check a replay offline against the seals published at its start
     Verify(verify::Args),
     /// Play many real matches against a running server, and time each move
@@ -35,6 +44,9 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args),
+        Command::CheckConfig(args) => args.run(),
+        Command::Health(args) => args.run(),
+        Command::Admin(args) => args.run(),
         Command::Verify(args) => return verify::run(&args),
         Command::Loadtest(args) => loadtest::run(args),
     };
@@ -42,7 +54,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("deepsix: {error:#}");
-            ExitCode::FAILURE
+            ExitCode::from(if error.is::<settings::BadSettings>() { 2 } else { 1 })
         }
     }
 }

@@ -1,47 +1,46 @@
 //! `deepsix serve`.
 
-use std::net::SocketAddr;
+use std::{io::Write, net::SocketAddr};
 
 use anyhow::Context;
-use deepsix_server::{
-    Clock, Server,
-    settings::{Secret, Settings},
-};
+use deepsix_server::{Clock, Server};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_util::sync::CancellationToken;
+
+use crate::{
+    observe,
+    settings::{self, ServerFlags},
+};
 
 /// Thousands of clients reconnect at once after a restart.
 const BACKLOG: u32 = 4096;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The address to listen on [default: 127.0.0.1:8080]
-    #[arg(long, value_name = "ADDR")]
-    listen: Option<SocketAddr>,
-    /// sqlite://PATH or postgres://… [default: sqlite://deepsix.db]
-    #[arg(long, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
-    database_url: Option<Secret>,
-    /// Join the cluster on this NATS server
-    #[arg(long, value_name = "URL")]
-    nats_url: Option<Secret>,
-    /// Lift every rate and per-address limit, for load tests
-    #[arg(long)]
-    no_rate_limits: bool,
-}
-
 #[tokio::main]
-pub async fn run(args: Args) -> anyhow::Result<()> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_env_filter("info,async_nats=warn,sqlx=error").init();
-    let mut settings = Settings { no_rate_limits: args.no_rate_limits, ..Settings::default() };
-    settings.listen = args.listen.unwrap_or(settings.listen);
-    settings.database.url = args.database_url.unwrap_or(settings.database.url);
-    settings.nats.url = args.nats_url;
-
+pub async fn run(flags: ServerFlags) -> anyhow::Result<()> {
+    let settings = settings::load(flags)?;
+    observe::start_logging(&settings.log)?;
     let listener = bind(settings.listen).with_context(|| format!("can't listen on {}", settings.listen))?;
+    let metrics_address = match settings.metrics_listen {
+        Some(address) => Some(observe::serve_metrics(address).await?),
+        None => None,
+    };
+    let shortage = observe::raise_open_file_limit(&settings);
     let server = Server::new(settings, Clock::system())?;
+
     let (address, location) = (listener.local_addr()?, server.location());
-    let ready = || println!("Deepsix is listening on http://{address}\nIts data is in {location}");
-    Ok(server.run(listener, cancel_on_signal()?, ready).await?)
+    tracing::debug!(%address, "starting");
+    let mut greeting = format!("Deepsix is listening on http://{address}\nIts data is in {location}\n");
+    greeting.extend(metrics_address.map(|address| format!("Its metrics are at http://{address}/metrics\n")));
+    let ready = || {
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "started");
+        // Only now, so that a failure to start stands alone.
+        shortage.inspect(|shortage| tracing::warn!("{shortage}"));
+        // A server whose output nobody reads serves all the same.
+        let _ = std::io::stdout().write_all(greeting.as_bytes());
+    };
+    server.run(listener, cancel_on_signal()?, ready).await?;
+    tracing::info!("stopped");
+    Ok(())
 }
 
 fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {

@@ -37,7 +37,7 @@ pub async fn authenticate(node: &Node, token: TokenHash) -> Result<Caller> {
     if found.account.banned {
         return Err(banned());
     }
-    if now - found.last_used >= TOUCH_EVERY.min(lifetime / 10) {
+    if now - found.last_used >= TOUCH_EVERY {
         let touch = async { node.store.write().await?.touch_token(&token, found.account.player.id, now).await };
         // A full disk shouldn't keep a player from reading.
         touch.await.unwrap_or_else(|error| tracing::debug!(%error, "a token's use was not stored"));

@@ -7,6 +7,8 @@ use crate::{Result, clock::DAY, limits::Address, node::Node, settings::FairPlay}
 
 /// An address may hold a classroom, so it takes this many times one player's aborts to count against it.
 const PLAYERS_TO_AN_ADDRESS: u32 = 3;
+/// A cooldown looks a day back from the latest abort, which may itself be a day old.
+pub const ABORTS_COUNT_FOR: UnixMs = 2 * DAY;
 
 /// Refuses a player who must still wait. Otherwise says whether they are a suspect: one who keeps aborting,
 /// under this name or under fresh ones from the same address.
@@ -15,7 +17,7 @@ pub async fn check(node: &Node, connection: &mut Connection, standing: &Standing
     if settings.no_rate_limits {
         return Ok(false);
     }
-    let aborts = connection.abort_times(player, now - 2 * DAY).await?;
+    let aborts = connection.abort_times(player, now - ABORTS_COUNT_FOR).await?;
     if let wait @ 1.. = cooldown_end(&aborts, &settings.fair_play) - now {
         return Err(Fault::new(ErrorCode::Cooldown, "you aborted a match, so you must wait to queue again")
             .retry_after_ms(wait as u64));

@@ -8,6 +8,7 @@ pub mod rooms;
 pub mod solo;
 pub mod waves;
 
+pub use conduct::ABORTS_COUNT_FOR;
 use deepsix_protocol::{ErrorCode, Fault, PlayerId};
 use deepsix_store::{Doing, Offer, Standing, Transaction};
 

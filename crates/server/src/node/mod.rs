@@ -6,6 +6,7 @@ mod health;
 mod heartbeat;
 mod lease;
 mod reconcile;
+mod retention;
 mod upkeep;
 
 use std::sync::Arc;
@@ -77,6 +78,7 @@ impl Node {
             self.spawn(waves::run(Arc::clone(self)));
             self.spawn(upkeep::run(Arc::clone(self)));
             self.spawn(reconcile::run(Arc::clone(self)));
+            self.spawn(retention::run(Arc::clone(self)));
             ready();
             std::future::pending::<crate::Result<()>>().await
         };

@@ -219,6 +219,9 @@ impl Settings {
                 self.limits.silence_timeout.0 <= self.limits.ping_interval.0,
                 "`limits.silence_timeout`: it must be longer than `limits.ping_interval`",
             ),
+            // A use is stored only hourly, so a shorter time would sweep those who are playing.
+            (self.retention.tokens.0 < days(1).0, "`retention.tokens`: it must be at least 1d"),
+            (self.retention.guests.0 < days(1).0, "`retention.guests`: it must be at least 1d"),
         ];
         faults.into_iter().find(|(fails, _)| *fails).map_or(Ok(()), |(_, fault)| Err(fault.into()))
     }

@@ -1,0 +1,152 @@
+//! The operator's commands. They work on the database, and running servers notice within about a second.
+
+mod output;
+mod overview;
+mod players;
+mod transfer;
+
+use std::{io::Write, path::PathBuf, time::Duration};
+
+use anyhow::{Context, bail};
+use clap::{Args, Subcommand};
+use deepsix_protocol::MatchId;
+use deepsix_server::{Clock, settings::Period};
+use deepsix_store::{Location, Options, Store};
+use output::{Field, record};
+
+use crate::settings::{self, StoreFlags};
+
+/// Counting or copying a large store takes far longer than anything that a server does.
+const PATIENCE: Duration = Duration::from_secs(3600);
+
+#[derive(Args)]
+#[command(mut_args(|flag| flag.global(true)))]
+pub struct Admin {
+    #[command(flatten)]
+    store: StoreFlags,
+    /// Print JSON, with times in Unix milliseconds
+    #[arg(long)]
+    json: bool,
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Args)]
+struct Who {
+    /// A name, in any case, or an id
+    player: String,
+}
+
+#[derive(Args)]
+struct Recent {
+    /// How far back to look
+    #[arg(long, value_name = "DURATION", default_value = "30d")]
+    since: Period,
+    /// The most rows to show
+    #[arg(long, default_value_t = 50)]
+    limit: u32,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Show a player, with their activity and ratings
+    Player(Who),
+    /// Close a player's sockets, refuse their sign-ins and take them off the leaderboards
+    Ban(Who),
+    /// Lift a ban
+    Unban(Who),
+    /// Give an account a new, random password, and sign it out everywhere
+    ResetPassword {
+        #[command(flatten)]
+        who: Who,
+        /// Read the new password from standard input instead
+        #[arg(long)]
+        stdin: bool,
+    },
+    /// List players' reports, newest first
+    Reports {
+        /// Only the reports about this player
+        #[arg(long, value_name = "PLAYER")]
+        about: Option<String>,
+        #[command(flatten)]
+        recent: Recent,
+    },
+    /// List pairs whose rated matches look like one feeding the other
+    Boosting {
+        /// The fewest rated matches between them
+        #[arg(long, default_value_t = 5)]
+        meetings: u32,
+        #[command(flatten)]
+        recent: Recent,
+    },
+    /// End a live match with no winner and no change of rating
+    Abort {
+        #[arg(value_name = "MATCH")]
+        match_id: MatchId,
+    },
+    /// Count players, matches, reports and servers
+    Totals,
+    /// Write a consistent copy of the SQLite database to a new file
+    Backup { file: PathBuf },
+    /// Copy a SQLite file into the Postgres database, which must be empty
+    CopyFrom { file: PathBuf },
+}
+
+impl Admin {
+    #[tokio::main(flavor = "current_thread")]
+    pub async fn run(self) -> anyhow::Result<()> {
+        let location = settings::load(self.store)?.database.location().map_err(anyhow::Error::msg)?;
+        self.task.check_kind_of(&location)?;
+        let store = open(&location).await?;
+        let answer = self.task.run(&store).await;
+        store.close().await;
+        let text = if self.json { serde_json::to_string(&answer?)? } else { answer?.to_string() };
+        Ok(writeln!(std::io::stdout(), "{text}")?)
+    }
+}
+
+impl Task {
+    fn check_kind_of(&self, location: &Location) -> anyhow::Result<()> {
+        match (self, location) {
+            (Task::Backup { .. }, Location::Postgres(_)) => bail!("`backup` is for SQLite: use pg_dump for {location}"),
+            (Task::CopyFrom { .. }, Location::Sqlite(_)) => {
+                bail!("`copy-from` fills Postgres, but the database is {location}: set DATABASE_URL or --database-url")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn run(self, store: &Store) -> anyhow::Result<Field> {
+        match self {
+            Task::Player(who) => players::show(store, &who.player).await,
+            Task::Ban(who) => players::set_banned(store, &who.player, true).await,
+            Task::Unban(who) => players::set_banned(store, &who.player, false).await,
+            Task::ResetPassword { who, stdin } => players::reset_password(store, &who.player, stdin).await,
+            Task::Reports { about, recent } => overview::reports(store, about.as_deref(), &recent).await,
+            Task::Boosting { meetings, recent } => overview::boosting(store, meetings, &recent).await,
+            Task::Abort { match_id } => abort(store, match_id).await,
+            Task::Totals => overview::totals(store).await,
+            Task::Backup { file } => transfer::backup(store, &file).await,
+            Task::CopyFrom { file } => transfer::copy_from(store, file).await,
+        }
+    }
+}
+
+/// Makes no SQLite file: a missing one means the wrong folder.
+async fn open(location: &Location) -> anyhow::Result<Store> {
+    if matches!(location, Location::Sqlite(path) if matches!(path.try_exists(), Ok(false))) {
+        bail!("{location} does not exist");
+    }
+    let options = Options { connections: 1, patience: PATIENCE };
+    Store::open(location, options).await.with_context(|| format!("can't open {location}"))
+}
+
+async fn abort(store: &Store, id: MatchId) -> anyhow::Result<Field> {
+    if store.read().await?.match_whereabouts(id).await?.is_none() {
+        bail!("there is no match {id}");
+    }
+    if !deepsix_server::abort_match(store, id, Clock::system().now()).await? {
+        bail!("match {id} has already ended");
+    }
+    Ok(record! { "match": id, "aborted": true })
+}

@@ -1,0 +1,41 @@
+//! Which keys exist, learnt from the defaults so that there is no second list.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use deepsix_server::settings::Settings;
+use serde_json::{Value, json};
+
+/// Each of these may instead be read from the file that `<key>_file` names.
+pub const SECRETS: [&str; 2] = ["database.url", "nats.url"];
+
+/// Every key, like `limits.sockets`, with its default, whose type says how to read a value.
+pub static DEFAULTS: LazyLock<BTreeMap<String, Value>> = LazyLock::new(|| {
+    let mut keys = BTreeMap::from(SECRETS.map(|key| (format!("{key}_file"), Value::Null)));
+    flatten("", json!(Settings::default()), &mut keys);
+    keys
+});
+
+fn flatten(key: &str, value: Value, keys: &mut BTreeMap<String, Value>) {
+    match value {
+        Value::Object(table) => table.into_iter().for_each(|(name, value)| flatten(&join(key, &name), value, keys)),
+        default => drop(keys.insert(key.into(), default)),
+    }
+}
+
+pub fn join(table: &str, name: &str) -> String {
+    if table.is_empty() { name.into() } else { format!("{table}.{name}") }
+}
+
+pub fn is_table(name: &str) -> bool {
+    DEFAULTS.keys().any(|key| key.split_once('.').is_some_and(|(table, _)| table == name))
+}
+
+/// The key that an unknown one was probably meant to be: a misspelling, or a name under the wrong table.
+pub fn nearest(unknown: &str) -> Option<&'static str> {
+    let plain = |key: &str| key.to_lowercase().replace(['.', '-'], "_");
+    let last = |key: &str| key.rsplit('.').next().map(plain);
+    let known = || DEFAULTS.keys().map(String::as_str);
+    let spelt_alike = known().map(|key| (strsim::osa_distance(&plain(key), &plain(unknown)), key)).min();
+    let misspelt = spelt_alike.filter(|(distance, _)| *distance <= 2).map(|(_, key)| key);
+    misspelt.or_else(|| known().find(|key| last(key) == last(unknown)))
+}
