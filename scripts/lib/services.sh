@@ -14,7 +14,7 @@ free_port() {
 postgres_bin() {
   local initdb
   initdb=$(command -v initdb || find /usr/lib/postgresql -name initdb 2>/dev/null | sort -V | tail -n 1)
-  [ -n "$initdb" ] && dirname "$initdb"
+  [ -n "$initdb" ] && dirname "$(realpath "$initdb")"
 }
 
 nats_bin() {
@@ -39,13 +39,28 @@ start_postgres() {
   postgres_url=postgres://deepsix@127.0.0.1:$port/postgres
 }
 
+# Like start_postgres, but it takes only TLS, under a certificate for localhost. Also sets postgres_ca, its authority's file.
+start_tls_postgres() {
+  local tls=$services_folder/tls certify=(openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1)
+  mkdir -m 755 "$tls"
+  postgres_ca=$tls/ca.pem
+  "${certify[@]}" -subj /CN=authority -keyout "$tls/ca.key" -out "$postgres_ca" 2>/dev/null
+  "${certify[@]}" -subj /CN=localhost -keyout "$tls/server.key" -out "$tls/server.pem" -CA "$postgres_ca" -CAkey "$tls/ca.key" \
+    -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE 2>/dev/null
+  echo 'hostssl all all 127.0.0.1/32 trust' >"$tls/hba.conf"
+  chmod 644 "$tls"/*.pem "$tls/hba.conf"
+  if [ "$(id -u)" = 0 ]; then chown nobody "$tls/server.key"; fi
+  start_postgres -c ssl=on -c "ssl_cert_file=$tls/server.pem" -c "ssl_key_file=$tls/server.key" -c "hba_file=$tls/hba.conf" "$@"
+  postgres_url=${postgres_url/127.0.0.1/localhost}
+}
+
 # Sets nats_url.
 start_nats() {
   local port
   port=$(free_port)
   "$(nats_bin)" -a 127.0.0.1 -p "$port" --user deepsix --pass throwaway >"$services_folder/nats.log" 2>&1 &
   nats_pid=$!
-  until grep -q 'Server is ready' "$services_folder/nats.log"; do
+  until grep -qs 'Server is ready' "$services_folder/nats.log"; do
     kill -0 "$nats_pid" || { cat "$services_folder/nats.log" >&2; return 1; }
     sleep 0.05
   done

@@ -7,4 +7,5 @@
 mod support;
 
 mod loadtest;
+mod operating;
 mod ranked;
