@@ -1,4 +1,4 @@
-//! The computer opponent of Deepsix.
+//! Internal to Deepsix, with no stable API: the computer opponent.
 //!
 //! A shooter is handed a [`Sight`] and nothing else. A `Sight` is folded from protocol events and has no
 //! room for a layout, so the computer knows only what a player in its seat may know.

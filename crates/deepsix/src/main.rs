@@ -1,8 +1,11 @@
 //! The `deepsix` command.
 
 mod admin;
+mod arena;
 mod loadtest;
 mod observe;
+mod play;
+mod rules_argument;
 mod serve;
 mod settings;
 mod verify;
@@ -34,6 +37,10 @@ enum Command {
     Health(observe::Health),
     /// Moderate players, count, back up and move the data
     Admin(admin::Admin),
+    /// Play in the terminal
+    Play(play::Args),
+    /// Measure the computer's levels against seeded fleets and each other
+    Arena(arena::Args),
     /// Check a replay offline against the seals published at its start
     Verify(verify::Args),
     /// Play many real matches against a running server, and time each move
@@ -47,6 +54,8 @@ fn main() -> ExitCode {
         Command::CheckConfig(args) => args.run(),
         Command::Health(args) => args.run(),
         Command::Admin(args) => args.run(),
+        Command::Play(args) => play::run(args),
+        Command::Arena(args) => arena::run(args),
         Command::Verify(args) => return verify::run(&args),
         Command::Loadtest(args) => loadtest::run(args),
     };

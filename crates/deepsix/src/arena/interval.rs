@@ -1,0 +1,34 @@
+//! Estimates with their 95% intervals.
+
+const Z_95: f64 = 1.96;
+
+/// The mean of two or more values, by the normal approximation.
+pub fn mean(values: impl IntoIterator<Item = u32>) -> String {
+    let values: Vec<f64> = values.into_iter().map(f64::from).collect();
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    format!("{mean:.2} ± {:.2}", Z_95 * (variance / count).sqrt())
+}
+
+/// A percentage with Wilson's interval, which stays true near 0 and 100.
+pub fn share(part: usize, whole: usize) -> String {
+    let (part, whole, z_squared) = (part as f64, whole as f64, Z_95 * Z_95);
+    let centre = part + z_squared / 2.0;
+    let reach = Z_95 * (part * (whole - part) / whole + z_squared / 4.0).sqrt();
+    let [low, high] = [centre - reach, centre + reach].map(|end| 100.0 * end.max(0.0) / (whole + z_squared));
+    format!("{:.1}% ({low:.1} to {high:.1})", 100.0 * part / whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_match_worked_examples() {
+        assert_eq!(mean([2, 4, 4, 4, 5, 5, 7, 9]), "5.00 ± 1.48");
+        assert_eq!(share(50, 100), "50.0% (40.4 to 59.6)");
+        assert_eq!(share(10, 10), "100.0% (72.2 to 100.0)");
+        assert_eq!(share(0, 10), "0.0% (0.0 to 27.8)");
+    }
+}

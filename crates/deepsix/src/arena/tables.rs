@@ -1,0 +1,86 @@
+use std::time::Duration;
+
+use comfy_table::{Table, presets::ASCII_MARKDOWN};
+use deepsix_bots::arena::{Fleets, Shooter, Sinking, Thinking, duel, sink};
+use deepsix_protocol::Level::{Easy, Hard, Medium};
+use deepsix_rules::{Board, Seat};
+
+use super::{NamedRules, interval, trials::Trials};
+
+pub fn shots(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String> {
+    let mut rows = Vec::new();
+    for NamedRules { name, rules } in rule_sets {
+        for shooter in [Shooter::Level(Easy), Shooter::Level(Medium), Shooter::Density, Shooter::Level(Hard)] {
+            let sinkings =
+                trials.play(format!("{name}: {shooter}"), |seed| sink(rules, shooter, Fleets::Uniform, seed))?;
+            let mut thinking = Thinking::default();
+            sinkings.iter().for_each(|sinking| thinking.add(sinking.thinking));
+            rows.push([
+                name.clone(),
+                shooter.to_string(),
+                mean_shots(&sinkings),
+                interval::mean(sinkings.iter().map(|sinking| sinking.turns)),
+                milliseconds(thinking.total / thinking.moves.max(1)),
+                milliseconds(thinking.worst),
+            ]);
+        }
+    }
+    let header = ["rules", "shooter", "shots", "turns", "mean CPU ms a move", "worst"];
+    Ok(render("Sinking a uniform fleet", trials, header, rows))
+}
+
+pub fn battles(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String> {
+    let mut rows = Vec::new();
+    for NamedRules { name, rules } in rule_sets {
+        for levels @ [stronger, weaker] in [[Hard, Medium], [Medium, Easy]] {
+            let winners =
+                trials.play(format!("{name}: {stronger} against {weaker}"), |seed| duel(rules, levels, seed))?;
+            let count = |wanted| winners.iter().filter(|&&winner| winner == wanted).count();
+            let won = interval::share(count(Some(Seat::Zero)), winners.len());
+            rows.push([name.clone(), stronger.to_string(), weaker.to_string(), won, count(None).to_string()]);
+        }
+    }
+    Ok(render("Battles", trials, ["rules", "level", "against", "won", "draws"], rows))
+}
+
+pub fn hiding(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String> {
+    let mut rows = Vec::new();
+    for NamedRules { name, rules } in rule_sets {
+        for fleets in [Fleets::Uniform, Fleets::Hard, Fleets::Edges] {
+            let against = |shooter: Shooter| {
+                trials.play(format!("{name}: {shooter} at {fleets} fleets"), |seed| sink(rules, shooter, fleets, seed))
+            };
+            let (density, hard) = (against(Shooter::Density)?, against(Shooter::Level(Hard))?);
+            let coverage = coverage(&hard, rules.grid);
+            rows.push([name.clone(), fleets.to_string(), mean_shots(&density), mean_shots(&hard), coverage]);
+        }
+    }
+    Ok(render(
+        "Hiding",
+        trials,
+        ["rules", "fleets", "density's shots", "hard's shots", "a square holds a ship in"],
+        rows,
+    ))
+}
+
+/// How often the least and the most used square held a ship.
+fn coverage(sinkings: &[Sinking], grid: u8) -> String {
+    let uses = |at| sinkings.iter().filter(|sinking| sinking.ship_squares.contains(at)).count();
+    let percents = Board::full(grid).squares().map(|at| 100.0 * uses(at) as f64 / sinkings.len() as f64);
+    let (least, most) = percents.fold((100.0, 0.0), |(least, most), percent| (percent.min(least), percent.max(most)));
+    format!("{least:.0}% to {most:.0}%")
+}
+
+fn mean_shots(sinkings: &[Sinking]) -> String {
+    interval::mean(sinkings.iter().map(|sinking| sinking.shots))
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64() * 1e3)
+}
+
+fn render<const N: usize>(title: &str, trials: Trials, header: [&str; N], rows: Vec<[String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_preset(ASCII_MARKDOWN).set_header(header).add_rows(rows);
+    format!("{title}: {} games a row, seed {}, 95% intervals\n{table}", trials.games, trials.seed)
+}

@@ -1,0 +1,217 @@
+//! The loop between the keyboard and the session.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use console::style;
+use deepsix_client::{Error, MatchView, Owed, Session, Update};
+use deepsix_protocol::{
+    Activity, Command, ErrorCode, Event, EventKind, MatchId, ServerMessage,
+    command::{Resign, RoomCancel},
+};
+use deepsix_rules::{Layout, Seat};
+use tokio::{select, signal::ctrl_c, time::timeout};
+
+use super::{
+    draw,
+    input::{self, Input},
+    narrate,
+    orders::{self, Order, counted},
+    terminal::{Terminal, printable},
+};
+
+/// How long leaving waits for the server.
+pub const FAREWELL: Duration = Duration::from_secs(3);
+
+pub struct Table {
+    session: Session,
+    terminal: Terminal,
+    /// The match on the screen, and the player's seat in it.
+    current: Option<(MatchId, Seat)>,
+    /// The `seq` up to which it has been put into words.
+    told: u32,
+    /// The move that the grids were last drawn for.
+    drawn_for: Option<Owed>,
+    /// The fleet that Enter would seal.
+    draft: Option<Layout>,
+    leaving: bool,
+}
+
+impl Table {
+    pub fn new(session: Session) -> Table {
+        Table {
+            session,
+            terminal: Terminal::new(),
+            current: None,
+            told: 0,
+            drawn_for: None,
+            draft: None,
+            leaving: false,
+        }
+    }
+
+    pub async fn play(mut self, opening: Command) -> anyhow::Result<()> {
+        let played = select! {
+            played = self.converse(opening) => played,
+            _ = ctrl_c() => Ok(()),
+        };
+        played.and(self.leave().await)
+    }
+
+    async fn converse(&mut self, opening: Command) -> anyhow::Result<()> {
+        self.terminal.say(&format!("Playing as {}. Type `help` for help.", printable(&self.session.player().name)))?;
+        match self.session.activity().cloned() {
+            Some(activity) => {
+                self.terminal.say("Carrying on where you left off.")?;
+                self.show_activity(&activity)?;
+            }
+            None => drop(self.session.send(opening).await?),
+        }
+        while !self.leaving {
+            let listening = self.prompt()? || self.terminal.is_interactive;
+            select! {
+                biased;
+                update = self.session.next() => self.show(update?)?,
+                line = self.terminal.read(), if listening => self.obey(line.as_deref().unwrap_or("quit")).await?,
+            }
+        }
+        Ok(())
+    }
+
+    fn view(&self) -> Option<(&MatchView, Seat)> {
+        let (id, seat) = self.current?;
+        Some((self.session.view(id)?, seat))
+    }
+
+    /// Asks for the move that is owed, if there is one.
+    fn prompt(&mut self) -> anyhow::Result<bool> {
+        let Some((view, seat)) = self.view().filter(|(view, _)| view.seq() == self.told) else { return Ok(false) };
+        let Some(owed) = self.session.owed(view.id()) else { return Ok(false) };
+        let seconds = view.deadline().map(|deadline| (deadline.saturating_sub(self.session.now()) + 500).max(0) / 1000);
+        let clock = seconds.map(|seconds| format!(" ({seconds} s)")).unwrap_or_default();
+        let (picture, question) = match (owed, &self.draft) {
+            (Owed::Shots { count, fuel, .. }, _) => {
+                let fuel = if view.rules().advanced { format!(", with {fuel} fuel") } else { String::new() };
+                (draw::battle(view, seat), format!("Fire at {}{fuel}", counted(count, "square")))
+            }
+            (_, Some(draft)) => (draw::fleet(draft, view.rules()), "Enter seals this fleet, or `shuffle`".into()),
+            (_, None) => return Ok(false),
+        };
+        if self.drawn_for.replace(owed) != Some(owed) {
+            self.terminal.say(&picture)?;
+        }
+        self.terminal.prompt(&(question + &clock))?;
+        Ok(true)
+    }
+
+    fn show(&mut self, update: Update) -> anyhow::Result<()> {
+        let name = |seat| self.view().map(|(view, _)| narrate::name_of(view, seat)).unwrap_or_default();
+        let news = match update {
+            Update::Pushed(ServerMessage::Events { match_id, events, .. }) => {
+                return events.iter().try_for_each(|event| self.show_event(match_id, event));
+            }
+            Update::Pushed(ServerMessage::Activity { activity: Some(activity), .. }) => {
+                return self.show_activity(&activity);
+            }
+            Update::Pushed(ServerMessage::Said { seat, phrase, .. }) => {
+                format!("{}: \"{}\"", name(seat), phrase.name().replace('_', " "))
+            }
+            Update::Pushed(ServerMessage::RematchOffered { seat, .. }) => format!("{} offered a rematch.", name(seat)),
+            Update::Pushed(ServerMessage::RematchWithdrawn { .. }) => "The rematch is off.".into(),
+            Update::Disconnected { cause, .. } => format!("Reconnecting: {}.", printable(&cause.to_string())),
+            Update::Reconnected => "Connected again.".into(),
+            Update::NotRestored(fault) => bail!(printable(&fault.message)),
+            _ => return Ok(()),
+        };
+        Ok(self.terminal.say(&news)?)
+    }
+
+    fn show_activity(&mut self, activity: &Activity) -> anyhow::Result<()> {
+        Ok(self.terminal.say(&printable(&match activity {
+            Activity::Queue { ruleset, .. } => format!("Waiting for an opponent in {ruleset}."),
+            Activity::Room { code, .. } => format!("Your room's code is {code}. Waiting for someone to join."),
+            _ => return Ok(()),
+        }))?)
+    }
+
+    fn show_event(&mut self, id: MatchId, event: &Event) -> anyhow::Result<()> {
+        let Some((view, seat)) = self.session.view(id).and_then(|view| Some((view, view.seat()?))) else {
+            return Ok(());
+        };
+        (self.current, self.told) = (Some((id, seat)), event.seq);
+        if let Some(words) = narrate::event(&event.kind, view, seat) {
+            self.terminal.say(&words)?;
+        }
+        match event.kind {
+            EventKind::Created { .. } => {
+                (self.draft, self.drawn_for) = (Some(Layout::random(view.rules(), &mut rand::rng())?), None);
+            }
+            EventKind::Ended { .. } => {
+                if view.verify().context("the match does not agree with its seals")?.started {
+                    self.terminal.say("The opponent's seal holds, and every result agrees with it.")?;
+                }
+                self.leaving = !self.terminal.is_interactive;
+                if !self.leaving {
+                    self.terminal.say("Type `rematch` or `quit`.")?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A mistake is explained, and play goes on.
+    async fn obey(&mut self, line: &str) -> anyhow::Result<()> {
+        let complaint = match self.order(line) {
+            Ok(Some(command)) => match self.session.send(command).await {
+                Ok(_) => return Ok(()),
+                Err(Error::Refused(fault)) if fault.code == ErrorCode::StaleStep => "that came too late".into(),
+                Err(Error::Refused(fault)) => fault.message,
+                Err(error) => error.to_string(),
+            },
+            Ok(None) => return Ok(()),
+            Err(mistake) => format!("{mistake:#}"),
+        };
+        Ok(self.terminal.say(&style(printable(&complaint)).red().to_string())?)
+    }
+
+    /// Carries out what needs no server, and gives the command for anything else.
+    fn order(&mut self, line: &str) -> anyhow::Result<Option<Command>> {
+        let placing = self.view().is_some_and(|(view, _)| matches!(view.owed(), Some(Owed::Layout { .. })));
+        match input::read(line, placing)? {
+            Input::Quit => self.leaving = true,
+            Input::Help => self.terminal.say(input::HELP)?,
+            input => {
+                let (view, _) = self.view().context("there is no match yet: wait, or `quit`")?;
+                match orders::interpret(input, view, self.draft.as_ref())? {
+                    Order::Send(command) => return Ok(Some(command)),
+                    Order::Arrange(layout) => (self.draft, self.drawn_for) = (Some(layout), None),
+                    Order::Redraw => self.drawn_for = None,
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A guest can't come back, so nobody is left waiting for one.
+    async fn leave(mut self) -> anyhow::Result<()> {
+        let (farewell, words): (Option<Command>, _) = match (self.session.activity(), self.session.player().guest) {
+            (Some(Activity::Room { .. }), _) => (Some(RoomCancel::new().into()), "You close the room."),
+            (Some(activity), is_guest) => match activity.match_id().filter(|&id| !self.has_ended(id)) {
+                Some(id) if is_guest => (Some(Resign::new(id).into()), "You resign."),
+                Some(_) => (None, "The match goes on. Run this again to return to it."),
+                None => (None, "Goodbye."),
+            },
+            (None, _) => (None, "Goodbye."),
+        };
+        if let Some(command) = farewell {
+            let _unreachable = timeout(FAREWELL, self.session.send(command)).await;
+        }
+        self.session.close().await;
+        Ok(self.terminal.say(words)?)
+    }
+
+    fn has_ended(&self, id: MatchId) -> bool {
+        self.session.view(id).is_some_and(|view| view.ending().is_some())
+    }
+}

@@ -1,0 +1,64 @@
+//! Lines in and lines out.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use console::Term;
+use tokio::sync::mpsc;
+
+pub struct Terminal {
+    lines: mpsc::Receiver<String>,
+    /// Whether a person is typing. A script's lines are read only when a move is owed.
+    pub is_interactive: bool,
+    /// Whether the cursor stands after a prompt.
+    prompted: bool,
+}
+
+impl Terminal {
+    pub fn new() -> Terminal {
+        let (sender, lines) = mpsc::channel(1);
+        // A read on tokio's own stdin can't be cancelled, and would keep the program from exiting.
+        std::thread::spawn(move || {
+            let mut typed = io::stdin().lock().split(b'\n').map_while(Result::ok);
+            typed.try_for_each(|line| sender.blocking_send(String::from_utf8_lossy(&line).into_owned()))
+        });
+        Terminal { lines, is_interactive: io::stdin().is_terminal(), prompted: false }
+    }
+
+    /// `None` at the end of the input.
+    pub async fn read(&mut self) -> Option<String> {
+        let line = self.lines.recv().await?;
+        self.prompted &= !self.is_interactive;
+        Some(line)
+    }
+
+    pub fn say(&mut self, text: &str) -> io::Result<()> {
+        if std::mem::take(&mut self.prompted) {
+            match Term::stdout() {
+                screen if screen.is_term() => screen.clear_line()?,
+                _ => writeln!(io::stdout())?,
+            }
+        }
+        writeln!(io::stdout(), "{text}")
+    }
+
+    /// Shows the prompt, unless one is showing.
+    pub fn prompt(&mut self, text: &str) -> io::Result<()> {
+        if !std::mem::replace(&mut self.prompted, true) {
+            write!(io::stdout(), "{text} > ")?;
+        }
+        io::stdout().flush()
+    }
+}
+
+/// Text from a server, which must not steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn escape_sequences_are_defused_and_names_are_kept() {
+        assert_eq!(super::printable("李明\x1b[2J"), "李明\u{fffd}[2J");
+    }
+}
