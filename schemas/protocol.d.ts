@@ -3,69 +3,105 @@
 export type AnyWireType =
   | AbortCause
   | Activity
-  | BotStart
-  | CampaignStart
-  | Claim
-  | ClientMessage
-  | Command
+  | AttemptResult
+  | Blocks
+  | Campaign
   | Commitment
-  | DailyStart
+  | Credentials
+  | Daily
+  | DailyAttempt
+  | DailyStanding
+  | Deletion
   | Direction
+  | DrawnLayout
   | EndReason
   | ErrorCode
   | Event
   | EventKind
-  | Fault
-  | Fire
-  | Hello
+  | History
   | Impact
   | ImpactResult
   | Layout
+  | LayoutRequest
+  | Leaderboard
+  | LeaderboardEntry
   | Level
-  | LocalStart
   | MatchId
+  | MatchSummary
+  | Me
   | Mode
+  | NamedRules
   | Next
-  | Phrase
-  | Ping
+  | PasswordChange
   | Player
   | PlayerId
   | Preset
-  | QueueJoin
-  | QueueLeave
-  | Radar
+  | Problem
+  | Profile
+  | Rating
   | RatingChange
-  | Ready
-  | Rematch
-  | RematchCancel
+  | RatingHistory
+  | RatingPoint
+  | Registration
   | Repeats
-  | Reply
-  | RequestId
-  | Resign
+  | Replay
+  | Report
+  | ReportReason
   | Reveal
-  | RoomCancel
-  | RoomCreate
-  | RoomJoin
+  | Room
   | Rules
   | RulesSpec
+  | Rulesets
   | Salt
-  | Say
   | Seat
   | SeatState
   | SeatedPlayer
-  | ServerMessage
+  | Session
   | Ship
   | Shot
   | ShotReport
   | ShotRule
   | Square
+  | Stage
+  | Streak
   | Strike
+  | Twist
+  | Weapon
+  | WeeklyEvent
+  | WeeklyEvents
+  | WeeklyStanding
+  | WeeklyStandings
+  | Wrecks
+  | BotStart
+  | CampaignStart
+  | Claim
+  | ClientMessage
+  | Command
+  | DailyStart
+  | Fault
+  | Fire
+  | Hello
+  | LocalStart
+  | Phrase
+  | Ping
+  | QueueJoin
+  | QueueLeave
+  | Radar
+  | Ready
+  | Rematch
+  | RematchCancel
+  | Reply
+  | RequestId
+  | Resign
+  | RoomCancel
+  | RoomCreate
+  | RoomJoin
+  | Say
+  | ServerMessage
   | TakeSeat
   | Unwatch
   | Watch
-  | Weapon
-  | Welcome
-  | Wrecks;
+  | Welcome;
 /**
  * Why a match was aborted.
  */
@@ -93,14 +129,17 @@ export type Activity =
  */
 export type MatchId = string;
 /**
+ * How an attempt stands.
+ */
+export type AttemptResult = "playing" | "won" | "lost";
+/**
+ * A player's id, which survives a guest becoming an account.
+ */
+export type PlayerId = string;
+/**
  * How well the computer plays.
  */
 export type Level = "easy" | "medium" | "hard";
-/**
- * A named rule set.
- */
-export type Preset =
-  "classic" | "ten_ships" | "salvo" | "advanced" | "boxed" | "russian_8" | "russian_10" | "russian_12" | "quick_7";
 /**
  * What becomes of a shot at a closed square.
  */
@@ -125,109 +164,17 @@ export type ShotRule =
  */
 export type Wrecks = "shown" | "named";
 /**
- * One of a match's two sides.
+ * The SHA-256 of a seal's text, in hex.
  */
-export type Seat = 0 | 1;
-/**
- * A command, and the id that its reply echoes.
- */
-export type ClientMessage = Command & {
-  id?: RequestId | null;
-};
-/**
- * Everything that a client can ask for. Read one with [`ClientMessage::parse`].
- */
-export type Command =
-  | (Hello & {
-      type: "hello";
-    })
-  | (QueueJoin & {
-      type: "queue_join";
-    })
-  | (QueueLeave & {
-      type: "queue_leave";
-    })
-  | (RoomCreate & {
-      type: "room_create";
-    })
-  | (RoomJoin & {
-      type: "room_join";
-    })
-  | (RoomCancel & {
-      type: "room_cancel";
-    })
-  | (BotStart & {
-      type: "bot_start";
-    })
-  | (LocalStart & {
-      type: "local_start";
-    })
-  | (CampaignStart & {
-      type: "campaign_start";
-    })
-  | (DailyStart & {
-      type: "daily_start";
-    })
-  | (Ready & {
-      type: "ready";
-    })
-  | (Fire & {
-      type: "fire";
-    })
-  | (Radar & {
-      type: "radar";
-    })
-  | (Resign & {
-      type: "resign";
-    })
-  | (Claim & {
-      type: "claim";
-    })
-  | (TakeSeat & {
-      type: "take_seat";
-    })
-  | (Rematch & {
-      type: "rematch";
-    })
-  | (RematchCancel & {
-      type: "rematch_cancel";
-    })
-  | (Watch & {
-      type: "watch";
-    })
-  | (Unwatch & {
-      type: "unwatch";
-    })
-  | (Say & {
-      type: "say";
-    })
-  | (Ping & {
-      type: "ping";
-    });
-/**
- * A square, like `B7`. Input also takes `b 7`, `B-7` and Russian column letters.
- */
-export type Square = string;
+export type Commitment = string;
 /**
  * The way that a ship runs from its top-left square.
  */
 export type Direction = "across" | "down";
 /**
- * What a shot is fired with.
+ * A square, like `B7`. Input also takes `b 7`, `B-7` and Russian column letters.
  */
-export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | "mine";
-/**
- * What one player can say to the other.
- */
-export type Phrase = "good_luck" | "nice_shot" | "close_one" | "oops" | "well_played" | "thanks";
-/**
- * Any string or integer.
- */
-export type RequestId = number | string;
-/**
- * The SHA-256 of a seal's text, in hex.
- */
-export type Commitment = string;
+export type Square = string;
 /**
  * Why a match ended.
  */
@@ -387,17 +334,114 @@ export type SeatedPlayer = Player & {
   rating?: number | null;
 };
 /**
- * A player's id, which survives a guest becoming an account.
- */
-export type PlayerId = string;
-/**
  * The 32 random bytes in a seal, in hex.
  */
 export type Salt = string;
 /**
+ * One of a match's two sides.
+ */
+export type Seat = 0 | 1;
+/**
+ * What a shot is fired with.
+ */
+export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | "mine";
+/**
  * What a struck square held.
  */
 export type ImpactResult = "miss" | "hit" | "mine" | "sunk";
+/**
+ * A named rule set.
+ */
+export type Preset =
+  "classic" | "ten_ships" | "salvo" | "advanced" | "boxed" | "russian_8" | "russian_10" | "russian_12" | "quick_7";
+/**
+ * What a player is reported for.
+ */
+export type ReportReason = "cheating" | "stalling" | "boosting" | "offensive_name" | "spam";
+/**
+ * A command, and the id that its reply echoes.
+ */
+export type ClientMessage = Command & {
+  id?: RequestId | null;
+};
+/**
+ * Everything that a client can ask for. Read one with [`ClientMessage::parse`].
+ */
+export type Command =
+  | (Hello & {
+      type: "hello";
+    })
+  | (QueueJoin & {
+      type: "queue_join";
+    })
+  | (QueueLeave & {
+      type: "queue_leave";
+    })
+  | (RoomCreate & {
+      type: "room_create";
+    })
+  | (RoomJoin & {
+      type: "room_join";
+    })
+  | (RoomCancel & {
+      type: "room_cancel";
+    })
+  | (BotStart & {
+      type: "bot_start";
+    })
+  | (LocalStart & {
+      type: "local_start";
+    })
+  | (CampaignStart & {
+      type: "campaign_start";
+    })
+  | (DailyStart & {
+      type: "daily_start";
+    })
+  | (Ready & {
+      type: "ready";
+    })
+  | (Fire & {
+      type: "fire";
+    })
+  | (Radar & {
+      type: "radar";
+    })
+  | (Resign & {
+      type: "resign";
+    })
+  | (Claim & {
+      type: "claim";
+    })
+  | (TakeSeat & {
+      type: "take_seat";
+    })
+  | (Rematch & {
+      type: "rematch";
+    })
+  | (RematchCancel & {
+      type: "rematch_cancel";
+    })
+  | (Watch & {
+      type: "watch";
+    })
+  | (Unwatch & {
+      type: "unwatch";
+    })
+  | (Say & {
+      type: "say";
+    })
+  | (Ping & {
+      type: "ping";
+    });
+/**
+ * What one player can say to the other.
+ */
+export type Phrase = "good_luck" | "nice_shot" | "close_one" | "oops" | "well_played" | "thanks";
+/**
+ * Any string or integer.
+ */
+export type RequestId = number | string;
 /**
  * What a server sends on the socket.
  */
@@ -451,10 +495,313 @@ export type ServerMessage =
     };
 
 /**
- * Plays the computer.
+ * The players whom the caller has blocked.
  */
-export interface BotStart {
+export interface Blocks {
+  players: Player[];
+}
+/**
+ * A guest, an account or the computer.
+ */
+export interface Player {
+  /**
+   * The computer, or an account that a program plays.
+   */
+  bot: boolean;
+  guest: boolean;
+  id: PlayerId;
+  /**
+   * Empty once the player is deleted.
+   */
+  name: string;
+}
+/**
+ * The campaign, with the caller's progress.
+ */
+export interface Campaign {
+  stages: Stage[];
+}
+/**
+ * One battle of the campaign.
+ */
+export interface Stage {
+  /**
+   * What it teaches.
+   */
+  lesson: string;
   level: Level;
+  name: string;
+  rules: Rules;
+  /**
+   * Counted from 1.
+   */
+  stage: number;
+  unlocked: boolean;
+  won: boolean;
+}
+/**
+ * A complete rule set. Get one from a [`Preset`](crate::Preset) or a [`RulesSpec`](crate::RulesSpec).
+ */
+export interface Rules {
+  /**
+   * Whether there are fuel, weapons and defenses.
+   */
+  advanced: boolean;
+  /**
+   * The ships' lengths, longest first.
+   */
+  fleet: number[];
+  /**
+   * Whether the water around a sunk ship stays unmarked.
+   */
+  fog: boolean;
+  /**
+   * The grid's side, 7 to 12.
+   */
+  grid: number;
+  repeats: Repeats;
+  shots: ShotRule;
+  /**
+   * The seconds allowed for a move.
+   */
+  timer: number | null;
+  /**
+   * Whether ships may touch.
+   */
+  touching: boolean;
+  wrecks: Wrecks;
+}
+/**
+ * The body of `POST /tokens`.
+ */
+export interface Credentials {
+  name: string;
+  password: string;
+}
+/**
+ * Today's Daily Challenge.
+ */
+export interface Daily {
+  attempt?: DailyAttempt | null;
+  /**
+   * The UTC day, like `2026-12-25`.
+   */
+  date: string;
+  ends: number;
+  level: Level;
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  standings: DailyStanding[];
+  streak?: Streak | null;
+  twist: Twist;
+}
+/**
+ * A player's counted attempt of the day.
+ */
+export interface DailyAttempt {
+  match: MatchId;
+  result: AttemptResult;
+  shots?: number | null;
+}
+/**
+ * A winner of the Daily Challenge.
+ */
+export interface DailyStanding {
+  player: Player;
+  rank: number;
+  shots: number;
+}
+/**
+ * Consecutive days won.
+ */
+export interface Streak {
+  best: number;
+  current: number;
+}
+/**
+ * The named rules of a day or a week.
+ */
+export interface Twist {
+  description: string;
+  name: string;
+  rules: Rules;
+}
+/**
+ * The body of `DELETE /me`.
+ */
+export interface Deletion {
+  /**
+   * Guests have none.
+   */
+  password?: string | null;
+}
+/**
+ * A random legal layout.
+ */
+export interface DrawnLayout {
+  layout: Layout;
+}
+/**
+ * Where a side's ships and defenses lie.
+ */
+export interface Layout {
+  /**
+   * The upper of the battery's two rows, counted from 1.
+   */
+  aa?: number | null;
+  mine?: Square | null;
+  /**
+   * The ships, in any order.
+   */
+  ships: Ship[];
+}
+/**
+ * A ship in its place.
+ */
+export interface Ship {
+  at: Square;
+  dir: Direction;
+  /**
+   * Its length in squares.
+   */
+  len: number;
+}
+/**
+ * What may happen now.
+ */
+export interface Next {
+  /**
+   * When the clock runs out, if it runs.
+   */
+  deadline: number | null;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  seats: [SeatState, SeatState];
+}
+/**
+ * What a seat may do now.
+ */
+export interface SeatState {
+  /**
+   * Its fuel.
+   */
+  fuel: number;
+  /**
+   * What remains of its turn, those included.
+   */
+  left: number;
+  /**
+   * How many shots its next `fire` must hold; 0 when it may not fire.
+   */
+  shots: number;
+  /**
+   * The number that its next move must carry.
+   */
+  step: number;
+}
+/**
+ * A weapon aimed at a square.
+ */
+export interface Shot {
+  at: Square;
+  weapon?: Weapon | null;
+}
+/**
+ * One side's shots, or one mine's reply, landing on the other side's grid.
+ */
+export interface Strike {
+  /**
+   * The water marked around ships just sunk, in reading order.
+   */
+  marked: Square[];
+  seat: Seat;
+  /**
+   * The shots, in the order resolved.
+   */
+  shots: ShotReport[];
+}
+/**
+ * One shot and what it did.
+ */
+export interface ShotReport {
+  at: Square;
+  /**
+   * The squares struck, in order.
+   */
+  impacts: Impact[];
+  /**
+   * Whether the battery shot it down.
+   */
+  intercepted?: boolean;
+  weapon: Weapon;
+}
+/**
+ * One struck square.
+ */
+export interface Impact {
+  at: Square;
+  /**
+   * The sunk ship's length.
+   */
+  len?: number | null;
+  result: ImpactResult;
+  ship?: Ship | null;
+}
+/**
+ * How a ranked match moved a rating.
+ */
+export interface RatingChange {
+  after: number;
+  before: number;
+}
+/**
+ * What opens a seal.
+ */
+export interface Reveal {
+  layout: Layout;
+  salt: Salt;
+}
+/**
+ * A page of a player's ended matches, newest first.
+ */
+export interface History {
+  matches: MatchSummary[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * A match at a glance. The values are those of its events.
+ */
+export interface MatchSummary {
+  created: number;
+  ended?: number | null;
+  id: MatchId;
+  mode: Mode;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [SeatedPlayer, SeatedPlayer];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings?: [RatingChange, RatingChange] | null;
+  reason?: EndReason | null;
+  rules: Rules;
+  ruleset?: string | null;
+  winner?: Seat | null;
+}
+/**
+ * The body of `POST /layouts`.
+ */
+export interface LayoutRequest {
   rules?: RulesSpec | null;
 }
 /**
@@ -492,6 +839,196 @@ export interface RulesSpec {
    */
   touching?: boolean | null;
   wrecks?: Wrecks | null;
+}
+/**
+ * A page of a leaderboard.
+ */
+export interface Leaderboard {
+  entries: LeaderboardEntry[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * A place on a leaderboard.
+ */
+export interface LeaderboardEntry {
+  deviation: number;
+  games: number;
+  player: Player;
+  rank: number;
+  rating: number;
+}
+/**
+ * The caller, and where they left off.
+ */
+export interface Me {
+  activity: Activity | null;
+  last_match?: MatchId | null;
+  player: Player;
+}
+/**
+ * A preset.
+ */
+export interface NamedRules {
+  name: string;
+  ranked: boolean;
+  rules: Rules;
+}
+/**
+ * The body of `PUT /me/password`.
+ */
+export interface PasswordChange {
+  new_password: string;
+  password: string;
+}
+/**
+ * An error, as `application/problem+json` (RFC 9457).
+ */
+export interface Problem {
+  code: ErrorCode;
+  /**
+   * The cause, for people.
+   */
+  detail: string;
+  status: number;
+  /**
+   * The HTTP status's name.
+   */
+  title: string;
+}
+/**
+ * A player and their ratings.
+ */
+export interface Profile {
+  player: Player;
+  /**
+   * By ranked rule set.
+   */
+  ratings: {
+    [k: string]: Rating;
+  };
+}
+/**
+ * A Glicko-2 rating as of now.
+ */
+export interface Rating {
+  deviation: number;
+  games: number;
+  provisional: boolean;
+  rating: number;
+}
+/**
+ * A rating after each of the latest rated matches, oldest first.
+ */
+export interface RatingHistory {
+  points: RatingPoint[];
+}
+/**
+ * A rating after one match.
+ */
+export interface RatingPoint {
+  match: MatchId;
+  rating: number;
+  time: number;
+}
+/**
+ * The body of `POST /accounts`.
+ */
+export interface Registration {
+  /**
+   * Declares that a program plays this account.
+   */
+  bot?: boolean | null;
+  name: string;
+  password: string;
+}
+/**
+ * A match as a spectator sees it. Once it has ended, anyone can [`verify`](Replay::verify) it.
+ */
+export interface Replay {
+  events: Event[];
+  match: MatchSummary;
+}
+/**
+ * The body of `POST /reports`.
+ */
+export interface Report {
+  match?: MatchId | null;
+  player: PlayerId;
+  reason: ReportReason;
+}
+/**
+ * An open private room.
+ */
+export interface Room {
+  code: string;
+  host: Player;
+  rules: Rules;
+}
+/**
+ * Every preset.
+ */
+export interface Rulesets {
+  rulesets: NamedRules[];
+}
+/**
+ * A token and the player whom it signs in.
+ */
+export interface Session {
+  player: Player;
+  token: string;
+}
+/**
+ * One ISO week's event.
+ */
+export interface WeeklyEvent {
+  current: boolean;
+  ends: number;
+  starts: number;
+  twist: Twist;
+  /**
+   * Like `2026-W52`.
+   */
+  week: string;
+}
+/**
+ * A page of weekly events, newest first.
+ */
+export interface WeeklyEvents {
+  events: WeeklyEvent[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * A place in a week's standings.
+ */
+export interface WeeklyStanding {
+  games: number;
+  player: Player;
+  points: number;
+  rank: number;
+}
+/**
+ * A page of a week's standings.
+ */
+export interface WeeklyStandings {
+  event: WeeklyEvent;
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  standings: WeeklyStanding[];
+}
+/**
+ * Plays the computer.
+ */
+export interface BotStart {
+  level: Level;
+  rules?: RulesSpec | null;
 }
 /**
  * Plays a campaign stage, counted from 1.
@@ -560,31 +1097,6 @@ export interface Ready {
   seat?: Seat | null;
 }
 /**
- * Where a side's ships and defenses lie.
- */
-export interface Layout {
-  /**
-   * The upper of the battery's two rows, counted from 1.
-   */
-  aa?: number | null;
-  mine?: Square | null;
-  /**
-   * The ships, in any order.
-   */
-  ships: Ship[];
-}
-/**
- * A ship in its place.
- */
-export interface Ship {
-  at: Square;
-  dir: Direction;
-  /**
-   * Its length in squares.
-   */
-  len: number;
-}
-/**
  * Fires, or locks shots in.
  */
 export interface Fire {
@@ -592,13 +1104,6 @@ export interface Fire {
   seat?: Seat | null;
   shots: Shot[];
   step: number;
-}
-/**
- * A weapon aimed at a square.
- */
-export interface Shot {
-  at: Square;
-  weapon?: Weapon | null;
 }
 /**
  * Counts the open ship squares around a square.
@@ -660,143 +1165,6 @@ export interface Say {
  * Asks for the server's time.
  */
 export interface Ping {}
-/**
- * A guest, an account or the computer.
- */
-export interface Player {
-  /**
-   * The computer, or an account that a program plays.
-   */
-  bot: boolean;
-  guest: boolean;
-  id: PlayerId;
-  /**
-   * Empty once the player is deleted.
-   */
-  name: string;
-}
-/**
- * A complete rule set. Get one from a [`Preset`](crate::Preset) or a [`RulesSpec`](crate::RulesSpec).
- */
-export interface Rules {
-  /**
-   * Whether there are fuel, weapons and defenses.
-   */
-  advanced: boolean;
-  /**
-   * The ships' lengths, longest first.
-   */
-  fleet: number[];
-  /**
-   * Whether the water around a sunk ship stays unmarked.
-   */
-  fog: boolean;
-  /**
-   * The grid's side, 7 to 12.
-   */
-  grid: number;
-  repeats: Repeats;
-  shots: ShotRule;
-  /**
-   * The seconds allowed for a move.
-   */
-  timer: number | null;
-  /**
-   * Whether ships may touch.
-   */
-  touching: boolean;
-  wrecks: Wrecks;
-}
-/**
- * What may happen now.
- */
-export interface Next {
-  /**
-   * When the clock runs out, if it runs.
-   */
-  deadline: number | null;
-  /**
-   * @minItems 2
-   * @maxItems 2
-   */
-  seats: [SeatState, SeatState];
-}
-/**
- * What a seat may do now.
- */
-export interface SeatState {
-  /**
-   * Its fuel.
-   */
-  fuel: number;
-  /**
-   * What remains of its turn, those included.
-   */
-  left: number;
-  /**
-   * How many shots its next `fire` must hold; 0 when it may not fire.
-   */
-  shots: number;
-  /**
-   * The number that its next move must carry.
-   */
-  step: number;
-}
-/**
- * One side's shots, or one mine's reply, landing on the other side's grid.
- */
-export interface Strike {
-  /**
-   * The water marked around ships just sunk, in reading order.
-   */
-  marked: Square[];
-  seat: Seat;
-  /**
-   * The shots, in the order resolved.
-   */
-  shots: ShotReport[];
-}
-/**
- * One shot and what it did.
- */
-export interface ShotReport {
-  at: Square;
-  /**
-   * The squares struck, in order.
-   */
-  impacts: Impact[];
-  /**
-   * Whether the battery shot it down.
-   */
-  intercepted?: boolean;
-  weapon: Weapon;
-}
-/**
- * One struck square.
- */
-export interface Impact {
-  at: Square;
-  /**
-   * The sunk ship's length.
-   */
-  len?: number | null;
-  result: ImpactResult;
-  ship?: Ship | null;
-}
-/**
- * How a ranked match moved a rating.
- */
-export interface RatingChange {
-  after: number;
-  before: number;
-}
-/**
- * What opens a seal.
- */
-export interface Reveal {
-  layout: Layout;
-  salt: Salt;
-}
 /**
  * Why a command or a request was refused.
  */

@@ -13,7 +13,7 @@ function readSchema(name) {
   return JSON.parse(text, (_key, value) => (value?.$ref ? { $ref: value.$ref } : value));
 }
 
-const $defs = readSchema('protocol.schema.json').$defs;
+const $defs = { ...readSchema('openapi.json').components.schemas, ...readSchema('protocol.schema.json').$defs };
 // The generator writes only the types that the root reaches.
 const root = { $defs, anyOf: Object.keys($defs).map((name) => ({ $ref: `#/$defs/${name}` })) };
 const types = await compile(root, 'AnyWireType', {
@@ -26,6 +26,6 @@ const types = await compile(root, 'AnyWireType', {
 if (!process.argv.includes('--check')) {
   writeFileSync(target, types);
 } else if (readFileSync(target, 'utf8') !== types) {
-  console.error('schemas/protocol.d.ts is out of date: run `node scripts/protocol-types.js`');
+  console.error('schemas/protocol.d.ts is out of date: run scripts/update-wire');
   process.exitCode = 1;
 }

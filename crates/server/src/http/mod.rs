@@ -12,20 +12,17 @@ mod players;
 mod problem;
 mod spec;
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use axum::{
-    Extension, Json, Router,
+    Extension, Router,
     extract::{Request, State, WebSocketUpgrade, ws::rejection::WebSocketUpgradeRejection},
     http::{HeaderValue, header},
     middleware::{self, Next},
     response::Response,
     routing::get,
 };
-use deepsix_protocol::{API_PREFIX, ErrorCode, Fault, socket_schema};
+use deepsix_protocol::{API_PREFIX, ErrorCode, Fault};
 use extract::Serving;
 use listener::Peer;
 pub use listener::serve;
@@ -77,16 +74,12 @@ fn api() -> OpenApiRouter<Front> {
         .routes(routes!(modes::campaign))
         .routes(routes!(modes::daily))
         .routes(routes!(modes::events))
-        .routes(routes!(modes::event));
-    let routes = routes
-        .route("/ws", get(upgrade))
-        .route("/openapi.json", get(async || Json(&*OPENAPI)))
-        .route("/protocol.schema.json", get(async || Json(&*SOCKET_SCHEMA)));
+        .routes(routes!(modes::event))
+        .routes(routes!(spec::routes_schema))
+        .routes(routes!(spec::messages_schema))
+        .route("/ws", get(upgrade));
     OpenApiRouter::new().nest(API_PREFIX, routes)
 }
-
-static OPENAPI: LazyLock<utoipa::openapi::OpenApi> = LazyLock::new(openapi);
-static SOCKET_SCHEMA: LazyLock<serde_json::Value> = LazyLock::new(socket_schema);
 
 fn router(front: Front) -> Router {
     // A wildcard doesn't cover `Authorization`.

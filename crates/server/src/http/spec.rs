@@ -1,6 +1,10 @@
 //! The OpenAPI document. The handlers describe their own routes; what they all share is added here.
 
-use deepsix_protocol::http::Problem;
+use std::sync::LazyLock;
+
+use axum::Json;
+use deepsix_protocol::{http::Problem, socket_schema};
+use serde_json::Value;
 use utoipa::{
     OpenApi,
     openapi::{
@@ -19,6 +23,20 @@ use utoipa::{
     components(schemas(Problem))
 )]
 struct Base;
+
+/// These routes, in OpenAPI 3.1.
+#[utoipa::path(get, path = "/openapi.json", responses((status = 200, description = "This document", body = Object)))]
+pub async fn routes_schema() -> Json<&'static openapi::OpenApi> {
+    static DOCUMENT: LazyLock<openapi::OpenApi> = LazyLock::new(openapi);
+    Json(&DOCUMENT)
+}
+
+/// The socket's messages, in JSON Schema, as `$defs/ClientMessage` and `$defs/ServerMessage`.
+#[utoipa::path(get, path = "/protocol.schema.json", responses((status = 200, description = "The schema", body = Object)))]
+pub async fn messages_schema() -> Json<&'static Value> {
+    static SCHEMA: LazyLock<Value> = LazyLock::new(socket_schema);
+    Json(&SCHEMA)
+}
 
 pub fn openapi() -> openapi::OpenApi {
     let mut document = Base::openapi().merge_from(super::api().into_openapi());
