@@ -6,6 +6,7 @@
 #[macro_use]
 mod support;
 
+mod kit;
 mod loadtest;
 mod operating;
 mod ranked;

@@ -1,0 +1,73 @@
+//! Each of the client crate's HTTP calls reaches its route and reads its answer.
+
+use deepsix_client::{Api, Ladder, Page};
+use deepsix_protocol::{
+    ErrorCode, ReportReason,
+    http::{Credentials, PasswordChange, Registration, Report},
+};
+use deepsix_rules::Preset;
+
+use crate::support::*;
+
+async fn world_and_api() -> (World, Api) {
+    let world = World::start(Backend::Sqlite).await;
+    let api = Api::new(&world.address().to_string()).unwrap();
+    (world, api)
+}
+
+#[tokio::test]
+async fn an_account_from_guest_to_deletion() {
+    let (_world, api) = world_and_api().await;
+    let (guest, other) = (api.create_guest().await.unwrap(), api.create_guest().await.unwrap().player);
+    let me = api.with_token(guest.token);
+    assert_eq!(me.register(&Registration::new("李明", PASSWORD)).await.unwrap().player.id, guest.player.id);
+    assert_eq!(api.profile("李明").await.unwrap().player, me.me().await.unwrap().player);
+
+    me.block(other.id).await.unwrap();
+    assert_eq!(me.blocks().await.unwrap(), std::slice::from_ref(&other));
+    me.unblock(other.id).await.unwrap();
+    assert_eq!(me.blocks().await.unwrap(), []);
+    me.report(&Report::new(other.id, ReportReason::Spam)).await.unwrap();
+
+    me.change_password(&PasswordChange::new(PASSWORD, "another password")).await.unwrap();
+    me.sign_out().await.unwrap();
+    assert_eq!(me.me().await.unwrap_err().code(), Some(ErrorCode::Unauthorized));
+    let me = api.with_token(api.sign_in(&Credentials::new("李明", "another password")).await.unwrap().token);
+    me.delete_me(Some("another password")).await.unwrap();
+    assert_eq!(api.profile("李明").await.unwrap_err().code(), Some(ErrorCode::NotFound));
+}
+
+#[tokio::test]
+async fn a_ranked_match_in_the_records() {
+    let (world, api) = world_and_api().await;
+    let mut duel = Duel::queued([world.account("Ada").await, world.account("Bo").await], "salvo").await.started().await;
+    duel.resign(duel.seat_of("Bo")).await;
+
+    let id = api.history("ada", &Page::default()).await.unwrap().matches[0].id;
+    assert!(api.replay(id).await.unwrap().verify().unwrap().started);
+    assert_eq!(api.rating_history("ada", "salvo").await.unwrap()[0].match_id, id);
+    let mut ladder = Ladder::default();
+    ladder.provisional = true;
+    let first = api.leaderboard("salvo", ladder, &Page::of(1)).await.unwrap();
+    let second = api.leaderboard("salvo", ladder, &Page::of(1).at(first.next.unwrap())).await.unwrap();
+    assert_eq!([&first.entries[0].player.name, &second.entries[0].player.name], ["Ada", "Bo"]);
+}
+
+#[tokio::test]
+async fn what_there_is_to_play() {
+    let (world, api) = world_and_api().await;
+    api.check_health().await.unwrap();
+    api.check_ready().await.unwrap();
+    assert_eq!(api.rulesets().await.unwrap().len(), Preset::ALL.len());
+    api.draw_layout(Preset::TenShips).await.unwrap().validate(&Preset::TenShips.rules()).unwrap();
+    let room = world.guest().await.ok(json!({"type": "room_create", "rules": {"grid": 8}})).await;
+    assert_eq!(api.room(room["code"].as_str().unwrap()).await.unwrap().rules.grid, 8);
+
+    let page = Page::default();
+    assert!(api.campaign().await.unwrap()[0].unlocked);
+    assert_eq!(api.daily(&page).await.unwrap().date, "2026-12-25");
+    let event = api.weekly_events(&page).await.unwrap().events.remove(0);
+    assert_eq!(api.weekly_standings(&event.week, &page).await.unwrap().event, event);
+    assert_eq!(api.openapi().await.unwrap()["openapi"], "3.1.0");
+    assert_eq!(api.socket_schema().await.unwrap(), deepsix_protocol::socket_schema());
+}

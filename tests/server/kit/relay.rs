@@ -1,0 +1,93 @@
+//! Stands between a client and a test's server. It keeps its address through a restart, and can spoil traffic.
+
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    select,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mischief {
+    /// Hangs up instead of passing on what a client next sends.
+    LoseCommand,
+    /// Passes that on, and hangs up instead of passing on the answer.
+    LoseAnswer,
+    /// Changes a digit of every commitment.
+    ForgeSeals,
+}
+
+struct State {
+    server: SocketAddr,
+    mischief: Option<Mischief>,
+}
+
+pub struct Relay {
+    pub address: SocketAddr,
+    state: Arc<Mutex<State>>,
+}
+
+impl Relay {
+    pub async fn to(server: SocketAddr) -> Relay {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let state = Arc::new(Mutex::new(State { server, mischief: None }));
+        let relay = Relay { address: listener.local_addr().unwrap(), state: Arc::clone(&state) };
+        tokio::spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                tokio::spawn(carry(client, Arc::clone(&state)));
+            }
+        });
+        relay
+    }
+
+    pub fn point_at(&self, server: SocketAddr) {
+        self.state.lock().unwrap().server = server;
+    }
+
+    pub fn plan(&self, mischief: Mischief) {
+        self.state.lock().unwrap().mischief = Some(mischief);
+    }
+
+    pub fn has_struck(&self) -> bool {
+        self.state.lock().unwrap().mischief.is_none()
+    }
+}
+
+async fn carry(mut client: TcpStream, state: Arc<Mutex<State>>) -> Option<()> {
+    let address = state.lock().unwrap().server;
+    let mut server = TcpStream::connect(address).await.ok()?;
+    client.set_nodelay(true).and(server.set_nodelay(true)).ok()?;
+    let (mut up, mut down, mut doomed) = (vec![0; 1 << 16], vec![0; 1 << 16], false);
+    loop {
+        select! {
+            size = client.read(&mut up) => {
+                let size = size.ok().filter(|&size| size > 0)?;
+                let loss = state.lock().unwrap().mischief.take_if(|mischief| *mischief != Mischief::ForgeSeals);
+                if loss == Some(Mischief::LoseCommand) {
+                    return None;
+                }
+                doomed |= loss.is_some();
+                server.write_all(&up[..size]).await.ok()?;
+            }
+            size = server.read(&mut down) => {
+                let bytes = &mut down[..size.ok().filter(|&size| size > 0 && !doomed)?];
+                if state.lock().unwrap().mischief == Some(Mischief::ForgeSeals) {
+                    forge_seals(bytes);
+                }
+                client.write_all(bytes).await.ok()?;
+            }
+        }
+    }
+}
+
+fn forge_seals(bytes: &mut [u8]) {
+    for index in 0..bytes.len() {
+        if bytes[..index].ends_with(br#""commitment":""#) {
+            bytes[index] = if bytes[index] == b'0' { b'1' } else { b'0' };
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Writes traffic down with all that is random masked, so that any change on the wire shows in review.
+
+use super::traffic::{Request, Traffic};
+use crate::support::*;
+
+pub fn check(traffic: &Traffic) {
+    let requests = traffic.requests.iter().filter(|request| !request.path.ends_with(".json")).map(request);
+    let commands = traffic.commands.iter().map(|(command, reply)| format!("→ {}\n← {}\n", line(command), line(reply)));
+    let stories = traffic.stories.iter().map(|(title, events)| format!("# {title}\n{}", lines(events)));
+    let parts: [(_, Vec<String>); 4] = [
+        ("routes", requests.collect()),
+        ("commands", commands.collect()),
+        ("pushes", vec![lines(&traffic.pushes)]),
+        ("events", stories.collect()),
+    ];
+    for (name, entries) in parts {
+        let text = traffic.aliases.iter().fold(entries.join("\n"), |text, (real, alias)| text.replace(real, alias));
+        insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
+            insta::assert_snapshot!(name, text);
+        });
+    }
+}
+
+fn request(Request { method, path, body, status, answer }: &Request) -> String {
+    let mut answer = answer.clone();
+    if path == "/layouts" {
+        for drawn in ["ships/0/at", "ships/0/dir", "mine", "aa"] {
+            *answer.pointer_mut(&format!("/layout/{drawn}")).unwrap() = json!("<random>");
+        }
+    }
+    // One entry of a catalogue shows the shape of all.
+    for catalogue in ["rulesets", "stages"] {
+        answer.get_mut(catalogue).and_then(Value::as_array_mut).into_iter().for_each(|list| list.truncate(1));
+    }
+    let path: Vec<_> = path.split('/').map(|part| if is_id(part) { "<id>" } else { part }).collect();
+    let shown = |body: &Value| if body.is_null() { String::new() } else { format!(" {}", line(body)) };
+    format!("{method} {}{}\n{status}{}\n", path.join("/"), shown(body), shown(&answer))
+}
+
+fn lines(values: &[Value]) -> String {
+    values.iter().map(|value| line(value) + "\n").collect()
+}
+
+fn line(value: &Value) -> String {
+    masked("", value).to_string()
+}
+
+fn is_id(text: &str) -> bool {
+    text.parse::<uuid::Uuid>().is_ok_and(|id| id.to_string() == text)
+}
+
+/// Prose is masked too: it is for people, and no client may rely on it.
+fn masked(key: &str, value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => fields.iter().map(|(key, field)| (key, masked(key, field))).collect(),
+        Value::Array(elements) => elements.iter().map(|element| masked(key, element)).collect(),
+        Value::String(text) if is_id(text) => json!("<id>"),
+        Value::String(text) if ["token", "salt", "commitment"].contains(&key) => {
+            json!(format!("<{} characters>", text.len()))
+        }
+        Value::String(_) if ["message", "detail", "lesson", "description"].contains(&key) => json!("<prose>"),
+        other => other.clone(),
+    }
+}
