@@ -178,7 +178,9 @@ CREATE TABLE weeks (
 CREATE TABLE nodes (
     id uuid PRIMARY KEY,
     lone boolean NOT NULL,
-    beat bigint NOT NULL
+    beat bigint NOT NULL,
+    -- Rises when the node may have kept a player from moving, so that no other node times them out.
+    troubles bigint NOT NULL DEFAULT 0
 );
 
 -- One row, raised by operator commands to make running servers look again.

@@ -101,11 +101,17 @@ impl Connection {
     }
 
     /// Takes on matches whose owner has no lease, running ones first. Says of each whether it is running.
+    /// A node without a lease gets none.
     pub async fn adopt_matches(&mut self, node: NodeId, now: UnixMs, limit: u32) -> Result<Vec<(MatchId, bool)>> {
         let lock = if self.is_postgres() { "FOR UPDATE SKIP LOCKED" } else { "" };
+        // The dead are listed first. A row that changes hands meanwhile is checked again, and its new owner
+        // may have joined too late for this statement to see its lease.
         let sql = format!(
-            "WITH orphans AS MATERIALIZED (
-                SELECT id FROM live_matches WHERE owner NOT IN (SELECT id FROM nodes) ORDER BY running DESC LIMIT $3 {lock}
+            "WITH dead AS MATERIALIZED (
+                SELECT DISTINCT owner FROM live_matches
+                WHERE owner NOT IN (SELECT id FROM nodes) AND $1 IN (SELECT id FROM nodes)
+            ), orphans AS MATERIALIZED (
+                SELECT id FROM live_matches WHERE owner IN (SELECT owner FROM dead) ORDER BY running DESC LIMIT $3 {lock}
             )
             UPDATE live_matches SET owner = $1, fence = fence + 1, held_since = $2
             WHERE id IN (SELECT id FROM orphans) RETURNING id, running"

@@ -25,18 +25,20 @@ pub struct Node {
     /// It runs without NATS, and so shares the database with no other.
     pub lone: bool,
     pub beat: i64,
+    /// Rises when it may have kept a player from moving.
+    pub troubles: i64,
 }
 
 fn read_node(row: &mut Row) -> Result<Node> {
-    Ok(Node { id: row.next()?, lone: row.next()?, beat: row.next()? })
+    Ok(Node { id: row.next()?, lone: row.next()?, beat: row.next()?, troubles: row.next()? })
 }
 
 impl Line {
     /// Renews a lease. Returns every lease in id order, without this one if it is lost, and the revision.
-    pub async fn beat(&mut self, node: NodeId) -> Result<(Vec<Node>, i64)> {
+    pub async fn beat(&mut self, node: NodeId, troubles: i64) -> Result<(Vec<Node>, i64)> {
         let mut connection = self.take().await?;
-        connection.run("UPDATE nodes SET beat = beat + 1 WHERE id = $1", args![node]).await?;
-        let sql = "SELECT n.id, n.lone, n.beat, r.number FROM nodes n, revision r ORDER BY n.id";
+        connection.run("UPDATE nodes SET beat = beat + 1, troubles = $2 WHERE id = $1", args![node, troubles]).await?;
+        let sql = "SELECT n.id, n.lone, n.beat, n.troubles, r.number FROM nodes n, revision r ORDER BY n.id";
         let rows = connection.rows(sql, &[], |row| Ok((read_node(row)?, row.next()?))).await?;
         self.finish(connection).await?;
         let revision = rows.first().map_or(0, |(_, revision)| *revision);
@@ -48,7 +50,7 @@ impl Transaction {
     /// Every lease. No other node can join until this transaction ends.
     pub async fn lock_nodes(&mut self) -> Result<Vec<Node>> {
         self.run("UPDATE revision SET number = number", &[]).await?;
-        self.rows("SELECT id, lone, beat FROM nodes", &[], read_node).await
+        self.rows("SELECT id, lone, beat, troubles FROM nodes", &[], read_node).await
     }
 
     pub async fn add_node(&mut self, node: NodeId, lone: bool) -> Result<()> {

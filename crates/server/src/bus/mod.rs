@@ -1,6 +1,7 @@
 //! The one seam between a lone server and a cluster: notices to sockets, and orders to other nodes.
 
 mod hub;
+mod link;
 mod nats;
 mod notice;
 
@@ -9,7 +10,8 @@ use std::sync::Arc;
 use deepsix_protocol::{MatchId, Player, PlayerId, ServerMessage};
 use deepsix_store::NodeId;
 pub use hub::{Hub, Outbox};
-pub use nats::{Nats, NatsError};
+pub use link::NatsError;
+pub use nats::Nats;
 pub use notice::{Frame, Notice, OfferState, Topic};
 
 use crate::{

@@ -4,11 +4,14 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Weak},
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Request, RequestErrorKind, ServerAddr, Subscriber};
+use async_nats::{Request, RequestErrorKind, Subscriber};
 use bytes::Bytes;
 use deepsix_protocol::MatchId;
 use deepsix_store::NodeId;
@@ -21,7 +24,10 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Hub, Notice, Topic};
+use super::{
+    Hub, Notice, Topic,
+    link::{Link, NatsError},
+};
 use crate::{
     Result,
     matches::{
@@ -29,26 +35,17 @@ use crate::{
         router, unavailable,
     },
     node::Node,
-    settings::{self, Settings},
+    settings::Settings,
 };
 
 /// Raised when a message changes so that an older node would misread it. Such messages are dropped, and heal.
 const VERSION: u8 = 1;
-const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 /// A listener that takes longer than this to answer is on a frozen node.
 const PROBE_PATIENCE: Duration = Duration::from_secs(2);
 
-#[derive(Debug, thiserror::Error)]
-pub enum NatsError {
-    /// Waiting may help.
-    #[error("NATS is not answering: {0}")]
-    NotUp(String),
-    #[error("can't use NATS: {0}")]
-    Unusable(String),
-}
-
 pub struct Nats {
-    client: Client,
+    link: Link,
+    unreadable: AtomicU64,
     prefix: String,
     outgoing: mpsc::Sender<(Topic, Arc<Notice>)>,
     feeds: Mutex<HashMap<Topic, Weak<Feed>>>,
@@ -68,20 +65,15 @@ impl Nats {
         url: &str,
         settings: &Settings,
     ) -> Result<(Arc<Nats>, impl Future<Output = ()> + use<>), NatsError> {
-        let servers: Vec<ServerAddr> = url
-            .split(',')
-            .map(|server| server.trim().parse())
-            .collect::<Result<_, _>>()
-            .map_err(|_| NatsError::Unusable("`nats.url` is not a URL like nats://host:4222".into()))?;
-        let options = options(&settings.nats, servers.first()).await?.request_timeout(Some(settings.timing.outage.0));
-        let client = options.connect(servers).await.map_err(|error| match error.kind() {
-            ConnectErrorKind::Dns | ConnectErrorKind::Io | ConnectErrorKind::TimedOut => {
-                NatsError::NotUp(error.to_string())
-            }
-            _ => NatsError::Unusable(error.to_string()),
-        })?;
+        let link = Link::open(url, settings).await?;
         let (outgoing, queue) = mpsc::channel(settings.nats.outbox.get() as usize);
-        let nats = Arc::new(Nats { client, prefix: settings.nats.prefix.clone(), outgoing, feeds: Mutex::default() });
+        let nats = Arc::new(Nats {
+            link,
+            unreadable: AtomicU64::new(0),
+            prefix: settings.nats.prefix.clone(),
+            outgoing,
+            feeds: Mutex::default(),
+        });
         Ok((Arc::clone(&nats), nats.send_notices(queue)))
     }
 
@@ -96,16 +88,27 @@ impl Nats {
         format!("{}.node.{node}", self.prefix)
     }
 
-    /// Whether NATS answers, having dealt with all that was sent before. It answers a request that nobody
-    /// listens for by itself.
+    /// Whether NATS answers, having dealt with all that was sent before.
     pub async fn round_trip(&self) -> bool {
-        let reply = self.client.request(format!("{}.nobody", self.prefix), Bytes::new()).await;
-        reply.is_err_and(|error| error.kind() == RequestErrorKind::NoResponders)
+        self.link.round_trip().await
     }
 
-    /// How often the connection has been made. Messages are lost in between.
-    pub fn connections(&self) -> u64 {
-        self.client.statistics().connects.load(std::sync::atomic::Ordering::Relaxed)
+    /// Rises when messages are known to have been lost: the connection was made again, or one couldn't be read.
+    pub fn troubles(&self) -> u64 {
+        self.link.client.statistics().connects.load(Relaxed) + self.unreadable.load(Relaxed)
+    }
+
+    fn decode<T: DeserializeOwned>(&self, payload: &[u8]) -> Option<T> {
+        let message = payload.strip_prefix(&[VERSION]).and_then(|json| serde_json::from_slice(json).ok());
+        // Logged ever more rarely, since every move may bring another.
+        if message.is_none() && (self.unreadable.fetch_add(1, Relaxed) + 1).is_power_of_two() {
+            tracing::warn!(
+                version = payload.first(),
+                ours = VERSION,
+                "dropped a message from a node of another version"
+            );
+        }
+        message
     }
 
     pub fn publish(&self, topic: Topic, notice: Arc<Notice>) {
@@ -115,14 +118,14 @@ impl Nats {
 
     async fn send_notices(self: Arc<Nats>, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {
         while let Some((topic, notice)) = queue.recv().await {
-            if let Err(error) = self.client.publish(self.subject(topic), encode(&notice)).await {
+            if let Err(error) = self.link.client.publish(self.subject(topic), encode(&notice)).await {
                 tracing::debug!(%error, "a notice was not sent");
             }
         }
     }
 
     pub async fn has_listener(&self, topic: Topic) -> bool {
-        self.client.send_request(self.subject(topic), Request::new().timeout(Some(PROBE_PATIENCE))).await.is_ok()
+        self.link.client.send_request(self.subject(topic), Request::new().timeout(Some(PROBE_PATIENCE))).await.is_ok()
     }
 
     pub async fn feed(self: &Arc<Nats>, topic: Topic, hub: &Arc<Hub>) -> Result<Arc<Feed>> {
@@ -137,20 +140,20 @@ impl Nats {
         };
         let start = async || -> Result<_> {
             let messages = self.subscribe(self.subject(topic)).await?;
-            Ok(tokio::spawn(relay(messages, self.client.clone(), topic, Arc::clone(hub), feed.stop.clone())))
+            Ok(tokio::spawn(relay(messages, Arc::clone(self), topic, Arc::clone(hub), feed.stop.clone())))
         };
         feed.task.get_or_try_init(start).await?;
         Ok(feed)
     }
 
     async fn subscribe(&self, subject: String) -> Result<Subscriber> {
-        let messages = self.client.subscribe(subject).await.map_err(|_| unavailable())?;
+        let messages = self.link.client.subscribe(subject).await.map_err(|_| unavailable())?;
         if self.round_trip().await { Ok(messages) } else { Err(unavailable()) }
     }
 
     pub async fn forward(&self, owner: NodeId, id: MatchId, order: Order) -> Result<Answer> {
-        match self.client.request(self.node_subject(owner), encode(&(id, order))).await {
-            Ok(reply) => decode(&reply.payload).ok_or_else(unavailable),
+        match self.link.client.request(self.node_subject(owner), encode(&(id, order))).await {
+            Ok(reply) => self.decode(&reply.payload).ok_or_else(unavailable),
             // Nobody got it, so it may go to the match's next owner.
             Err(error) if error.kind() == RequestErrorKind::NoResponders => Ok(None),
             Err(_) => Err(unavailable()),
@@ -158,16 +161,16 @@ impl Nats {
     }
 
     /// Starts to carry out the orders that other nodes forward to this one.
-    pub async fn take_orders(&self, node: &Arc<Node>) -> Result<()> {
-        let (mut orders, client, node) =
-            (self.subscribe(self.node_subject(node.id)).await?, self.client.clone(), Arc::clone(node));
+    pub async fn take_orders(self: &Arc<Nats>, node: &Arc<Node>) -> Result<()> {
+        let (mut orders, nats, node) =
+            (self.subscribe(self.node_subject(node.id)).await?, Arc::clone(self), Arc::clone(node));
         Arc::clone(&node).spawn(async move {
             // Each socket has one order in flight at most, which bounds these tasks.
             while let Some(message) = orders.next().await {
-                let (Some(reply_to), order) = (message.reply, decode::<(MatchId, Order)>(&message.payload)) else {
+                let (Some(reply_to), order) = (message.reply, nats.decode::<(MatchId, Order)>(&message.payload)) else {
                     continue;
                 };
-                let (client, owner) = (client.clone(), Arc::clone(&node));
+                let (client, owner) = (nats.link.client.clone(), Arc::clone(&node));
                 node.spawn(async move {
                     let answer = match order {
                         Some((id, order)) => router::receive(&owner, id, order).await,
@@ -182,37 +185,12 @@ impl Nats {
     }
 }
 
-async fn options(settings: &settings::Nats, server: Option<&ServerAddr>) -> Result<ConnectOptions, NatsError> {
-    // This node's own sockets are served by the hub, so it needs no copy of what it sends.
-    let mut options = ConnectOptions::new()
-        .name("deepsix")
-        .no_echo()
-        .reconnect_delay_callback(|attempts| RECONNECT_PAUSE * u32::from(attempts > 1));
-    options = options.custom_inbox_prefix(format!("{}.inbox", settings.prefix)).ping_interval(Duration::from_secs(10));
-    let unescape = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
-    options = match server.map(|server| (server.username(), server.password())) {
-        Some((Some(user), Some(password))) => options.user_and_password(unescape(user), unescape(password)),
-        Some((Some(token), None)) => options.token(unescape(token)),
-        _ => options,
-    };
-    if let Some(path) = &settings.ca_file {
-        options = options.add_root_certificates(path.clone()).require_tls(true);
-    }
-    match &settings.credentials_file {
-        Some(path) => options
-            .credentials_file(path)
-            .await
-            .map_err(|error| NatsError::Unusable(format!("`nats.credentials_file`: {error}"))),
-        None => Ok(options),
-    }
-}
-
 /// Passes a topic's notices to the hub. A request on the topic asks only whether anyone listens.
-async fn relay(mut messages: Subscriber, client: Client, topic: Topic, hub: Arc<Hub>, stop: CancellationToken) {
+async fn relay(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: Arc<Hub>, stop: CancellationToken) {
     while let Some(Some(message)) = stop.run_until_cancelled(messages.next()).await {
         match message.reply {
-            Some(reply_to) => drop(Box::pin(client.publish(reply_to, Bytes::new())).await),
-            None => decode(&message.payload).into_iter().for_each(|notice| hub.deliver(topic, &Arc::new(notice))),
+            Some(reply_to) => drop(Box::pin(nats.link.client.publish(reply_to, Bytes::new())).await),
+            None => nats.decode(&message.payload).into_iter().for_each(|notice| hub.deliver(topic, &Arc::new(notice))),
         }
     }
     // It fails only if the connection has gone, and the subscription with it.
@@ -243,12 +221,4 @@ fn encode(message: &impl Serialize) -> Bytes {
     bytes.push(VERSION);
     serde_json::to_writer(&mut bytes, message).expect("the server builds no `Unknown`, which alone can't be written");
     bytes.into()
-}
-
-fn decode<T: DeserializeOwned>(payload: &[u8]) -> Option<T> {
-    let message = payload.strip_prefix(&[VERSION]).and_then(|json| serde_json::from_slice(json).ok());
-    if message.is_none() {
-        tracing::warn!(version = payload.first(), "dropped a message from a node of another version");
-    }
-    message
 }

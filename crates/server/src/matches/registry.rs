@@ -52,6 +52,11 @@ impl Registry {
         self.inboxes.get(&id).map(|inbox| inbox.clone())
     }
 
+    /// Waits until the matches that are queued for loading have had their turn.
+    pub async fn loads_begun(&self) {
+        drop(self.loads.acquire().await);
+    }
+
     pub fn ids(&self) -> Vec<MatchId> {
         self.inboxes.iter().map(|entry| *entry.key()).collect()
     }

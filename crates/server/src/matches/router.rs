@@ -32,6 +32,7 @@ impl Route {
                 return reply;
             }
         }
+        node.health.note_trouble();
         Err(unavailable())
     }
 
@@ -43,7 +44,7 @@ impl Route {
         if owner == node.id {
             return Ok(ask(node, node.matches.open(node, id), order).await);
         }
-        let answer = node.bus.forward(owner, id, order).await?;
+        let answer = node.bus.forward(owner, id, order).await.inspect_err(|_| node.health.note_trouble())?;
         self.0 = answer.is_some().then_some((id, owner));
         Ok(answer)
     }

@@ -156,7 +156,7 @@ impl Running {
 
     /// A time-out stands only if the server has been sound since the clock started, and still is.
     async fn meet_deadline(&mut self, node: &Node, inbox: &mut mpsc::Receiver<Letter>) -> Result<(), Mishap> {
-        let sound = node.health.confirm().await == self.clock.1;
+        let sound = node.health.is_sound_since(self.clock.1).await;
         for _ in 0..inbox.len() {
             if !self.referee.has_ended()
                 && let Ok(letter) = inbox.try_recv()
@@ -177,7 +177,8 @@ impl Running {
         if records.is_empty() {
             return Ok(());
         }
-        let (opening, seq) = (self.referee.opening(), self.referee.seq());
+        // Counted before the write: a new clock is running already, and a slow write eats into it.
+        let (opening, seq, troubles) = (self.referee.opening(), self.referee.seq(), node.health.troubles());
         let released = if self.referee.has_ended() {
             Box::pin(commit_ending(&node.store, &self.hold, opening.people(), Some(opening), records)).await?
         } else {
@@ -192,7 +193,7 @@ impl Running {
         let released = released.ok_or_else(|| Mishap::Uncertain("its hold was lost".into()))?;
         self.hold.seq = seq;
         if self.clock.0 != self.referee.deadline() {
-            self.clock = (self.referee.deadline(), node.health.troubles());
+            self.clock = (self.referee.deadline(), troubles);
         }
         self.computer.iter_mut().for_each(|computer| computer.observe(records));
         node.bus.publish_records(self.hold.id, opening.people(), records, &[]);

@@ -4,12 +4,21 @@ use deepsix_store::Store;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 
+/// The latest good heartbeat.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pulse {
+    pub beat: u64,
+    /// Every other node has renewed its lease since this heartbeat of ours.
+    pub all_renewed_after: u64,
+}
+
 /// What the heartbeat knows, for the rest of the node.
 pub struct Health {
     store: Store,
-    troubles: AtomicU64,
+    troubles_here: AtomicU64,
+    troubles_elsewhere: AtomicU64,
     beats_begun: AtomicU64,
-    last_good_beat: watch::Sender<u64>,
+    pulse: watch::Sender<Pulse>,
     /// This node's place among the live nodes, and their number.
     turn: Mutex<(usize, usize)>,
     pub(super) beat_now: Notify,
@@ -23,9 +32,10 @@ impl Health {
     pub(super) fn new(store: Store) -> Health {
         Health {
             store,
-            troubles: AtomicU64::new(0),
+            troubles_here: AtomicU64::new(0),
+            troubles_elsewhere: AtomicU64::new(0),
             beats_begun: AtomicU64::new(0),
-            last_good_beat: watch::Sender::new(0),
+            pulse: watch::Sender::default(),
             turn: Mutex::new((0, 1)),
             beat_now: Notify::new(),
             node_left: Notify::new(),
@@ -35,16 +45,23 @@ impl Health {
 
     /// Rises whenever a player may have been kept from moving: by the database, by NATS, or by any node.
     pub fn troubles(&self) -> u64 {
-        self.troubles.load(SeqCst) + self.store.unanswered()
+        self.own_troubles() + self.troubles_elsewhere.load(SeqCst)
     }
 
-    /// The count of troubles as of a good heartbeat that begins after this call.
-    pub async fn confirm(&self) -> u64 {
+    /// Those that the other nodes are told of. Passing theirs on as well would echo for ever.
+    pub(super) fn own_troubles(&self) -> u64 {
+        self.troubles_here.load(SeqCst) + self.store.unanswered()
+    }
+
+    /// Whether the count of troubles is still `troubles` once every node has had a good heartbeat after this call.
+    pub async fn is_sound_since(&self, troubles: u64) -> bool {
         let begun = self.beats_begun.load(SeqCst);
         self.beat_now.notify_one();
+        let decides =
+            |pulse: &Pulse| pulse.beat > begun && (pulse.all_renewed_after > begun || self.troubles() != troubles);
         // The sender is `self`, so it can't have gone.
-        let _ = self.last_good_beat.subscribe().wait_for(|&beat| beat > begun).await;
-        self.troubles()
+        let _ = self.pulse.subscribe().wait_for(decides).await;
+        self.troubles() == troubles
     }
 
     /// Whether this slot of shared work is this node's.
@@ -53,16 +70,20 @@ impl Health {
         slot as usize % nodes == place
     }
 
-    pub(super) fn note_trouble(&self) {
-        self.troubles.fetch_add(1, SeqCst);
+    pub fn note_trouble(&self) {
+        self.troubles_here.fetch_add(1, SeqCst);
+    }
+
+    pub(super) fn note_trouble_elsewhere(&self) {
+        self.troubles_elsewhere.fetch_add(1, SeqCst);
     }
 
     pub(super) fn begin_beat(&self) -> u64 {
         self.beats_begun.fetch_add(1, SeqCst) + 1
     }
 
-    pub(super) fn finish_beat(&self, beat: u64, place: usize, nodes: usize) {
+    pub(super) fn finish_beat(&self, pulse: Pulse, place: usize, nodes: usize) {
         *self.turn.lock() = (place, nodes);
-        self.last_good_beat.send_replace(beat);
+        self.pulse.send_replace(pulse);
     }
 }

@@ -3,15 +3,15 @@
 use deepsix_store::Line;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Node, lease::Stillness};
+use super::{Node, health::Pulse, peers::Peers};
 
 struct Heart<'a> {
     node: &'a Node,
     line: Line,
-    leases: Stillness,
+    peers: Peers,
     last_good: Instant,
     revision: Option<i64>,
-    nats_connections: Option<u64>,
+    nats_troubles: Option<u64>,
 }
 
 /// Returns why the node must stop.
@@ -20,10 +20,10 @@ pub async fn run(node: &Node) -> String {
     let mut heart = Heart {
         node,
         line: node.store.line(),
-        leases: Stillness::default(),
+        peers: Peers::default(),
         last_good: Instant::now(),
         revision: None,
-        nats_connections: None,
+        nats_troubles: None,
     };
     let mut last_failure = None;
     loop {
@@ -36,7 +36,7 @@ pub async fn run(node: &Node) -> String {
             Ok(Ok(false)) => return "its lease was taken".into(),
             Ok(Err(cause)) => {
                 node.health.note_trouble();
-                heart.leases.forget();
+                heart.peers.forget();
                 last_failure = Some(cause);
                 tokio::time::sleep(timing.heartbeat.0.min(std::time::Duration::from_millis(200))).await;
                 continue;
@@ -57,33 +57,40 @@ impl Heart<'_> {
             if !nats.round_trip().await {
                 return Err("NATS does not answer".into());
             }
-            if self.nats_connections.replace(nats.connections()).is_some_and(|before| before != nats.connections()) {
+            let troubles = nats.troubles();
+            if self.nats_troubles.replace(troubles).is_some_and(|before| before != troubles) {
                 health.note_trouble();
             }
         }
-        let (leases, revision) = self.line.beat(node.id).await.map_err(|error| error.to_string())?;
+        let (mut leases, revision) =
+            self.line.beat(node.id, health.own_troubles() as i64).await.map_err(|error| error.to_string())?;
         let Some(place) = leases.iter().position(|lease| lease.id == node.id) else {
             return Ok(false);
         };
         let worrying = timing.outage.0 / 2;
         if std::mem::replace(&mut self.last_good, Instant::now()).elapsed() > worrying {
             health.note_trouble();
-            self.leases.forget();
+            self.peers.forget();
         }
-        if self.leases.observe(&leases) {
-            health.note_trouble();
+        let nodes = leases.len();
+        leases.remove(place);
+        let news = self.peers.observe(&leases, beat);
+        if news.left || news.troubled {
+            health.note_trouble_elsewhere();
+        }
+        if news.left {
             health.node_left.notify_one();
         }
-        for lease in leases.iter().filter(|lease| self.leases.of(lease) > worrying) {
-            health.note_trouble();
-            if self.leases.of(lease) >= timing.lease.0 {
+        for lease in leases.iter().filter(|lease| self.peers.stillness(lease) > worrying) {
+            health.note_trouble_elsewhere();
+            if self.peers.stillness(lease) >= timing.lease.0 {
                 self.end_lease(lease).await.map_err(|error| error.to_string())?;
             }
         }
         if self.revision.replace(revision).is_some_and(|before| before != revision) {
             health.revised.notify_one();
         }
-        health.finish_beat(beat, place, leases.len());
+        health.finish_beat(Pulse { beat, all_renewed_after: self.peers.all_renewed_after() }, place, nodes);
         Ok(true)
     }
 

@@ -1,35 +1,11 @@
 //! Taking and giving up the right to run matches.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
-use deepsix_store::{Node, NodeId, Result, Store};
-use tokio::time::Instant;
+use deepsix_store::{NodeId, Result, Store};
 use uuid::Uuid;
 
-/// How long each lease has been seen to stand still. Only this process's own clock is trusted, and only
-/// while it can see the database: an outage stops every lease at once, and must lapse none.
-#[derive(Default)]
-pub(super) struct Stillness(HashMap<NodeId, (i64, Instant)>);
-
-impl Stillness {
-    /// Takes in the leases as just read, and says whether any has gone since the last time.
-    pub fn observe(&mut self, nodes: &[Node]) -> bool {
-        let earlier = std::mem::take(&mut self.0);
-        for node in nodes {
-            let unchanged = earlier.get(&node.id).filter(|(beat, _)| *beat == node.beat);
-            self.0.insert(node.id, unchanged.copied().unwrap_or((node.beat, Instant::now())));
-        }
-        earlier.keys().any(|id| !self.0.contains_key(id))
-    }
-
-    pub fn of(&self, node: &Node) -> Duration {
-        self.0.get(&node.id).map_or(Duration::ZERO, |(_, since)| since.elapsed())
-    }
-
-    pub fn forget(&mut self) {
-        self.0.values_mut().for_each(|(_, since)| *since = Instant::now());
-    }
-}
+use super::peers::Peers;
 
 /// This process's claim on the store.
 pub struct Lease {
@@ -39,12 +15,12 @@ pub struct Lease {
     term: Duration,
     id: NodeId,
     previous: Option<NodeId>,
-    rivals: Stillness,
+    rivals: Peers,
 }
 
 impl Lease {
     pub fn new(store: Store, lone: bool, term: Duration) -> Lease {
-        Lease { store, lone, term, id: NodeId(Uuid::new_v4()), previous: None, rivals: Stillness::default() }
+        Lease { store, lone, term, id: NodeId(Uuid::new_v4()), previous: None, rivals: Peers::default() }
     }
 
     /// Takes the lease under a fresh id. `None` while a server that this one can't work beside holds one.
@@ -59,13 +35,14 @@ impl Lease {
     async fn take_unless_rivalled(&mut self) -> Result<bool> {
         let mut transaction = self.store.begin().await?;
         let nodes = transaction.lock_nodes().await?;
-        self.rivals.observe(&nodes);
+        self.rivals.observe(&nodes, 0);
         for node in &nodes {
             // The new id is there already if an earlier try committed and its answer was lost.
             if node.id == self.id || Some(node.id) == self.previous {
                 transaction.remove_node(node.id, None).await?;
             } else if (self.lone || node.lone)
-                && !(self.rivals.of(node) >= self.term && transaction.remove_node(node.id, Some(node.beat)).await?)
+                && !(self.rivals.stillness(node) >= self.term
+                    && transaction.remove_node(node.id, Some(node.beat)).await?)
             {
                 return Ok(false);
             }

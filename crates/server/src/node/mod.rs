@@ -5,6 +5,7 @@
 mod health;
 mod heartbeat;
 mod lease;
+mod peers;
 mod reconcile;
 mod retention;
 mod upkeep;
@@ -74,7 +75,7 @@ impl Node {
                 nats.take_orders(self).await?;
             }
             waves::drop_stranded_tickets(self).await?;
-            upkeep::adopt_orphans(self).await?;
+            upkeep::adopt_at_start(self).await?;
             self.spawn(waves::run(Arc::clone(self)));
             self.spawn(upkeep::run(Arc::clone(self)));
             self.spawn(reconcile::run(Arc::clone(self)));

@@ -10,6 +10,8 @@ use crate::{
 
 /// Small enough that several nodes share one's matches.
 const ADOPTED_AT_A_TIME: u32 = 100;
+/// Small enough for one statement's time limit.
+const ADOPTED_ALONE_AT_A_TIME: u32 = 2_000;
 const SWEEPS_BETWEEN_SLOW_CHORES: u64 = 5;
 
 pub async fn run(node: Arc<Node>) {
@@ -41,20 +43,40 @@ async fn sweep(node: &Arc<Node>, after_trouble: bool) -> Result<()> {
     rooms::close_expired(node).await
 }
 
-pub async fn adopt_orphans(node: &Arc<Node>) -> Result<()> {
-    let mut total = 0;
-    loop {
-        let adopted = node.store.write().await?.adopt_matches(node.id, node.now(), ADOPTED_AT_A_TIME).await?;
-        if adopted.is_empty() {
-            break;
-        }
-        total += adopted.len();
-        for (id, _) in adopted.into_iter().filter(|(_, running)| *running) {
-            node.matches.open(node, id);
-        }
+/// A lone server takes every match before it serves. A cluster's node leaves most to its sweep, which shares them.
+pub async fn adopt_at_start(node: &Arc<Node>) -> Result<()> {
+    let mut total = adopt(node, ADOPTED_AT_A_TIME).await?;
+    while node.bus.nats.is_none()
+        && let adopted @ 1.. = adopt(node, ADOPTED_ALONE_AT_A_TIME).await?
+    {
+        total += adopted;
     }
-    if total > 0 {
-        tracing::info!(matches = total, "took over live matches");
-    }
+    log_adopted(total);
+    node.health.node_left.notify_one();
     Ok(())
+}
+
+/// Takes no more until the last are loaded, so that every node gets a share, and an idle one the most.
+async fn adopt_orphans(node: &Arc<Node>) -> Result<()> {
+    let mut total = 0;
+    while let adopted @ 1.. = adopt(node, ADOPTED_AT_A_TIME).await? {
+        total += adopted;
+        node.matches.loads_begun().await;
+    }
+    log_adopted(total);
+    Ok(())
+}
+
+async fn adopt(node: &Arc<Node>, most: u32) -> Result<usize> {
+    let adopted = node.store.write().await?.adopt_matches(node.id, node.now(), most).await?;
+    for &(id, _) in adopted.iter().filter(|(_, running)| *running) {
+        node.matches.open(node, id);
+    }
+    Ok(adopted.len())
+}
+
+fn log_adopted(matches: usize) {
+    if matches > 0 {
+        tracing::info!(matches, "took over live matches");
+    }
 }
