@@ -6,6 +6,7 @@
 #[macro_use]
 mod support;
 
+mod faults;
 mod kit;
 mod loadtest;
 mod operating;

@@ -7,7 +7,7 @@ mod world;
 
 use std::time::Duration;
 
-pub use database::{Backend, Database};
+pub use database::{Backend, Database, service};
 pub use duel::{Duel, aim};
 pub use http::{Http, PASSWORD, User};
 pub use process::{Process, deepsix, verify};

@@ -1,0 +1,146 @@
+use std::time::Duration;
+
+use nix::sys::signal::Signal::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM};
+use rand::{RngExt, rngs::StdRng};
+use tokio::time::sleep;
+
+use super::site::Site;
+use crate::{
+    faults::rig::{Loss, Proxy, now_ms},
+    support::within,
+};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Fault {
+    Kill,
+    /// SIGTERM and a start, for each server in turn.
+    RollingRestart,
+    Freeze,
+    PostgresCrash,
+    PostgresRestart,
+    PostgresHang,
+    /// Its open connections go silent, and deliver what they held after the server has recovered.
+    PostgresStranded,
+    /// Postgres commits a statement with this tag, and its reply is lost.
+    LostReply(&'static str, Loss),
+    /// Everything dies at once, and the servers come back before Postgres.
+    Blackout,
+    NatsRestart,
+    LostNotices,
+    OneCutFromNats,
+    OneCutFromPostgres,
+}
+
+/// A fault that struck at some moment between these two times, and that no clock may run through.
+#[derive(Debug)]
+pub struct Outage {
+    pub fault: Fault,
+    pub before: i64,
+    pub after: i64,
+}
+
+const MOVES: &str = "INSERT 0";
+const TRANSACTION: &str = "COMMIT";
+
+impl Fault {
+    pub const OF_A_LONE_SERVER: &[Fault] = &[
+        Fault::Kill,
+        Fault::RollingRestart,
+        Fault::PostgresCrash,
+        Fault::PostgresRestart,
+        Fault::PostgresHang,
+        Fault::LostReply(MOVES, Loss::Reset),
+        Fault::LostReply(TRANSACTION, Loss::Reset),
+    ];
+    pub const OF_A_CLUSTER: &[Fault] = &[
+        Fault::Kill,
+        Fault::RollingRestart,
+        Fault::Freeze,
+        Fault::NatsRestart,
+        Fault::OneCutFromNats,
+        Fault::OneCutFromPostgres,
+    ];
+
+    /// What only a long run adds.
+    pub fn slow_ones(nodes: usize) -> &'static [Fault] {
+        const ALL: &[Fault] = &[
+            Fault::Freeze,
+            Fault::PostgresStranded,
+            Fault::Blackout,
+            Fault::LostReply(MOVES, Loss::Silence),
+            Fault::LostReply(TRANSACTION, Loss::Silence),
+            Fault::LostReply(MOVES, Loss::Reset),
+            Fault::LostReply(TRANSACTION, Loss::Reset),
+            Fault::PostgresCrash,
+            Fault::PostgresRestart,
+            Fault::PostgresHang,
+            Fault::LostNotices,
+        ];
+        if nodes == 1 { &ALL[..5] } else { ALL }
+    }
+
+    /// Returns once the fault is over and every server is ready.
+    pub async fn inflict(self, site: &mut Site, rng: &mut StdRng) -> Option<Outage> {
+        let victim = rng.random_range(0..site.members.len());
+        // These lengths fall on both sides of the 3 s after which a node recovers, and of a lease's 5 s.
+        let length = Duration::from_millis(match self {
+            Fault::Kill | Fault::RollingRestart | Fault::LostReply(..) | Fault::Blackout => rng.random_range(0..500),
+            Fault::PostgresCrash | Fault::PostgresRestart | Fault::NatsRestart => rng.random_range(0..4_000),
+            Fault::PostgresHang | Fault::LostNotices => rng.random_range(2_200..5_000),
+            _ => rng.random_range(2_200..8_000),
+        });
+        let before = now_ms();
+        self.begin(site, victim).await;
+        let after = now_ms();
+        sleep(length).await;
+        self.end(site, victim).await;
+        site.all_ready().await;
+        let stops_play = !matches!(self, Fault::LostReply(..) | Fault::LostNotices);
+        stops_play.then_some(Outage { fault: self, before, after })
+    }
+
+    async fn begin(self, site: &mut Site, victim: usize) {
+        match self {
+            Fault::Kill => site.stop(victim, SIGKILL).await,
+            Fault::RollingRestart => site.stop(0, SIGTERM).await,
+            Fault::Freeze => site.members[victim].signal(SIGSTOP),
+            Fault::PostgresCrash => site.stop_postgres(true).await,
+            Fault::PostgresRestart => site.stop_postgres(false).await,
+            Fault::PostgresHang => site.to_postgres.iter().for_each(Proxy::hang),
+            Fault::PostgresStranded => site.to_postgres.iter().for_each(Proxy::strand),
+            Fault::LostReply(tag, loss) => {
+                within("a commit", site.to_postgres[victim].lose_reply(tag, loss)).await.unwrap();
+            }
+            Fault::Blackout => {
+                site.members.iter().for_each(|member| member.signal(SIGSTOP));
+                site.stop_postgres(true).await;
+                for node in 0..site.members.len() {
+                    site.stop(node, SIGKILL).await;
+                    site.members[node].respawn();
+                }
+            }
+            Fault::NatsRestart => site.crash_nats().await,
+            Fault::LostNotices => site.to_nats[victim].lose_notices(),
+            Fault::OneCutFromNats => site.to_nats[victim].hang(),
+            Fault::OneCutFromPostgres => site.to_postgres[victim].hang(),
+        }
+    }
+
+    async fn end(self, site: &mut Site, victim: usize) {
+        match self {
+            Fault::Kill => site.members[victim].respawn(),
+            Fault::RollingRestart => {
+                site.members[0].respawn();
+                for node in 1..site.members.len() {
+                    site.all_ready().await;
+                    site.stop(node, SIGTERM).await;
+                    site.members[node].respawn();
+                }
+            }
+            Fault::Freeze => site.members[victim].signal(SIGCONT),
+            Fault::PostgresCrash | Fault::PostgresRestart | Fault::Blackout => site.start_postgres().await,
+            Fault::NatsRestart => site.start_nats().await,
+            _ => site.to_postgres.iter().chain(&site.to_nats).for_each(Proxy::heal),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Mutex, MutexGuard},
+};
+
+use deepsix_rules::Layout;
+use serde_json::Value;
+
+use crate::support::eventually;
+
+/// All that any player was ever told.
+#[derive(Default)]
+pub struct Ledger(Mutex<Entries>);
+
+#[derive(Default)]
+pub struct Entries {
+    /// Each match's events, without their owners' secrets.
+    pub shown: HashMap<String, Vec<Value>>,
+    pub acknowledged: Vec<Acknowledged>,
+    /// How often each error code and close code was met.
+    pub setbacks: BTreeMap<String, usize>,
+    pub layouts: HashMap<(String, usize), Layout>,
+    pub newest_match: Option<String>,
+    pub winding_down: bool,
+    time_outs: usize,
+    rated_matches: usize,
+}
+
+#[derive(Debug)]
+pub struct Acknowledged {
+    pub command: Value,
+    pub seat: usize,
+    pub seq: usize,
+}
+
+impl Ledger {
+    pub fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    /// Fails at once if anyone was shown another event in this place.
+    pub fn note_shown(&self, id: &str, mut event: Value) {
+        let entries = &mut *self.entries();
+        let fields = event.as_object_mut().unwrap();
+        let [layout, ..] = ["layout", "salt", "shots"].map(|secret| fields.remove(secret));
+        if let Some(layout) = layout {
+            let seat = event["seat"].as_u64().unwrap() as usize;
+            entries.layouts.insert((id.into(), seat), serde_json::from_value(layout).unwrap());
+        }
+        let story = entries.shown.entry(id.into()).or_default();
+        if let Some(earlier) = story.get(event["seq"].as_u64().unwrap() as usize - 1) {
+            return assert_eq!(*earlier, event, "match {id} has two histories");
+        }
+        match event["kind"].as_str().unwrap() {
+            "created" => entries.newest_match = Some(id.into()),
+            "timed_out" => entries.time_outs += 1,
+            "ended" => entries.rated_matches += usize::from(!event["ratings"].is_null()),
+            _ => {}
+        }
+        story.push(event);
+    }
+
+    pub fn note_setback(&self, what: String) {
+        *self.entries().setbacks.entry(what).or_default() += 1;
+    }
+
+    pub fn time_outs(&self) -> usize {
+        self.entries().time_outs
+    }
+
+    pub fn rated_matches(&self) -> usize {
+        self.entries().rated_matches
+    }
+
+    /// Waits until play is under way again.
+    pub async fn progress(&self) {
+        let enough = self.entries().acknowledged.len() + 40;
+        eventually("play to go on", async || self.entries().acknowledged.len() >= enough).await;
+    }
+
+    pub fn wind_down(&self) {
+        self.entries().winding_down = true;
+    }
+}

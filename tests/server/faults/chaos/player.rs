@@ -1,0 +1,146 @@
+//! A client that does as docs/protocol.md says, and no more: it reconnects after a close or a long silence, and
+//! sends again after `unavailable`. It never polls, so an event that fails to reach it stalls its match.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::{SinkExt, StreamExt};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::{Value, json};
+use tokio::{
+    net::TcpStream,
+    time::{Instant, sleep, timeout, timeout_at},
+};
+use tokio_tungstenite::{WebSocketStream, tungstenite::Message};
+
+use super::{
+    ledger::{Acknowledged, Ledger},
+    site::Doors,
+    tactics::{Knowledge, Plan, Role},
+};
+use crate::support::{Socket, User};
+
+/// Longer than the server takes to answer `unavailable`.
+const REPLY_PATIENCE: Duration = Duration::from_secs(12);
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+struct Connection<'a> {
+    stream: WebSocketStream<TcpStream>,
+    known: Knowledge,
+    ledger: &'a Ledger,
+}
+
+/// Returns once the run is winding down and the player is free.
+pub async fn play(user: User, role: Role, doors: Doors, ledger: Arc<Ledger>, seed: u64) {
+    let mut rng = StdRng::seed_from_u64(seed);
+    loop {
+        let door = doors.lock().unwrap().choose(&mut rng).copied().flatten();
+        let connect = async { Socket::over(TcpStream::connect(door?).await.ok()?).await.ok() };
+        if let Ok(Some(socket)) = timeout(Duration::from_secs(2), connect).await {
+            let mut connection = Connection { stream: socket.stream, known: Knowledge::default(), ledger: &ledger };
+            match connection.play(&user, role, &mut rng).await {
+                Ok(()) => return,
+                Err(setback) => ledger.note_setback(setback),
+            }
+        }
+        sleep(RETRY_PAUSE).await;
+    }
+}
+
+impl Connection<'_> {
+    /// The error says how the socket ended.
+    async fn play(&mut self, user: &User, role: Role, rng: &mut StdRng) -> Result<(), String> {
+        let welcome = self.call(&json!({"type": "hello", "token": user.token})).await?;
+        if welcome["type"] != "welcome" {
+            return self.listen(REPLY_PATIENCE).await.and(Err("no close after a failed hello".into()));
+        }
+        self.known.activity = welcome["activity"].clone();
+        self.catch_up(&welcome["activity"]["match"], &welcome).await?;
+        loop {
+            let thinking = if role == Role::Idler { 100 } else { rng.random_range(10..60) };
+            self.listen(Duration::from_millis(thinking)).await?;
+            let plan = role.plan(&user.id, &self.known, &self.ledger.entries(), rng);
+            match plan {
+                Plan::Wait => {}
+                Plan::Retire => return Ok(()),
+                Plan::Send(command) => {
+                    self.call(&command).await?;
+                    self.watch_another().await?;
+                }
+                Plan::Move(command, seat) => {
+                    let reply = self.call(&command).await?;
+                    let id = command["match"].clone();
+                    if let Some(seq) = reply["seq"].as_u64() {
+                        self.ledger.entries().acknowledged.push(Acknowledged { command, seat, seq: seq as usize });
+                    }
+                    self.catch_up(&id, &reply).await?;
+                }
+            }
+        }
+    }
+
+    /// Spectators are more witnesses, often on other nodes.
+    async fn watch_another(&mut self) -> Result<(), String> {
+        let newest = self.ledger.entries().newest_match.clone();
+        match newest.filter(|id| !self.known.stories.contains_key(id)) {
+            Some(id) => self.call(&json!({"type": "watch", "match": id})).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// Waits for the events up to the reply's `seq`, if it has one.
+    async fn catch_up(&mut self, id: &Value, reply: &Value) -> Result<(), String> {
+        let Some((id, seq)) = id.as_str().zip(reply["seq"].as_u64()) else {
+            return Ok(());
+        };
+        while self.known.stories.get(id).map_or(0, Vec::len) < seq as usize {
+            self.read().await?;
+        }
+        Ok(())
+    }
+
+    async fn call(&mut self, command: &Value) -> Result<Value, String> {
+        self.stream.send(command.to_string().into()).await.map_err(|_| "broken")?;
+        let deadline = Instant::now() + REPLY_PATIENCE;
+        loop {
+            let message = timeout_at(deadline, self.read()).await.map_err(|_| "silent")??;
+            match message["type"].as_str() {
+                Some("ok" | "welcome") => return Ok(message),
+                Some("error") => {
+                    self.ledger.note_setback(message["code"].as_str().unwrap().into());
+                    return self.listen(RETRY_PAUSE).await.map(|()| message);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    async fn listen(&mut self, period: Duration) -> Result<(), String> {
+        let deadline = Instant::now() + period;
+        while let Ok(message) = timeout_at(deadline, self.read()).await {
+            message?;
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self) -> Result<Value, String> {
+        let message: Value = match self.stream.next().await {
+            Some(Ok(Message::Text(text))) => serde_json::from_str(&text).unwrap(),
+            Some(Ok(Message::Close(frame))) => return Err(frame.map_or(1005, |frame| frame.code.into()).to_string()),
+            Some(Ok(_)) => Value::Null,
+            None | Some(Err(_)) => return Err("broken".into()),
+        };
+        if message["type"] == "activity" {
+            self.known.activity = message["activity"].clone();
+        }
+        for event in message["events"].as_array().into_iter().flatten() {
+            let id = message["match"].as_str().unwrap();
+            let (story, seq) = (self.known.stories.entry(id.into()).or_default(), event["seq"].as_u64().unwrap());
+            assert!(seq as usize <= story.len() + 1, "match {id} has a gap before {event}");
+            if seq as usize > story.len() {
+                story.push(event.clone());
+            }
+            self.ledger.note_shown(id, event.clone());
+        }
+        Ok(message)
+    }
+}

@@ -1,0 +1,102 @@
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+use crate::{
+    faults::rig::{Member, OwnNats, OwnPostgres, Proxy, Wiring},
+    support::{PASSWORD, User, eventually},
+};
+
+/// Where each running server listens: the players' load balancer.
+pub type Doors = Arc<Mutex<Vec<Option<SocketAddr>>>>;
+
+/// Servers, each with proxies of its own to one Postgres and, in a cluster, one NATS.
+pub struct Site {
+    pub members: Vec<Member>,
+    pub to_postgres: Vec<Proxy>,
+    pub to_nats: Vec<Proxy>,
+    pub postgres: OwnPostgres,
+    nats: Option<OwnNats>,
+    doors: Doors,
+}
+
+impl Site {
+    pub async fn new(nodes: usize) -> Site {
+        let nats = if nodes > 1 { Some(OwnNats::new("").await) } else { None };
+        let (members, to_postgres, to_nats) = Default::default();
+        let doors = Arc::new(Mutex::new(vec![None; nodes]));
+        let mut site = Site { members, to_postgres, to_nats, postgres: OwnPostgres::new().await, nats, doors };
+        for node in 0..nodes {
+            site.to_postgres.push(Proxy::before(site.postgres.url()).await);
+            let mut wiring = Wiring::to(&site.to_postgres[node].url);
+            if let Some(nats) = &site.nats {
+                site.to_nats.push(Proxy::before(nats.url()).await);
+                wiring = wiring.set("nats.url", &site.to_nats[node].url);
+            }
+            site.members.push(wiring.spawn());
+        }
+        site.all_ready().await;
+        site
+    }
+
+    pub fn doors(&self) -> Doors {
+        Arc::clone(&self.doors)
+    }
+
+    /// On a starved machine a server may be recovering at any moment, so this asks until it is answered.
+    pub async fn call(&self, method: &str, path: &str, body: Value) -> (u16, Value) {
+        let mut answer = (0, Value::Null);
+        eventually(path, async || {
+            answer = self.members[0].http().call(method, path, body.clone()).await;
+            answer.0 != 503
+        })
+        .await;
+        answer
+    }
+
+    pub async fn account(&self, name: &str) -> User {
+        let credentials = json!({"name": name, "password": PASSWORD});
+        match self.call("POST", "/accounts", credentials.clone()).await {
+            (409, _) => User::of(&self.call("POST", "/tokens", credentials).await.1),
+            (_, session) => User::of(&session),
+        }
+    }
+
+    pub async fn all_ready(&mut self) {
+        for (node, member) in self.members.iter_mut().enumerate() {
+            member.ready().await;
+            self.doors.lock().unwrap()[node] = Some(member.address());
+        }
+    }
+
+    pub async fn stop(&mut self, node: usize, signal: Signal) {
+        // Its port may go to another test's server.
+        self.doors.lock().unwrap()[node] = None;
+        self.members[node].stop(signal).await;
+    }
+
+    pub async fn stop_postgres(&mut self, crash: bool) {
+        self.to_postgres.iter().for_each(|proxy| proxy.point_at(None));
+        self.postgres.stop(crash).await;
+    }
+
+    pub async fn start_postgres(&mut self) {
+        self.postgres.start().await;
+        self.to_postgres.iter().for_each(|proxy| proxy.point_at(Some(self.postgres.url())));
+    }
+
+    pub async fn crash_nats(&mut self) {
+        self.to_nats.iter().for_each(|proxy| proxy.point_at(None));
+        self.nats.as_mut().unwrap().crash().await;
+    }
+
+    pub async fn start_nats(&mut self) {
+        let nats = self.nats.as_mut().unwrap();
+        nats.start().await;
+        self.to_nats.iter().for_each(|proxy| proxy.point_at(Some(nats.url())));
+    }
+}

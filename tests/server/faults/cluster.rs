@@ -1,0 +1,61 @@
+//! How nodes share matches, and keep each other from doing harm.
+
+use nix::sys::signal::Signal::{SIGCONT, SIGSTOP};
+
+use super::rig::{Wiring, duel_across, insist, is_kind};
+use crate::support::*;
+
+on!([cluster]:
+    the_queue_spreads_matches_over_the_nodes,
+    a_time_out_waits_to_hear_that_every_node_is_sound,
+    a_frozen_node_that_wakes_writes_nothing,
+);
+
+async fn the_queue_spreads_matches_over_the_nodes(backend: Backend) {
+    // On a busy machine, shorter waves overlap, and the node that has the sockets always wins.
+    let world = World::with(backend, |settings| settings.timing.pairing = "250ms".parse().unwrap()).await;
+    // Everyone comes in by one node.
+    let (http, mut duels) = (world.http(), Vec::new());
+    let guest = async || Socket::sign_in(http.address, &http.guest().await).await;
+    eventually("both nodes to have matches", async || {
+        duels.push(Duel::queued([guest().await, guest().await], "classic").await);
+        world.database.count("SELECT count(DISTINCT owner) FROM live_matches").await == 2
+    })
+    .await;
+}
+
+async fn a_time_out_waits_to_hear_that_every_node_is_sound(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
+    let heartbeats_pass = async || {
+        let latest = world.database.count("SELECT max(beat) FROM nodes").await;
+        let behind = format!("SELECT count(*) FROM nodes WHERE beat BETWEEN 1 AND {latest} + 3");
+        eventually("heartbeats", async || world.database.count(&behind).await == 0).await;
+    };
+    // A third node, which stalls just before the deadline.
+    heartbeats_pass().await;
+    world.database.run("INSERT INTO nodes (id, lone, beat) VALUES (gen_random_uuid(), FALSE, -1)").await;
+    heartbeats_pass().await;
+    world.advance(10);
+    heartbeats_pass().await;
+
+    world.database.run("UPDATE nodes SET beat = 0, troubles = 1 WHERE beat = -1").await;
+    assert_eq!(duel.next_event().await["kind"], "resumed");
+}
+
+async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
+    let database = Database::new(backend).await;
+    let wiring = Wiring::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    // The worst case: it wakes with no idea that time has passed.
+    let sleeper = wiring.clone().patient().set("timing.heartbeat", "1m").start().await;
+    let mut duel = duel_across([&sleeper; 2]).await;
+    let (user, stale, fresh) = (duel.seats[0].user.clone(), duel.aim(0, false).await, duel.aim(0, true).await);
+    sleeper.signal(SIGSTOP);
+    let asked = duel.seats[0].send(stale).await;
+
+    let heir = wiring.start().await;
+    let (fired, _) = insist(heir.address(), &user, &[fresh], is_kind("fired")).await;
+    sleeper.signal(SIGCONT);
+    assert_eq!(duel.seats[0].reply(asked).await["code"], "unavailable");
+    assert_eq!(duel.seats[1].event_of(&duel.id, "fired").await, fired);
+}

@@ -1,0 +1,9 @@
+//! What happens when processes, disks and networks fail. docs/reliability.md says which test proves which promise.
+
+mod chaos;
+mod cluster;
+mod lone;
+mod nats;
+mod postgres;
+mod rig;
+mod takeover;

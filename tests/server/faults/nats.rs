@@ -1,0 +1,161 @@
+//! NATS loses messages, asks who is calling, and is shared.
+
+use std::path::Path;
+
+use data_encoding::BASE64URL_NOPAD;
+use deepsix_server::settings::{self, Secret};
+use nkeys::KeyPair;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    net::TcpStream,
+};
+
+use super::rig::{OwnNats, Proxy, Wiring};
+use crate::support::*;
+
+on!([cluster]:
+    lost_messages_heal,
+    messages_of_another_version_are_refused_and_cost_no_turn,
+    two_clusters_share_one_nats_by_prefix,
+    a_listener_on_every_subject_does_not_stop_play,
+    a_token_and_tls_are_checked,
+    a_credentials_file_is_used,
+);
+
+async fn cluster_on(backend: Backend, url: &str, adjust: impl FnOnce(&mut settings::Nats)) -> World {
+    World::with(backend, |settings| {
+        settings.timing.reconcile = "100ms".parse().unwrap();
+        settings.nats = settings::Nats { url: Some(Secret::new(url)), ..Default::default() };
+        adjust(&mut settings.nats);
+    })
+    .await
+}
+
+/// Both seats are on different nodes, so orders and events cross NATS.
+async fn plays(world: &World) {
+    let mut duel = Duel::in_room(world, json!({"preset": "quick_7"})).await.started().await;
+    assert_eq!(duel.finish(0).await["winner"], 0);
+}
+
+/// The reason that a server gives for not starting.
+async fn refusal(world: &World, url: &str) -> String {
+    let mut server = Wiring::to(&world.database.url).set("nats.url", url).spawn();
+    assert_eq!(server.exit_code().await, Some(1));
+    server.log()
+}
+
+fn signed_in(nats: &OwnNats, credentials: &str) -> String {
+    nats.url().replace("//", &format!("//{credentials}@"))
+}
+
+async fn lost_messages_heal(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let proxy = Proxy::before(nats.url()).await;
+    let world = cluster_on(backend, &proxy.url, |_| {}).await;
+    proxy.lose_notices();
+
+    // The host hears of the start, every move, the end, an offer and a revoked token only from the store.
+    let mut duel = Duel::in_room(&world, json!({"preset": "quick_7"})).await.started().await;
+    assert_eq!(duel.finish(1).await["winner"], 1);
+    duel.seats[0].activity(None).await;
+    duel.act(1, json!({"type": "rematch"})).await;
+    duel.seats[0].pushed("rematch_offered").await;
+    let mut tabs = [world.connect(&duel.seats[0].user).await, world.connect(&duel.seats[0].user).await];
+    world.http().by(&duel.seats[0].user).ok("DELETE", "/tokens/current", Value::Null).await;
+    assert_eq!([tabs[0].closed().await, tabs[1].closed().await], [1008; 2]);
+    assert!(proxy.rewritten() > 20, "only {} notices were lost", proxy.rewritten());
+}
+
+async fn messages_of_another_version_are_refused_and_cost_no_turn(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let proxy = Proxy::before(nats.url()).await;
+    let world = cluster_on(backend, &proxy.url, |_| {}).await;
+    let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
+    let fire = duel.aim(0, true).await;
+
+    // An order is the version byte and a JSON array.
+    proxy.rewrite("\r\n\x01[", "\r\n\x02[");
+    assert_eq!(duel.outcome(0, fire.clone()).await, "unavailable");
+    world.advance(10);
+    assert_eq!(duel.next_event().await["kind"], "resumed");
+    proxy.heal();
+    assert_eq!(duel.outcome(0, fire).await, "ok");
+}
+
+async fn two_clusters_share_one_nats_by_prefix(backend: Backend) {
+    let user = |name| {
+        format!(
+            r#"{{user: {name}, password: "p@ss {name}", permissions: {{publish: "{name}.>", subscribe: "{name}.>"}}}}"#
+        )
+    };
+    let nats = OwnNats::new(&format!("authorization {{ users: [{}, {}] }}", user("east"), user("west"))).await;
+    let confined = async |name: &str| {
+        let url = signed_in(&nats, &format!("{name}:p%40ss%20{name}"));
+        cluster_on(backend, &url, |nats| nats.prefix = name.into()).await
+    };
+    let (east, west) = (confined("east").await, confined("west").await);
+    tokio::join!(plays(&east), plays(&west));
+
+    let refusal = refusal(&east, &signed_in(&nats, "east:hunter2")).await;
+    assert!(refusal.contains("can't use NATS: authorization") && !refusal.contains("hunter2"), "{refusal}");
+}
+
+async fn a_listener_on_every_subject_does_not_stop_play(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let mut listener = BufReader::new(TcpStream::connect(nats.url().strip_prefix("nats://").unwrap()).await.unwrap());
+    listener.write_all(b"CONNECT {}\r\nSUB > 1\r\nPING\r\n").await.unwrap();
+    let mut lines = listener.lines();
+    while lines.next_line().await.unwrap().unwrap() != "PONG" {}
+    plays(&cluster_on(backend, nats.url(), |_| {}).await).await;
+}
+
+async fn a_token_and_tls_are_checked(backend: Backend) {
+    let folder = tempfile::TempDir::new().unwrap();
+    let certify = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+    openssl(folder.path(), &format!("{certify} -subj /CN=authority -keyout ca.key -out ca.pem"));
+    let leaf = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    openssl(folder.path(), &format!("{certify} -subj /CN=nats -CA ca.pem -CAkey ca.key {leaf} -keyout key -out cert"));
+    let [ca, cert, key] = ["ca.pem", "cert", "key"].map(|name| folder.path().join(name));
+    let config =
+        format!("authorization {{ token: sesame }}\ntls {{ cert_file: {cert:?}, key_file: {key:?}, timeout: 60 }}");
+    let nats = OwnNats::new(&config).await;
+
+    let url = signed_in(&nats, "sesame").replace("nats:", "tls:");
+    let world = cluster_on(backend, &url, |nats| nats.ca_file = Some(ca)).await;
+    plays(&world).await;
+    let refusal = refusal(&world, &url).await;
+    assert!(refusal.contains("can't use NATS") && refusal.contains("certificate"), "{refusal}");
+}
+
+fn openssl(folder: &Path, arguments: &str) {
+    let output = std::process::Command::new("openssl").args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+async fn a_credentials_file_is_used(backend: Backend) {
+    let (operator, account, user) = (KeyPair::new_operator(), KeyPair::new_account(), KeyPair::new_user());
+    let unlimited = json!({"subs": -1, "data": -1, "payload": -1, "conn": -1});
+    let nats = OwnNats::new(&format!(
+        "operator: {}\nresolver: MEMORY\nresolver_preload: {{ {}: {} }}",
+        jwt(&operator, &operator, "operator", json!({})),
+        account.public_key(),
+        jwt(&operator, &account, "account", json!({"limits": unlimited})),
+    ))
+    .await;
+    let block = |name, text| format!("-----BEGIN {name}-----\n{text}\n------END {name}------\n");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let (token, seed) = (jwt(&account, &user, "user", unlimited), user.seed().unwrap());
+    std::fs::write(&file, block("NATS USER JWT", token) + &block("USER NKEY SEED", seed)).unwrap();
+
+    let world = cluster_on(backend, nats.url(), |nats| nats.credentials_file = Some(file.path().into())).await;
+    plays(&world).await;
+    assert!(refusal(&world, nats.url()).await.contains("can't use NATS: authorization"));
+}
+
+fn jwt(issuer: &KeyPair, subject: &KeyPair, kind: &str, mut claims: Value) -> String {
+    (claims["type"], claims["version"]) = (json!(kind), json!(2));
+    let body = json!({"iss": issuer.public_key(), "sub": subject.public_key(), "iat": 1, "nats": claims});
+    let parts = [json!({"typ": "JWT", "alg": "ed25519-nkey"}), body];
+    let signed = parts.map(|part| BASE64URL_NOPAD.encode(part.to_string().as_bytes())).join(".");
+    format!("{signed}.{}", BASE64URL_NOPAD.encode(&issuer.sign(signed.as_bytes()).unwrap()))
+}

@@ -1,0 +1,21 @@
+//! Real processes, and the means to break them.
+
+mod member;
+mod players;
+mod proxy;
+mod services;
+
+pub use member::{Member, Wiring};
+pub use players::{duel_across, insist, is_kind};
+pub use proxy::{Loss, Proxy};
+pub use services::{OwnNats, OwnPostgres};
+
+/// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.
+pub fn size(name: &str) -> Option<u64> {
+    let variable = format!("DEEPSIX_TEST_{name}");
+    std::env::var(&variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} is not a number")))
+}
+
+pub fn now_ms() -> i64 {
+    deepsix_server::Clock::system().now()
+}

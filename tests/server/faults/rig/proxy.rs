@@ -1,0 +1,177 @@
+use std::{
+    io,
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{
+        TcpListener, TcpStream,
+        tcp::{ReadHalf, WriteHalf},
+    },
+    sync::{oneshot, watch},
+    task::JoinSet,
+};
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+
+/// Postgres's ReadyForQuery outside a transaction: whatever came before it is committed.
+const POSTGRES_IS_IDLE: &[u8] = b"Z\0\0\0\x05I";
+
+/// How a reply goes missing.
+#[derive(Debug, Clone, Copy)]
+pub enum Loss {
+    Reset,
+    Silence,
+}
+
+/// A TCP proxy on loopback, between a server and its Postgres or NATS.
+pub struct Proxy {
+    /// The service's URL, with this proxy's port.
+    pub url: String,
+    shared: Arc<Shared>,
+    _task: AbortOnDropHandle<()>,
+}
+
+/// Connections are numbered from 0 as they arrive.
+#[derive(Default)]
+struct Shared {
+    held_below: watch::Sender<u64>,
+    plan: Mutex<Plan>,
+}
+
+#[derive(Default)]
+struct Plan {
+    upstream: Option<SocketAddr>,
+    connections: u64,
+    reply_to_lose: Option<(&'static str, Loss, oneshot::Sender<()>)>,
+    rewrite: Option<(&'static str, &'static str)>,
+    rewritten: usize,
+}
+
+fn address_in(url: &Url) -> SocketAddr {
+    url.socket_addrs(|| None).unwrap()[0]
+}
+
+impl Proxy {
+    pub async fn before(service_url: &str) -> Proxy {
+        let (listener, mut url) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Url::parse(service_url).unwrap());
+        let shared = Arc::new(Shared::default());
+        shared.plan.lock().unwrap().upstream = Some(address_in(&url));
+        url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+        let task = AbortOnDropHandle::new(tokio::spawn(accept(listener, Arc::clone(&shared))));
+        Proxy { url: url.into(), shared, _task: task }
+    }
+
+    fn plan(&self) -> std::sync::MutexGuard<'_, Plan> {
+        self.shared.plan.lock().unwrap()
+    }
+
+    /// Where new connections go. With `None` they are closed at once.
+    pub fn point_at(&self, service_url: Option<&str>) {
+        self.plan().upstream = service_url.map(|url| address_in(&url.parse().unwrap()));
+    }
+
+    /// Holds every byte until [`heal`](Self::heal).
+    pub fn hang(&self) {
+        self.shared.held_below.send_replace(u64::MAX);
+    }
+
+    /// Holds the open connections but lets new ones through, as after a failover. What was held arrives late.
+    pub fn strand(&self) {
+        self.shared.held_below.send_replace(self.plan().connections);
+    }
+
+    pub fn heal(&self) {
+        self.shared.held_below.send_replace(0);
+        self.plan().rewrite = None;
+    }
+
+    /// Drops the next reply in which Postgres says that a statement with this tag has committed. Resolves once it has.
+    pub fn lose_reply(&self, tag: &'static str, loss: Loss) -> oneshot::Receiver<()> {
+        let (lost, was_lost) = oneshot::channel();
+        self.plan().reply_to_lose = Some((tag, loss, lost));
+        was_lost
+    }
+
+    /// Replaces text with as much other text, on its way to the service.
+    pub fn rewrite(&self, from: &'static str, to: &'static str) {
+        self.plan().rewrite = Some((from, to));
+    }
+
+    /// Makes NATS deliver no notice for a player: they go to a subject that nobody listens to.
+    pub fn lose_notices(&self) {
+        self.rewrite("PUB deepsix.player.", "PUB deepsix.nobody.");
+    }
+
+    pub fn rewritten(&self) -> usize {
+        self.plan().rewritten
+    }
+}
+
+async fn accept(listener: TcpListener, shared: Arc<Shared>) {
+    let mut connections = JoinSet::new();
+    loop {
+        let client = listener.accept().await.unwrap().0;
+        let mut plan = shared.plan.lock().unwrap();
+        if let Some(upstream) = plan.upstream {
+            connections.spawn(Arc::clone(&shared).carry(plan.connections, client, upstream));
+        }
+        plan.connections += 1;
+    }
+}
+
+fn find(bytes: &[u8], text: &str) -> Option<usize> {
+    bytes.windows(text.len()).position(|window| window == text.as_bytes())
+}
+
+impl Shared {
+    async fn carry(self: Arc<Self>, number: u64, mut client: TcpStream, upstream: SocketAddr) -> io::Result<()> {
+        let mut service = TcpStream::connect(upstream).await?;
+        client.set_nodelay(true).and(service.set_nodelay(true))?;
+        let ((from_client, to_client), (from_service, to_service)) = (client.split(), service.split());
+        tokio::select! {
+            sent = self.pump(number, from_client, to_service, Shared::on_request) => sent,
+            sent = self.pump(number, from_service, to_client, Shared::on_reply) => sent,
+        }
+    }
+
+    async fn pump(
+        &self,
+        number: u64,
+        mut from: ReadHalf<'_>,
+        mut to: WriteHalf<'_>,
+        meddle: fn(&Shared, &mut [u8]) -> Option<Loss>,
+    ) -> io::Result<()> {
+        let (mut buffer, mut held_below) = (vec![0; 32 * 1024], self.held_below.subscribe());
+        loop {
+            let read = from.read(&mut buffer).await;
+            // The end of a connection is held like its bytes.
+            held_below.wait_for(|&below| number >= below).await.map(drop).unwrap();
+            let bytes = &mut buffer[..read?];
+            match meddle(self, bytes) {
+                None if !bytes.is_empty() => to.write_all(bytes).await?,
+                None | Some(Loss::Reset) => return Ok(()),
+                Some(Loss::Silence) => return std::future::pending().await,
+            }
+        }
+    }
+
+    fn on_request(&self, bytes: &mut [u8]) -> Option<Loss> {
+        let mut plan = self.plan.lock().unwrap();
+        let (from, to) = plan.rewrite?;
+        while let Some(place) = find(bytes, from) {
+            bytes[place..][..from.len()].copy_from_slice(to.as_bytes());
+            plan.rewritten += 1;
+        }
+        None
+    }
+
+    fn on_reply(&self, bytes: &mut [u8]) -> Option<Loss> {
+        let is_it = |(tag, ..): &mut (&str, _, _)| bytes.ends_with(POSTGRES_IS_IDLE) && find(bytes, tag).is_some();
+        let (_, loss, lost) = self.plan.lock().unwrap().reply_to_lose.take_if(is_it)?;
+        let _ = lost.send(());
+        Some(loss)
+    }
+}

@@ -1,0 +1,146 @@
+//! A Postgres and a NATS of one test's own, which it may crash. Each start is on a fresh port.
+
+use std::{
+    fs::{self, File},
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    process::{Child, Command},
+};
+
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use tempfile::TempDir;
+
+use crate::support::{eventually, service};
+
+const NOBODY: u32 = 65_534;
+
+struct Daemon {
+    child: Child,
+    url: String,
+    /// The quickest way to end it that leaves nothing behind.
+    crash: Signal,
+}
+
+impl Daemon {
+    async fn start(folder: &Path, ready: &str, crash: Signal, on_port: impl Fn(u16) -> (Command, String)) -> Daemon {
+        let log = folder.join("log");
+        // Another test may take the port first.
+        for _ in 0..5 {
+            let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            let (mut command, url) = on_port(port);
+            let mut daemon = Daemon { child: command.stderr(File::create(&log).unwrap()).spawn().unwrap(), url, crash };
+            eventually(ready, async || fs::read_to_string(&log).unwrap().contains(ready) || daemon.has_exited()).await;
+            if !daemon.has_exited() {
+                return daemon;
+            }
+        }
+        panic!("it won't start: {}", fs::read_to_string(log).unwrap());
+    }
+
+    fn has_exited(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
+    fn signal(&mut self, signal: Signal) {
+        if !self.has_exited() {
+            kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
+        }
+    }
+
+    async fn stop(mut self, signal: Signal) {
+        self.signal(signal);
+        eventually("a service to stop", async || self.has_exited()).await;
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        self.signal(self.crash);
+        self.child.wait().unwrap();
+    }
+}
+
+pub struct OwnPostgres {
+    daemon: Option<Daemon>,
+    folder: TempDir,
+}
+
+impl OwnPostgres {
+    pub async fn new() -> OwnPostgres {
+        let mut postgres = OwnPostgres { daemon: None, folder: TempDir::new().unwrap() };
+        // Postgres refuses to run as root.
+        if postgres.folder.path().metadata().unwrap().uid() == 0 {
+            std::os::unix::fs::chown(&postgres.folder, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        let mut initdb = tokio::process::Command::from(postgres.program("initdb"));
+        let output = initdb.args("-U deepsix -A trust -E UTF8 --locale=C --no-sync".split(' ')).output().await.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        postgres.start().await;
+        postgres
+    }
+
+    fn program(&self, name: &str) -> Command {
+        use std::os::unix::process::CommandExt;
+        let mut command = Command::new(Path::new(&service("DEEPSIX_TEST_POSTGRES_BIN")).join(name));
+        let owner = self.folder.path().metadata().unwrap();
+        command.uid(owner.uid()).gid(owner.gid()).current_dir(&self.folder).args(["-D", "data"]);
+        command
+    }
+
+    pub fn url(&self) -> &str {
+        &self.daemon.as_ref().unwrap().url
+    }
+
+    pub async fn start(&mut self) {
+        let on_port = |port: u16| {
+            let mut postgres = self.program("postgres");
+            // No test cuts the power, so none needs fsync.
+            postgres.args(["-F", "-h", "127.0.0.1", "-k", "", "-p", &port.to_string()]);
+            (postgres, format!("postgres://deepsix@127.0.0.1:{port}/postgres"))
+        };
+        let ready = "ready to accept connections";
+        self.daemon = Some(Daemon::start(self.folder.path(), ready, Signal::SIGQUIT, on_port).await);
+    }
+
+    /// With `crash`, every backend ends at once, and the next start recovers from the write-ahead log.
+    pub async fn stop(&mut self, crash: bool) {
+        self.daemon.take().unwrap().stop(if crash { Signal::SIGQUIT } else { Signal::SIGINT }).await;
+    }
+}
+
+pub struct OwnNats {
+    daemon: Option<Daemon>,
+    folder: TempDir,
+    config: PathBuf,
+}
+
+impl OwnNats {
+    pub async fn new(config_text: &str) -> OwnNats {
+        let folder = TempDir::new().unwrap();
+        let config = folder.path().join("nats.conf");
+        fs::write(&config, format!("host: 127.0.0.1\n{config_text}")).unwrap();
+        let mut nats = OwnNats { daemon: None, folder, config };
+        nats.start().await;
+        nats
+    }
+
+    pub fn url(&self) -> &str {
+        &self.daemon.as_ref().unwrap().url
+    }
+
+    pub async fn start(&mut self) {
+        let on_port = |port: u16| {
+            let mut nats = Command::new(service("DEEPSIX_TEST_NATS_BIN"));
+            nats.arg("-c").arg(&self.config).args(["-p", &port.to_string()]);
+            (nats, format!("nats://127.0.0.1:{port}"))
+        };
+        self.daemon = Some(Daemon::start(self.folder.path(), "Server is ready", Signal::SIGKILL, on_port).await);
+    }
+
+    pub async fn crash(&mut self) {
+        self.daemon.take().unwrap().stop(Signal::SIGKILL).await;
+    }
+}

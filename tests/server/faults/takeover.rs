@@ -1,0 +1,88 @@
+//! How soon matches go on once their server is lost. `scripts/failover` runs these at full size, against the targets.
+
+use futures_util::{StreamExt, stream};
+use nix::sys::signal::Signal::{self, SIGKILL, SIGSTOP, SIGTERM};
+
+use super::rig::{Member, Wiring, duel_across, insist, is_kind, now_ms, size};
+use crate::support::*;
+
+const SET_UP_AT_ONCE: usize = 32;
+const RECONNECTING_AT_ONCE: usize = 200;
+/// In a measurement, so that each match has a story to load.
+const MOVES: usize = 20;
+
+on!([postgres]: after_a_kill_and_a_restart);
+on!([cluster]: after_a_kill, after_a_freeze, after_sigterm);
+
+async fn after_a_kill_and_a_restart(backend: Backend) {
+    let database = Database::new(backend).await;
+    let mut victim = Wiring::to(&database.url).patient().start().await;
+    let players = fill(&victim).await;
+    victim.stop(SIGKILL).await;
+
+    let restarted_at = now_ms();
+    let heir = Wiring::to(&database.url).start().await;
+    all_resume("restart after kill -9", restarted_at, 20_000, &players, &[heir]).await;
+}
+
+async fn after_a_kill(backend: Backend) {
+    lose_a_node(backend, SIGKILL, 15_000).await;
+}
+
+async fn after_a_freeze(backend: Backend) {
+    lose_a_node(backend, SIGSTOP, 15_000).await;
+}
+
+async fn after_sigterm(backend: Backend) {
+    lose_a_node(backend, SIGTERM, 2_000).await;
+}
+
+async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
+    let database = Database::new(backend).await;
+    let wiring = Wiring::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    let mut victim = wiring.clone().patient().start().await;
+    let players = fill(&victim).await;
+    // Heirs that would wait ten minutes for a lease to lapse show that SIGTERM hands over.
+    let wiring = if signal == SIGTERM { wiring.patient() } else { wiring };
+    let heirs = [wiring.start().await, wiring.start().await];
+
+    let signalled_at = now_ms();
+    victim.signal(signal);
+    all_resume(&format!("{signal} to one of three nodes"), signalled_at, target_ms, &players, &heirs).await;
+    if signal == SIGTERM {
+        assert_eq!(victim.exit_code().await, Some(0));
+    }
+    let busiest = database.count("SELECT count(*) FROM live_matches GROUP BY owner ORDER BY 1 DESC LIMIT 1").await;
+    println!("  the busier heir took {busiest}");
+}
+
+/// Starts timed battles, and returns each player with the last `seq` that was acknowledged in theirs.
+async fn fill(server: &Member) -> Vec<(User, u64)> {
+    let (matches, moves) = size("MATCHES").map_or((5, 2), |matches| (matches, MOVES));
+    let battle = async |_| {
+        let mut duel = duel_across([server; 2]).await;
+        for _ in 0..moves {
+            // Nobody is meant to win, so both aim at water.
+            let seat = usize::from(duel.latest().await["next"]["seats"][0]["shots"] == 0);
+            duel.fire(seat, false).await;
+        }
+        stream::iter(duel.seats.map(|seat| (seat.user, duel.seq)))
+    };
+    stream::iter(0..matches).map(battle).buffer_unordered(SET_UP_AT_ONCE).flatten().collect().await
+}
+
+/// Every player reconnects at once, and stays.
+async fn all_resume(what: &str, since: i64, target_ms: i64, players: &[(User, u64)], heirs: &[Member]) {
+    let comes_back = async |((user, acknowledged), heir): (&(User, u64), &Member)| {
+        let (resumed, socket) = insist(heir.address(), user, &[], is_kind("resumed")).await;
+        assert!(resumed["seq"].as_u64() > Some(*acknowledged), "a move was lost");
+        (resumed["time"].as_i64().unwrap(), socket)
+    };
+    let returns = stream::iter(players.iter().zip(heirs.iter().cycle())).map(comes_back);
+    let back: Vec<_> = returns.buffer_unordered(RECONNECTING_AT_ONCE).collect().await;
+    let (last_resumed, last_told) = (back.iter().map(|(time, _)| time - since).max().unwrap(), now_ms() - since);
+    println!("{what}, {} matches:", players.len() / 2);
+    println!("  the last resumed after {last_resumed} ms (target {target_ms})");
+    println!("  every player had reconnected and seen it after {last_told} ms");
+    assert!(size("MATCHES").is_none() || last_resumed <= target_ms, "over the target");
+}
