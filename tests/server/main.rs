@@ -6,8 +6,20 @@
 #[macro_use]
 mod support;
 
+mod accounts;
+mod bad_input;
+mod damage;
+mod fair_play;
 mod faults;
 mod kit;
+mod limits;
 mod loadtest;
+mod modes;
 mod operating;
+mod races;
 mod ranked;
+mod rematch;
+mod rooms;
+mod timers;
+mod verify;
+mod watching;

@@ -1,4 +1,4 @@
-use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use sqlx::{AssertSqlSafe, Connection, Decode, PgConnection, Postgres, Sqlite, SqliteConnection, Type};
 use tempfile::TempDir;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,12 +45,24 @@ impl Database {
 
     /// The one number that a query gives.
     pub async fn count(&self, sql: &str) -> i64 {
+        self.column(sql).await[0]
+    }
+
+    pub async fn column<T>(&self, sql: &str) -> Vec<T>
+    where
+        T: for<'r> Decode<'r, Sqlite> + Type<Sqlite> + for<'r> Decode<'r, Postgres> + Type<Postgres> + Send + Unpin,
+    {
         let sql = AssertSqlSafe(sql);
         if self.url.starts_with("sqlite") {
-            sqlx::query_scalar(sql).fetch_one(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap()
+            sqlx::query_scalar(sql).fetch_all(&mut SqliteConnection::connect(&self.url).await.unwrap()).await.unwrap()
         } else {
-            sqlx::query_scalar(sql).fetch_one(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap()
+            sqlx::query_scalar(sql).fetch_all(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap()
         }
+    }
+
+    /// Bytes as a literal in this database's SQL.
+    pub fn bytes(&self, hex: &str) -> String {
+        if self.url.starts_with("sqlite") { format!("x'{hex}'") } else { format!("'\\x{hex}'") }
     }
 
     /// An id as a literal in this database's SQL.

@@ -3,7 +3,10 @@ use std::{collections::HashMap, net::SocketAddr};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio_tungstenite::{WebSocketStream, client_async, tungstenite::Message};
+use tokio_tungstenite::{
+    WebSocketStream, client_async,
+    tungstenite::{Error, Message, client::IntoClientRequest},
+};
 
 use super::{User, within};
 
@@ -26,9 +29,22 @@ impl Socket {
         Socket::over(TcpStream::connect(address).await.unwrap()).await.unwrap()
     }
 
-    pub async fn over(stream: TcpStream) -> Result<Socket, tokio_tungstenite::tungstenite::Error> {
+    pub async fn over(stream: TcpStream) -> Result<Socket, Error> {
+        Socket::upgrade(stream, None).await
+    }
+
+    /// As a proxy would open it for that client.
+    pub async fn forwarded_for(address: SocketAddr, client: &str) -> Result<Socket, Error> {
+        Socket::upgrade(TcpStream::connect(address).await.unwrap(), Some(client)).await
+    }
+
+    async fn upgrade(stream: TcpStream, client: Option<&str>) -> Result<Socket, Error> {
         stream.set_nodelay(true).unwrap();
-        let (stream, _) = client_async(format!("ws://{}/api/v1/ws", stream.peer_addr().unwrap()), stream).await?;
+        let mut request = format!("ws://{}/api/v1/ws", stream.peer_addr().unwrap()).into_client_request()?;
+        if let Some(client) = client {
+            request.headers_mut().insert("x-forwarded-for", client.parse().unwrap());
+        }
+        let (stream, _) = client_async(request, stream).await?;
         let (user, welcome, transcript, pings, unread, events, close_code, last_id) = Default::default();
         Ok(Socket { user, welcome, transcript, pings, stream, unread, events, close_code, last_id })
     }

@@ -2,21 +2,24 @@
 
 mod address;
 mod cap;
+mod known;
 mod rate;
 
 pub use address::Address;
 pub use cap::{Cap, Place};
 use deepsix_protocol::PlayerId;
+use known::Known;
 pub use rate::{RateBy, RateOfOne};
 
-use crate::{Clock, settings::Settings};
+use crate::{Clock, Result, settings::Settings};
 
 pub struct Guards {
     pub requests: RateBy<Address>,
     pub sign_ups: RateBy<Address>,
     pub sign_ins: RateBy<Address>,
-    /// By name and address together, so that a stranger's guesses don't lock the owner out.
-    pub password_guesses: RateBy<(String, Address)>,
+    password_guesses: RateBy<(String, Address)>,
+    account_guesses: RateBy<String>,
+    owners: Known,
     pub code_guesses: RateBy<Address>,
     pub layouts: RateBy<Address>,
     pub phrases: RateBy<PlayerId>,
@@ -34,6 +37,8 @@ impl Guards {
             sign_ups: RateBy::new("sign-ups from this address", rates.sign_ups, settings, clock),
             sign_ins: RateBy::new("sign-ins from this address", rates.sign_ins, settings, clock),
             password_guesses: RateBy::new("passwords tried for this name", rates.password_guesses, settings, clock),
+            account_guesses: RateBy::new("passwords tried for this name", rates.account_guesses, settings, clock),
+            owners: Known::new(),
             code_guesses: RateBy::new("invite codes tried from this address", rates.code_guesses, settings, clock),
             layouts: RateBy::new("layouts asked for from this address", rates.layouts, settings, clock),
             phrases: RateBy::new("phrases", rates.phrases, settings, clock),
@@ -43,6 +48,18 @@ impl Guards {
         }
     }
 
+    /// Notes that the owner of the name with this key is at that address.
+    pub fn note_owner(&self, key: &str, from: Address) {
+        self.owners.remember((key, from));
+    }
+
+    /// One address can spend only a little of a name's allowance, and the owner's addresses need none of it.
+    /// So guessing is bounded, and strangers can't lock the owner out.
+    pub fn check_guess(&self, key: &str, from: Address) -> Result<()> {
+        self.password_guesses.check((key.into(), from))?;
+        if self.owners.has((key, from)) { Ok(()) } else { self.account_guesses.check(key.into()) }
+    }
+
     /// Forgets the keys whose allowance is full again.
     pub fn forget_idle(&self) {
         [&self.requests, &self.sign_ups, &self.sign_ins, &self.code_guesses, &self.layouts]
@@ -50,5 +67,6 @@ impl Guards {
             .for_each(RateBy::forget_idle);
         [&self.phrases, &self.reports].into_iter().for_each(RateBy::forget_idle);
         self.password_guesses.forget_idle();
+        self.account_guesses.forget_idle();
     }
 }

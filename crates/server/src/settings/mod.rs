@@ -116,6 +116,8 @@ table!(Rates {
     sign_ins: Rate = rate(120, 600),
     /// Password checks, by account and address together.
     password_guesses: Rate = rate(10, 300),
+    /// Password checks, by account, from addresses that its owner has not used.
+    account_guesses: Rate = rate(100, 1200),
     /// Looking at or joining a room, by address.
     code_guesses: Rate = rate(120, 300),
     /// Random layouts and checks of custom rules, by address.
