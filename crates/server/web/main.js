@@ -1,4 +1,5 @@
 import { tokenRefused } from './net/api.js';
+import { followUpgrades } from './net/edition.js';
 import { startSession } from './net/session.js';
 import { accountScreen, registerScreen } from './screens/account.js';
 import { campaignScreen } from './screens/campaign.js';
@@ -21,6 +22,7 @@ import { buildShell } from './ui/shell.js';
 
 buildShell();
 startSession();
+followUpgrades();
 followNewMatches();
 resumeSearches();
 tokenRefused.listen(() => {

@@ -1,11 +1,14 @@
 //! The page, embedded in the binary.
 
+use std::sync::LazyLock;
+
 use axum::{
     Router,
     http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 use deepsix_protocol::{ErrorCode, Fault};
+use sha2::{Digest, Sha256};
 use tower_http::compression::CompressionLayer;
 
 use super::{Front, problem::Answer};
@@ -17,15 +20,24 @@ const CONTENT_SECURITY_POLICY: &str =
 #[folder = "web/"]
 struct Files;
 
+const INDEX: &str = "index.html";
+
+/// A digest of all the files. It is their ETag, and an open page compares it with its own to notice an upgrade.
+static EDITION: LazyLock<String> = LazyLock::new(|| {
+    let files = Files::iter().filter_map(|path| Files::get(&path));
+    let digest = files.fold(Sha256::new(), |digest, file| digest.chain_update(file.metadata.sha256_hash()));
+    hex::encode(&digest.finalize()[..8])
+});
+
 pub(super) fn router() -> Router<Front> {
     Router::new().fallback(file).layer(CompressionLayer::new())
 }
 
 async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
-    let path = uri.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or("index.html");
+    let path = uri.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or(INDEX);
     let file = Files::get(path).filter(|_| [Method::GET, Method::HEAD].contains(&method));
     let file = file.ok_or_else(|| Fault::new(ErrorCode::NotFound, "there is no such route"))?;
-    let tag = format!("W/\"{}\"", hex::encode(&file.metadata.sha256_hash()[..8]));
+    let tag = format!("W/\"{}\"", *EDITION);
     let kind = file.metadata.mimetype();
     let headers = [
         (header::CONTENT_TYPE, if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind.into() }),
@@ -40,6 +52,8 @@ async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> 
         request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
     Ok(if is_unchanged {
         (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else if path == INDEX {
+        (headers, String::from_utf8_lossy(&file.data).replace("{edition}", &EDITION)).into_response()
     } else {
         (headers, file.data).into_response()
     })
