@@ -151,6 +151,11 @@ export function shotsDue(battle, seat) {
   return battle.next?.seats[seat].shots ?? 0;
 }
 
+/** Whether a turn's shots are all picked before any is fired. @param {Rules} rules */
+export function firesInVolleys(rules) {
+  return rules.shots === 'volley' || isSimultaneous(rules);
+}
+
 /** @param {Rules} rules */
 export function isSimultaneous(rules) {
   return rules.shots === 'salvo' || rules.shots === 'salvo_3';

@@ -23,6 +23,8 @@ const ABORTS = {
 export function narrate(event, voice) {
   const { names, square } = voice;
   switch (event.kind) {
+    case 'sealed':
+      return [`${names[event.seat]} sealed the fleet: ${event.commitment.slice(0, 8)}…`];
     case 'started':
       return [event.first == null ? 'Both sides fire at once.' : `First shot: ${names[event.first]}.`];
     case 'locked':

@@ -38,18 +38,18 @@ export function fightView(table) {
     !isLocal(battle) &&
     button('Copy a link to watch', () => copy(addressOf(`/match/${battle.id}`)), { class: 'button quiet' });
   const social = seated && isRemote(battle) ? seated : null;
+  const conduct = actions(resign, claim?.element, share, social && complaintButtons(social));
   const element = h(
     'section',
     { class: seated ? 'fight seated' : 'fight' },
     status.element,
     waters.map((side) => side.element),
-    h('div', { class: 'card stack' }, log, particulars(table)),
-    h(
-      'div',
-      { class: 'card stack' },
-      social && phrases(social),
-      actions(resign, claim?.element, share, social && complaintButtons(social)),
-    ),
+    social
+      ? [
+          h('div', { class: 'card stack' }, log, particulars(table)),
+          h('div', { class: 'card stack' }, phrases(social), conduct),
+        ]
+      : h('div', { class: 'card wide stack' }, log, particulars(table), conduct),
   );
 
   /** @param {MatchEvent} [event] */
@@ -61,11 +61,11 @@ export function fightView(table) {
     );
     for (const part of [gunnery, status, claim]) part?.update(event);
     if (!battle.ended || !element.contains(status.element)) return;
-    status.element.replaceWith(resultPanel(table));
+    const result = resultPanel(table);
+    status.element.replaceWith(result);
     for (const spent of [gunnery?.element, resign]) spent?.remove();
-    delete waters[0].board.cursorCell.dataset.focus;
     window.scrollTo(0, 0);
-    focusOn(element);
+    focusOn(result);
   }
   return { element, update };
 }

@@ -6,7 +6,9 @@
 import { icon } from '../art/icons.js';
 import { targetArt } from '../art/marks.js';
 import { Aim } from '../game/aim.js';
+import { firesInVolleys } from '../game/battle.js';
 import { TOOLS, TOOL_KEYS, areaOf } from '../game/weapons.js';
+import { count } from '../game/words.js';
 import { send } from '../net/socket.js';
 import { button, enable, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
@@ -24,13 +26,14 @@ export class Gunnery {
 
   /** @param {SeatedTable} table @param {Waters} target */
   constructor(table, target) {
-    const { advanced, shots } = table.battle.rules;
+    const { rules } = table.battle;
+    const { advanced } = rules;
     this.table = table;
     this.target = target;
     this.aim = new Aim(table.battle, table.seat);
     this.element = h(
       'div',
-      { class: 'gunnery', hidden: !advanced && !['volley', 'salvo', 'salvo_3'].includes(shots) },
+      { class: 'gunnery', hidden: !advanced && !firesInVolleys(rules) },
       advanced && h('div', { class: 'weapons', role: 'group', 'aria-label': 'Weapons' }, [...this.#weapons.values()]),
       h('div', { class: 'trigger' }, this.#hint, this.#trigger),
     );
@@ -78,7 +81,7 @@ export class Gunnery {
     if (!this.#mayAim) return;
     const { aim } = this;
     // A lone cannon shot goes at once. Anything dearer shows its area first, since a finger cannot hover.
-    const atOnce = aim.due === 1 && aim.tool === 'cannon';
+    const atOnce = !firesInVolleys(this.table.battle.rules) && aim.tool === 'cannon';
     if (atOnce) aim.clear();
     const refusal = aim.toggle(at);
     if (refusal) return toast(refusal);
@@ -135,8 +138,8 @@ export class Gunnery {
   #advice() {
     const { aim } = this;
     const fuel = this.table.battle.rules.advanced ? `Fuel ${aim.fuel}` : '';
-    const picking = aim.tool === 'cannon' && aim.due > 1;
-    const hint = picking ? `${aim.picks.length} of ${aim.due} targets picked.` : TOOLS[aim.tool].hint;
+    const picking = aim.tool === 'cannon' && firesInVolleys(this.table.battle.rules);
+    const hint = picking ? `${aim.picks.length} of ${count(aim.due, 'target')} picked.` : TOOLS[aim.tool].hint;
     return [fuel, aim.due > 0 && hint].filter(Boolean).join(' · ');
   }
 

@@ -23,8 +23,12 @@ export function keepsDevice(battle, holder) {
   return seatDue(battle, holder) === holder && !clockStopped;
 }
 
-/** Shows only what both people may know. @param {SeatedTable} table @param {() => void} taken @returns {View} */
-export function handOverView(table, taken) {
+/**
+ * Shows only what both people may know. The button doesn't take the focus, or one Enter too many would show a fleet.
+ * @param {SeatedTable} table @param {number | null} holder who has the device @param {() => void} taken
+ * @returns {View}
+ */
+export function handOverView(table, holder, taken) {
   const { battle, seat } = table;
   const name = seatName(battle, seat);
   async function take() {
@@ -36,10 +40,10 @@ export function handOverView(table, taken) {
     'section',
     { class: 'card narrow centred stack curtain' },
     icon('swap'),
-    h('h1', {}, `Pass to ${name}`),
+    h('h1', {}, holder === seat ? `Keep the device, ${name}` : `Pass to ${name}`),
     h('p', {}, `${seatName(battle, 1 - seat)}, look away.`),
     log,
-    actions(primary(`I am ${name}`, take, { 'data-focus': true })),
+    actions(primary(`I am ${name}`, take)),
     scoreLine(battle),
   );
   return {

@@ -6,7 +6,9 @@ import { load } from './storage.js';
 export class Refusal extends Error {
   /** @param {string} code @param {string} message @param {number | null} [retryAfterMs] */
   constructor(code, message, retryAfterMs) {
-    const sentence = capitalise(message).replace(/[^.!?]$/, '$&.');
+    const sentence = capitalise(message)
+      .replace(/`([^`]*)`/g, '“$1”')
+      .replace(/[^.!?]$/, '$&.');
     super(retryAfterMs ? `${sentence} Try again in ${duration(retryAfterMs)}.` : sentence);
     this.code = code;
   }

@@ -67,7 +67,8 @@ export async function accountScreen([aim]) {
       h(
         'p',
         {},
-        `You are playing as ${player.name}. Signing in leaves this guest's progress behind; a new account keeps it.`,
+        `You are playing as ${player.name}. Signing in leaves this guest's progress behind; a new account keeps it. `,
+        link('Your battles', profileRoute(player)),
       ),
     form('Sign in', enter('/tokens', aim), nameField(), passwordField('Password', 'password', 'current')),
     h('p', {}, 'New here? ', link('Create an account', aim ? '/register/ranked' : '/register')),

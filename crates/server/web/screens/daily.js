@@ -1,7 +1,8 @@
 /** @import { Daily, Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
+import { markIcon } from '../art/marks.js';
 import { foldBattle } from '../game/battle.js';
-import { dailyShareText } from '../game/share.js';
+import { TILES, dailyShareText } from '../game/share.js';
 import { capitalise, duration } from '../game/words.js';
 import { get } from '../net/api.js';
 import { currentPlayer } from '../net/session.js';
@@ -48,6 +49,11 @@ export async function dailyScreen() {
   );
 }
 
+/** Draws the tiles, as not every device has emoji. @param {string} character */
+function preview(character) {
+  return character === TILES.hit ? markIcon('hit') : character === TILES.miss ? markIcon('miss') : character;
+}
+
 /** @param {Daily} daily */
 async function attemptPanel({ attempt, date, twist, streak }) {
   const start = () => begin({ type: 'daily_start' });
@@ -67,7 +73,7 @@ async function attemptPanel({ attempt, date, twist, streak }) {
     link: addressOf('/daily'),
   });
   return [
-    h('pre', { class: 'share' }, text),
+    h('pre', { class: 'share' }, [...text].map(preview)),
     actions(
       primary('Copy your result', () => copy(text)),
       shareButton({ text }),

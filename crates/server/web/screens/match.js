@@ -120,7 +120,7 @@ class Stage {
     if (name === 'aborted') return { element: resultPanel(table), update: () => {} };
     if (name === 'sealed' || seat === null) return sealedView(table);
     if (name === 'placement') return placementView({ ...table, seat });
-    return handOverView({ ...table, seat }, () => {
+    return handOverView({ ...table, seat }, this.#holder, () => {
       this.#holder = seat;
       this.#curtained = false;
       this.update();
