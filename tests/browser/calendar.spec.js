@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fightToTheEnd } from './support/admiral.js';
+import { expect, test } from './support/fixtures.js';
+
+const DAY_MS = 86_400_000;
+
+test.use({ flags: '--no-rate-limits --config one-twist.toml' });
+
+// The server runs on the real clock, and a battle that spans midnight belongs to the day or week before.
+test.beforeEach(async () => {
+  const [untilMidnight, { timeout }] = [DAY_MS - (Date.now() % DAY_MS), test.info()];
+  if (untilMidnight > timeout) return;
+  test.setTimeout(2 * timeout);
+  await sleep(untilMidnight);
+});
+
+test('the Daily Challenge ends in a result to share that names no square', async ({ visit }) => {
+  const player = await visit('/daily');
+  await player.reaches('<i>Skirmish</i>');
+  await player.press('Take the challenge');
+  await player.ready();
+  const won = (await fightToTheEnd(player)) === 'Victory';
+  await player.follow('Standings and sharing');
+  await player.press('Copy your result');
+  await player.reads('Copied.');
+  const text = await player.page.evaluate(() => navigator.clipboard.readText());
+  expect(text).toMatch(
+    new RegExp(`^Deepsix Daily .+\n${won ? 'Won in' : 'Lost after'} \\d+ shots\n[🌊💥\n]+http\\S+/#/daily$`, 'u'),
+  );
+  await expect(player.page.locator('tbody tr')).toHaveCount(won ? 1 : 0);
+  await player.audit('daily');
+});
+
+test('two players meet in the weekly event, and the winner scores', async ({ visit }) => {
+  const players = [];
+  for (const name of ['Anna', 'Boris']) {
+    const player = await visit('/register');
+    await player.register(name);
+    await player.follow('Weekly event');
+    await player.reads('No battle has counted yet.');
+    await player.press('Find an opponent');
+    players.push(player);
+  }
+  const [anna, boris] = players;
+  for (const player of players) await player.ready();
+  await boris.confirm('Resign');
+  await anna.reaches('Victory');
+  await anna.open('/events');
+  await expect(anna.page.locator('tbody tr').first()).toHaveText(/^1Annayou11$/);
+  await anna.audit('weekly');
+});

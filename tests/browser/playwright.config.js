@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import { PLAIN_HOST } from './support/server.js';
+
+const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, 'chromium'));
+const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+if (!executablePath) throw new Error('There is no chromium on PATH. Install it, or name a browser in $CHROMIUM.');
+
+export default defineConfig({
+  testMatch: '*.spec.js',
+  outputDir: '../../test-results',
+  reporter: 'list',
+  workers: 1,
+  forbidOnly: true,
+  // Generous, because they only bound a failure: no test waits for time to pass.
+  timeout: 300_000,
+  expect: { timeout: 30_000 },
+  use: {
+    actionTimeout: 30_000,
+    launchOptions: {
+      executablePath,
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-proxy-server',
+        `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
+      ],
+    },
+  },
+});

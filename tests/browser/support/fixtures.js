@@ -1,0 +1,45 @@
+import { test as base, expect } from '@playwright/test';
+import { PLAIN_HOST, Server } from './server.js';
+import { Visitor } from './visitor.js';
+
+export { expect };
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+export const test = base.extend({
+  /** The server's flags, with paths from this folder. A test is quicker than any person, hence the default. */
+  flags: ['--no-rate-limits', { option: true }],
+
+  server: async ({ flags }, use) => {
+    const server = new Server(flags.split(' ').filter(Boolean));
+    try {
+      await server.start();
+      await use(server);
+    } finally {
+      await server.dispose();
+    }
+  },
+
+  /** Opens the page in a browser profile of its own. The test fails if the page logs an error that it did not expect. */
+  visit: async ({ browser, server }, use) => {
+    const visitors = [];
+    await use(async (route = '/', { paced = false, plainHttp = false, ...device } = {}) => {
+      const origin = plainHttp ? server.url.replace('127.0.0.1', PLAIN_HOST) : server.url;
+      const localStorage = [{ name: 'deepsix.preferences', value: JSON.stringify({ paced }) }];
+      const context = await browser.newContext({
+        baseURL: origin,
+        viewport: { width: 1280, height: 800 },
+        reducedMotion: 'reduce',
+        permissions: ['clipboard-read', 'clipboard-write'],
+        storageState: { cookies: [], origins: [{ origin, localStorage }] },
+        ...device,
+      });
+      const visitor = new Visitor(await context.newPage());
+      visitors.push(visitor);
+      await visitor.open(route);
+      return visitor;
+    });
+    for (const { page } of visitors) await page.context().close();
+    expect(visitors.flatMap((visitor) => visitor.unexpectedErrors())).toEqual([]);
+  },
+});

@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect } from '@playwright/test';
+
+const BINARY = resolve(process.env.DEEPSIX_BIN ?? join(import.meta.dirname, '../../../target/debug/deepsix'));
+
+/** Leads to the loopback address too, but is no secure context: the page there has no `crypto.subtle` or clipboard. */
+export const PLAIN_HOST = 'deepsix.test';
+
+/** The real binary, on a database of its own. */
+export class Server {
+  #directory = mkdtempSync(join(tmpdir(), 'deepsix-browser-'));
+  #child;
+  #flags;
+  url;
+
+  constructor(flags) {
+    this.#flags = flags;
+  }
+
+  /** Starts on a free port, or again on the same one. */
+  async start() {
+    const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const database = `sqlite://${join(this.#directory, 'deepsix.db')}`;
+    const child = spawn(BINARY, ['serve', '--listen', listen, '--database-url', database, ...this.#flags], {
+      cwd: import.meta.dirname,
+    });
+    this.#child = child;
+    let log = '';
+    child.stderr.on('data', (chunk) => (log += chunk));
+    this.url = await new Promise((listening, reject) => {
+      child.on('error', reject);
+      child.on('close', (code) => reject(new Error(`${BINARY} exited with ${code}:\n${log}`)));
+      createInterface(child.stdout).on('line', (line) => {
+        const address = line.match(/^Deepsix is listening on (http:\S+)/)?.[1];
+        if (address) listening(address);
+      });
+    });
+    await expect.poll(async () => (await fetch(`${this.url}/readyz`)).status).toBe(200);
+  }
+
+  async stop() {
+    if (this.#child?.kill()) await once(this.#child, 'exit');
+  }
+
+  async dispose() {
+    await this.stop();
+    rmSync(this.#directory, { recursive: true, force: true });
+  }
+}

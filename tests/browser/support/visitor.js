@@ -1,0 +1,140 @@
+import { expect } from '@playwright/test';
+import { pointOf } from '../../../crates/server/web/game/squares.js';
+import { audit } from './audit.js';
+
+export const PASSWORD = 'a long password';
+export const SHIP = /boat|destroyer|cruiser|battleship|carrier|dreadnought/;
+
+/** A person at the page, who knows only what it shows. */
+export class Visitor {
+  #errors = [];
+  #expected = [];
+
+  constructor(page) {
+    this.page = page;
+    this.heading = page.locator('h1');
+    this.log = page.locator('.log');
+    page.on('console', (message) => message.type() === 'error' && this.#errors.push(message.text()));
+    page.on('pageerror', (error) => this.#errors.push(error.stack));
+  }
+
+  /** Chromium itself logs each refused request and failed connection, so a test that causes one says so. */
+  expectError(pattern) {
+    this.#expected.push(pattern);
+  }
+
+  unexpectedErrors() {
+    return this.#errors.filter((error) => !this.#expected.some((pattern) => pattern.test(error)));
+  }
+
+  open(route) {
+    return this.page.goto(`/#${route}`);
+  }
+
+  button(name) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  press(name) {
+    return this.button(name).click();
+  }
+
+  follow(name) {
+    return this.page.getByRole('link', { name }).first().click();
+  }
+
+  choose(name) {
+    return this.page.getByRole('radio', { name }).check();
+  }
+
+  type(label, text) {
+    return this.page.getByLabel(label, { exact: true }).fill(text);
+  }
+
+  async confirm(name, answer = name) {
+    await this.press(name);
+    await this.page.getByRole('dialog').getByRole('button', { name: answer }).click();
+  }
+
+  reaches(heading) {
+    return expect(this.heading).toHaveText(heading);
+  }
+
+  reads(text) {
+    return expect(this.page.locator('header, main, .toasts').getByText(text).first()).toBeVisible();
+  }
+
+  audit(name) {
+    return audit(this.page, name);
+  }
+
+  async register(name) {
+    await this.type('Name', name);
+    await this.type('Password', PASSWORD);
+    await this.press('Create the account');
+  }
+
+  async ready() {
+    await this.reaches(/place your fleet/i);
+    await this.press('Ready');
+  }
+
+  square(at, grid = 'Enemy waters') {
+    return this.page.locator(`[role=grid][aria-label="${grid}"] [data-at="${at}"]`);
+  }
+
+  /** The accessible name of every square of a grid, by square. */
+  async chart(grid = 'Enemy waters') {
+    const cells = this.page.locator(`[role=grid][aria-label="${grid}"] [data-at]`);
+    await cells.first().waitFor();
+    return Object.fromEntries(await cells.evaluateAll((all) => all.map((cell) => [cell.dataset.at, cell.ariaLabel])));
+  }
+
+  async squares(grid, pattern) {
+    return Object.entries(await this.chart(grid)).flatMap(([at, name]) => (pattern.test(name) ? [at] : []));
+  }
+
+  /** Fires one cannon shot, and waits for its answer. */
+  async shoot(at) {
+    await this.page.locator('.armed').waitFor();
+    await this.square(at).click();
+    await expect(this.square(at)).toHaveAttribute('aria-label', /miss|hit|sunk|exploded/);
+  }
+
+  /** Picks and fires on a 10×10 grid. Bare mouse clicks are cheap, so a loaded machine keeps within the battle's clock. */
+  async volley(targets) {
+    const sea = await this.page.locator('.armed .sea').boundingBox();
+    const side = sea.width / 10;
+    for (const { x, y } of targets.map(pointOf)) {
+      await this.page.mouse.click(sea.x + (x + 0.5) * side, sea.y + (y + 0.5) * side);
+    }
+    await this.press('Fire');
+  }
+
+  /** The squares of the own fleet that the enemy could strike for certain to miss. */
+  water() {
+    return this.squares('Your fleet', /open$/);
+  }
+
+  ships() {
+    return this.squares('Your fleet', SHIP);
+  }
+}
+
+/** Two visitors in a private battle under the default rules, before placement. */
+export async function meet(visit) {
+  const host = await visit();
+  await host.press('Invite a friend');
+  const friend = await visit();
+  await friend.type('Invitation code', (await host.page.locator('.code').textContent()).toLowerCase());
+  await friend.press('Join');
+  await friend.press('Join the battle');
+  return [host, friend];
+}
+
+/** Readies both, and returns them with the opener first. */
+export async function engage(pair) {
+  for (const player of pair) await player.ready();
+  await pair[0].reaches(/Your turn|is aiming/);
+  return (await pair[0].heading.textContent()) === 'Your turn' ? pair : pair.toReversed();
+}
