@@ -21,6 +21,8 @@ services:
       DEEPSIX_TRUSTED_PROXIES: ${DEEPSIX_TRUSTED_PROXIES:-${SUBNET:-172.29.66}.2/31}
     networks:
       default: { aliases: [nodes] }
+    # A clean stop takes at most 5 seconds.
+    stop_grace_period: 10s
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
