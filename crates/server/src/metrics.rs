@@ -1,5 +1,6 @@
 //! The metrics that the server records, through the `metrics` facade.
 
+use deepsix_protocol::ErrorCode;
 use metrics::{Gauge, describe_counter, describe_gauge, describe_histogram};
 
 pub const SOCKETS: &str = "deepsix_sockets";
@@ -28,9 +29,11 @@ pub(crate) fn describe() {
     metrics::gauge!(SOCKETS).increment(0);
     metrics::gauge!(LIVE_MATCHES).increment(0);
     metrics::counter!(RECOVERIES).increment(0);
+    // Operators alert on a rise in this one, and Prometheus sees no rise in a series' first sample.
+    metrics::counter!(ERRORS, "code" => ErrorCode::Unavailable.name()).increment(0);
 }
 
-pub(crate) fn count_error(code: deepsix_protocol::ErrorCode) {
+pub(crate) fn count_error(code: ErrorCode) {
     metrics::counter!(ERRORS, "code" => code.name()).increment(1);
 }
 

@@ -11,8 +11,8 @@ async fn play_across_a_restart(address: SocketAddr, restart: impl AsyncFnOnce() 
         duel.step(0).await;
     }
     duel.latest().await;
-    let address = restart().await;
-    assert_eq!(duel.seats[0].closed().await, 1012);
+    let (address, close_code) = tokio::join!(restart(), duel.seats[0].closed());
+    assert_eq!(close_code, 1012);
 
     rejoin(&mut duel, address).await;
     let ended = duel.finish(0).await;

@@ -55,6 +55,7 @@ async fn the_metrics_count_play_and_the_manual_names_each() {
         "deepsix_matches_ended_total{reason=\"resigned\"} 1",
         "deepsix_errors_total{code=\"wrong_phase\"} 1",
         "deepsix_errors_total{code=\"unauthorized\"} 1",
+        "deepsix_errors_total{code=\"unavailable\"} 0",
         "deepsix_recoveries_total 0",
     ] {
         assert!(page.lines().any(|each| each == line), "{line} is not in {page}");
