@@ -83,7 +83,7 @@ async fn a_room(world: &mut World, traffic: &mut Traffic) {
 }
 
 async fn the_queues(world: &World, traffic: &mut Traffic) {
-    let (http, mut players) = (world.http(), [world.account("Dee").await, world.account("Eve").await]);
+    let (http, mut players) = (world.http(), [world.account("Dee_1").await, world.account("Eve_2").await]);
     traffic.command(&mut players[0], json!({"type": "queue_join", "ruleset": "classic"})).await;
     traffic.pushes.push(players[0].pushed("activity").await);
     traffic.command(&mut players[0], json!({"type": "queue_leave"})).await;
