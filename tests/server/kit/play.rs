@@ -45,7 +45,7 @@ async fn with_no_server_it_plays_the_computer_and_leaves_nothing_behind() {
     let folder = TempDir::new().unwrap();
     let mut command = typing(&at_random(), ["--level", "hard", "--rules", "quick_7"]);
     let child = spawn(command.current_dir(&folder).env("TMPDIR", folder.path()));
-    let printed = says(child, true, &["(hard)", "sinks a", SEAL_HOLDS]).await;
+    let printed = says(child, true, &["You face Computer (hard) in", "sinks a", SEAL_HOLDS]).await;
     assert!(!printed.contains('\x1b'), "a pipe gets no colours");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

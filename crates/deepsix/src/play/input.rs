@@ -9,10 +9,11 @@ Before the battle
   Enter                    seal the fleet as shown
   shuffle                  draw another
   a1 across, c3 down, ...  place every ship, longest first
-  mine b7, aa 4            move the mine, or the battery to rows 4 and 5 (advanced rules)
+  mine b7, aa 4            move the mine, or the battery to rows 4 and 5
 In the battle
   b7                       fire; a volley is several squares: b7 c3 d9
-  bomber b7                fuel 3; also torpedo (4), airstrike (6), atomic (10) and radar (2)
+  radar b7, bomber b7      spend fuel, under advanced rules: radar 2, bomber 3,
+                           torpedo 4, airstrike 6, atomic 10
   random                   fire at random
   claim                    win an untimed battle that the opponent has left
 At any time

@@ -34,14 +34,13 @@ pub fn event(kind: &EventKind, view: &MatchView, me: Seat) -> Option<String> {
 
 fn introduction(view: &MatchView, me: Seat) -> String {
     let opponent = view.player(me.other());
-    let strength =
-        opponent.level.map(|level| level.to_string()).or(opponent.rating.map(|rating| format!("{rating:.0}")));
+    let label = if opponent.player.bot && opponent.level.is_none() { " [bot]" } else { "" };
     let rules = view.rules();
     let shots = serde_json::json!(rules.shots).as_str().unwrap_or_default().replace('_', " ");
     format!(
-        "\nYou face {}{} in match {}.\nShots: {shots}. Ships {} touch. {}\n{}",
+        "\nYou face {}{label}{} in match {}.\nShots: {shots}. Ships {} touch. {}\n{}",
         name_of(view, me.other()),
-        strength.map(|strength| format!(" ({strength})")).unwrap_or_default(),
+        opponent.rating.map(|rating| format!(" ({rating:.0})")).unwrap_or_default(),
         view.id(),
         if rules.touching { "may" } else { "may not" },
         rules.timer.map_or("No timer.".into(), |seconds| format!("{seconds} seconds a move.")),

@@ -1,12 +1,12 @@
 //! The loop between the keyboard and the session.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use anyhow::{Context, bail};
 use console::style;
 use deepsix_client::{Error, MatchView, Owed, Session, Update};
 use deepsix_protocol::{
-    Activity, Command, ErrorCode, Event, EventKind, MatchId, ServerMessage,
+    Activity, Command, ErrorCode, Event, EventKind, MatchId, Reply, ServerMessage,
     command::{Resign, RoomCancel},
 };
 use deepsix_rules::{Layout, Seat};
@@ -22,6 +22,7 @@ use super::{
 
 /// How long leaving waits for the server.
 pub const FAREWELL: Duration = Duration::from_secs(3);
+const SLOW_ANSWER: Duration = Duration::from_secs(2);
 
 pub struct Table {
     session: Session,
@@ -34,6 +35,8 @@ pub struct Table {
     drawn_for: Option<Owed>,
     /// The fleet that Enter would seal.
     draft: Option<Layout>,
+    /// Whether the player has been told that the connection is broken.
+    cut_off: bool,
     leaving: bool,
 }
 
@@ -46,6 +49,7 @@ impl Table {
             told: 0,
             drawn_for: None,
             draft: None,
+            cut_off: false,
             leaving: false,
         }
     }
@@ -86,7 +90,14 @@ impl Table {
     /// Asks for the move that is owed, if there is one.
     fn prompt(&mut self) -> anyhow::Result<bool> {
         let Some((view, seat)) = self.view().filter(|(view, _)| view.seq() == self.told) else { return Ok(false) };
-        let Some(owed) = self.session.owed(view.id()) else { return Ok(false) };
+        let Some(owed) = self.session.owed(view.id()) else {
+            let is_computer = view.player(seat.other()).level.is_some();
+            if self.terminal.is_interactive && self.session.is_caught_up() && view.ending().is_none() && !is_computer {
+                let waiting = format!("Waiting for {}", narrate::name_of(view, seat.other()));
+                self.terminal.prompt(&waiting)?;
+            }
+            return Ok(false);
+        };
         let seconds = view.deadline().map(|deadline| (deadline.saturating_sub(self.session.now()) + 500).max(0) / 1000);
         let clock = seconds.map(|seconds| format!(" ({seconds} s)")).unwrap_or_default();
         let (picture, question) = match (owed, &self.draft) {
@@ -118,8 +129,14 @@ impl Table {
             }
             Update::Pushed(ServerMessage::RematchOffered { seat, .. }) => format!("{} offered a rematch.", name(seat)),
             Update::Pushed(ServerMessage::RematchWithdrawn { .. }) => "The rematch is off.".into(),
-            Update::Disconnected { cause, .. } => format!("Reconnecting: {}.", printable(&cause.to_string())),
-            Update::Reconnected => "Connected again.".into(),
+            Update::Disconnected { cause, .. } if !self.cut_off => {
+                self.cut_off = true;
+                format!("Reconnecting: {}.", printable(&cause.to_string()))
+            }
+            Update::Reconnected => {
+                self.cut_off = false;
+                "Connected again.".into()
+            }
             Update::NotRestored(fault) => bail!(printable(&fault.message)),
             _ => return Ok(()),
         };
@@ -163,7 +180,7 @@ impl Table {
     /// A mistake is explained, and play goes on.
     async fn obey(&mut self, line: &str) -> anyhow::Result<()> {
         let complaint = match self.order(line) {
-            Ok(Some(command)) => match self.session.send(command).await {
+            Ok(Some(command)) => match self.send(command).await? {
                 Ok(_) => return Ok(()),
                 Err(Error::Refused(fault)) if fault.code == ErrorCode::StaleStep => "that came too late".into(),
                 Err(Error::Refused(fault)) => fault.message,
@@ -173,6 +190,16 @@ impl Table {
             Err(mistake) => format!("{mistake:#}"),
         };
         Ok(self.terminal.say(&style(printable(&complaint)).red().to_string())?)
+    }
+
+    /// The session waits for as long as the server is away, which must not look like a hang.
+    async fn send(&mut self, command: Command) -> anyhow::Result<Result<Reply, Error>> {
+        let mut sending = pin!(self.session.send(command));
+        if let Ok(outcome) = timeout(SLOW_ANSWER, &mut sending).await {
+            return Ok(outcome);
+        }
+        self.terminal.say("Waiting for the server. Ctrl-C gives up.")?;
+        Ok(sending.await)
     }
 
     /// Carries out what needs no server, and gives the command for anything else.

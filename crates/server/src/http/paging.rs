@@ -3,7 +3,10 @@
 use axum::{extract::FromRequestParts, http::request::Parts};
 use deepsix_protocol::{ErrorCode, Fault};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use utoipa::IntoParams;
+use utoipa::{
+    IntoParams,
+    openapi::{ObjectBuilder, Type},
+};
 
 use super::{
     Front,
@@ -17,11 +20,18 @@ const MOST: u32 = 100;
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct PageQuery {
-    /// 50 if left out, and clamped to 1–100.
-    #[param(value_type = Option<u32>)]
+    #[param(schema_with = any_whole_number, required = false)]
     limit: Option<String>,
     /// The `next` of the page before.
     cursor: Option<String>,
+}
+
+/// No `format`, which would promise that a huge limit is refused.
+fn any_whole_number() -> ObjectBuilder {
+    ObjectBuilder::new()
+        .schema_type(Type::Integer)
+        .minimum(Some(0))
+        .description(Some("50 if left out, and clamped to 1–100."))
 }
 
 #[derive(Clone, Copy)]
