@@ -95,7 +95,8 @@ function statusBar(table) {
   const { battle, seat } = table;
   const [heading, detail] = [h('h1'), h('p', { class: 'detail' })];
   const eyebrow = h('p', { class: 'eyebrow' }, seat === null && 'Watching · ', matchTitle(battle.created));
-  const element = h('div', { class: 'status' }, h('div', {}, eyebrow, heading, detail), clock(table));
+  const lastEvent = h('p', { class: 'last-event', 'aria-hidden': 'true' });
+  const element = h('div', { class: 'status' }, h('div', {}, eyebrow, heading, detail), clock(table), lastEvent);
   /** @param {MatchEvent} [event] */
   function update(event) {
     if (!battle.next) return;
@@ -109,6 +110,7 @@ function statusBar(table) {
     const [title, advice] = describeTurn(table);
     setText(heading, title);
     setText(detail, advice);
+    setText(lastEvent, logLines(table)[0] ?? '');
   }
   return { element, update };
 }

@@ -76,7 +76,7 @@ export class Waters {
     const away = isRemote(battle) && !battle.ended && session.presence.get(battle.id)?.[this.owner] === false;
     return [
       seat !== null && (seat !== this.owner || isLocal(battle)) && seatName(battle, this.owner),
-      rating && `${Math.round(rating)}${provisional ? '?' : ''}`,
+      rating && !battle.ended && `${Math.round(rating)}${provisional ? '?' : ''}`,
       battle.rules.advanced && fuel !== undefined && `fuel ${fuel}`,
       battle.sides[this.owner].batterySpent && 'AA spent',
       away && 'offline',

@@ -9,6 +9,8 @@ import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { pagedTable, playerLink, profileRoute, shortDate } from '../ui/lists.js';
 
+const FIRST_RATING = 1500;
+
 /** @type {Screen} */
 export async function profileScreen([name = '', chosen]) {
   const path = `/players/${encodeURIComponent(name)}`;
@@ -29,6 +31,7 @@ export async function profileScreen([name = '', chosen]) {
       rows: ({ matches }) => matches.map((match) => historyRow(match, player)),
     }),
   ]);
+  const origin = points.length && points.length === games(ruleset) ? [{ ...points[0], rating: FIRST_RATING }] : [];
   const cards = RANKED.map((key) => {
     const rating = sets.get(key);
     const figure = rating?.games ? `${Math.round(rating.rating)}${rating.provisional ? '?' : ''}` : '–';
@@ -40,7 +43,9 @@ export async function profileScreen([name = '', chosen]) {
     { class: 'card medium stack' },
     h('h1', {}, player.name),
     h('nav', { class: 'ratings-nav', 'aria-label': 'Ratings' }, cards),
-    points.length ? ratingGraph(points) : h('p', { class: 'empty' }, `No rated ${presetName(ruleset)} battles yet.`),
+    points.length
+      ? ratingGraph([...origin, ...points])
+      : h('p', { class: 'empty' }, `No rated ${presetName(ruleset)} battles yet.`),
     h('h2', {}, 'Battles'),
     history,
     viewer?.id !== player.id && actions(blockAndReport(player)),

@@ -47,17 +47,18 @@ export async function replayScreen([id = '', start], signal) {
   const title = `${seatName(whole, 0)} against ${seatName(whole, 1)}`;
   return h(
     'section',
-    { class: 'fight' },
+    { class: 'fight replay' },
     h(
       'div',
       { class: 'status' },
       h('div', {}, h('p', { class: 'eyebrow' }, `Replay · ${matchTitle(whole.created)}`), h('h1', {}, title)),
     ),
-    h('div', { class: 'card wide stack' }, transport(id, moves.length - 1, Number(start) || 0, show, signal), caption),
+    transport(id, moves.length - 1, Number(start) || 0, show, signal),
     waters.map((side) => side.element),
     h(
       'div',
       { class: 'card wide stack' },
+      caption,
       whole.ended.reveal[0] && sealVerdict(whole, SEATS),
       actions(
         button('Download', () => download(replay)),
@@ -102,7 +103,7 @@ function transport(id, last, start, show, signal) {
   seek(position);
   return h(
     'div',
-    { class: 'transport' },
+    { class: 'transport wide' },
     step('first', 'First move', () => 0),
     step('back', 'Previous move', () => position - 1),
     playButton,
