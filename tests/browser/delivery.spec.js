@@ -38,7 +38,7 @@ test('a cached file is used only once the server has confirmed its edition', asy
 
 test('a tab left open across an upgrade reloads into its battle', async ({ visit, server }) => {
   const player = await visit();
-  player.expectError(/^WebSocket connection to .* failed/);
+  player.expectOutage();
   const checked = player.page.waitForResponse(`${server.url}/`);
   await player.press('Play the computer');
   await checked;

@@ -16,7 +16,7 @@ test('a reload and a server restart return to the same place in a battle', async
   await first.reaches('Your turn');
   expect(await view()).toEqual(before);
 
-  for (const player of pair) player.expectError(/^WebSocket connection to .* failed/);
+  for (const player of pair) player.expectOutage();
   await server.stop();
   await first.reads('Connection lost. Reconnecting…');
   await first.audit('offline');
@@ -34,7 +34,7 @@ test('a reload and a server restart return to the same place in a battle', async
 
 test('a search for an opponent outlasts a reload and a server restart', async ({ visit, server }) => {
   const seeker = await visit();
-  seeker.expectError(/^WebSocket connection to .* failed/);
+  seeker.expectOutage();
   await seeker.press('Find an opponent');
   await seeker.reaches('Looking for an opponent');
   await seeker.page.reload();

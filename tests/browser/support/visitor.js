@@ -23,6 +23,10 @@ export class Visitor {
     this.#expected.push(pattern);
   }
 
+  expectOutage() {
+    this.expectError(/^WebSocket connection to .* failed|^Failed to load resource: net::ERR_(CONNECTION|EMPTY)/);
+  }
+
   unexpectedErrors() {
     return this.#errors.filter((error) => !this.#expected.some((pattern) => pattern.test(error)));
   }
@@ -61,7 +65,9 @@ export class Visitor {
   }
 
   reads(text) {
-    return expect(this.page.locator('header, main, .toasts').getByText(text).first()).toBeVisible();
+    return expect(
+      this.page.locator('header, main, .toasts').getByText(text).filter({ visible: true }).first(),
+    ).toBeVisible();
   }
 
   audit(name) {
