@@ -6,6 +6,7 @@
 mod activities;
 mod entries;
 mod error;
+mod existing;
 mod fair_play;
 mod history;
 mod journal;

@@ -13,7 +13,8 @@ use crate::{OpenError, Store, sql::Patience, store::Pools};
 
 const SQLITE_READERS: u32 = 4;
 const PING_PATIENCE: Duration = Duration::from_secs(2);
-const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations/sqlite");
 
 /// Where the data is. `Display` leaves the password out.
 #[derive(Clone)]
@@ -126,7 +127,7 @@ async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, 
     }
     let durable = connect.clone().journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
     let writer = pool(1).connect_with(durable).await?;
-    sqlx::migrate!("./migrations/sqlite").run_direct(None, &mut *writer.acquire().await?, false).await?;
+    SQLITE_MIGRATIONS.run_direct(None, &mut *writer.acquire().await?, false).await?;
     // A read-only file opens and needs no migration, so only a write shows it.
     sqlx::raw_sql("UPDATE revision SET number = number").execute(&writer).await?;
     let readers = pool(SQLITE_READERS).connect_lazy_with(connect.read_only(true));

@@ -8,7 +8,7 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::*;
 
-on!([sqlite, postgres]: a_newer_database_is_refused_and_left_alone);
+on!([sqlite, postgres]: a_newer_database_is_refused_and_left_alone, admin_neither_makes_nor_migrates_a_database);
 on!([postgres]: a_wrong_postgres_name_or_user_is_named_without_the_password);
 
 #[tokio::test]
@@ -173,9 +173,15 @@ async fn a_newer_database_is_refused_and_left_alone(backend: Backend) {
     assert_eq!(database.count("SELECT max(version) FROM _sqlx_migrations").await, 9999);
 }
 
-#[tokio::test]
-async fn admin_makes_no_database_where_there_is_none() {
-    let database = Database::new(Backend::Sqlite).await;
-    try_admin(&database, &["totals"]).await.refused(1, &["deepsix.db does not exist"]);
-    assert_eq!(fs::read_dir(&database.folder).unwrap().count(), 0);
+async fn admin_neither_makes_nor_migrates_a_database(backend: Backend) {
+    let database = Database::new(backend).await;
+    if backend == Backend::Sqlite {
+        try_admin(&database, &["totals"]).await.refused(1, &["deepsix.db: it does not exist"]);
+        assert_eq!(fs::read_dir(&database.folder).unwrap().count(), 0);
+        fs::write(database.folder.path().join("deepsix.db"), "").unwrap();
+    }
+    try_admin(&database, &["totals"]).await.refused(1, &["it holds no Deepsix data"]);
+
+    database.run("CREATE TABLE _sqlx_migrations (version bigint); INSERT INTO _sqlx_migrations VALUES (0)").await;
+    try_admin(&database, &["totals"]).await.refused(1, &["it is older than this program"]);
 }

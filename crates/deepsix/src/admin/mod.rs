@@ -17,7 +17,7 @@ use output::{Field, record};
 use crate::settings::{self, StoreFlags};
 
 /// Counting or copying a large store takes far longer than anything that a server does.
-const PATIENCE: Duration = Duration::from_secs(3600);
+const OPTIONS: Options = Options { connections: 1, patience: Duration::from_secs(3600) };
 
 #[derive(Args)]
 #[command(mut_args(|flag| flag.global(true)))]
@@ -97,7 +97,12 @@ impl Admin {
     pub async fn run(self) -> anyhow::Result<()> {
         let location = settings::load(self.store)?.database.location().map_err(anyhow::Error::msg)?;
         self.task.check_kind_of(&location)?;
-        let store = open(&location).await?;
+        let store = match self.task {
+            Task::CopyFrom { .. } => {
+                Store::open(&location, OPTIONS).await.with_context(|| format!("can't use {location}"))?
+            }
+            _ => open(&location).await?,
+        };
         let answer = self.task.run(&store).await;
         store.close().await;
         let text = if self.json { serde_json::to_string(&answer?)? } else { answer?.to_string() };
@@ -132,13 +137,8 @@ impl Task {
     }
 }
 
-/// Makes no SQLite file: a missing one means the wrong folder.
 async fn open(location: &Location) -> anyhow::Result<Store> {
-    if matches!(location, Location::Sqlite(path) if matches!(path.try_exists(), Ok(false))) {
-        bail!("{location} does not exist");
-    }
-    let options = Options { connections: 1, patience: PATIENCE };
-    Store::open(location, options).await.with_context(|| format!("can't open {location}"))
+    Store::open_existing(location, OPTIONS).await.with_context(|| format!("can't use {location}"))
 }
 
 async fn abort(store: &Store, id: MatchId) -> anyhow::Result<Field> {
