@@ -19,7 +19,7 @@ impl OwnServer {
     pub async fn start() -> anyhow::Result<OwnServer> {
         let folder = tempfile::Builder::new().prefix("deepsix-play-").tempdir()?;
         let mut settings = Settings { no_rate_limits: true, ..Settings::default() };
-        settings.database.url = Secret::new(&format!("sqlite://{}", folder.path().join("deepsix.db").display()));
+        settings.database.url = Secret::new(format!("sqlite://{}", folder.path().join("deepsix.db").display()));
         let server = Server::new(settings, Clock::system())?;
 
         let listener = TcpListener::bind("127.0.0.1:0").await?;
