@@ -24,8 +24,8 @@ fn samples() -> Vec<Table> {
     });
     let mut local = Table::new(Opening { mode: Mode::Local, occupants: [opening().occupants[0]; 2], ..opening() });
     for table in [&mut ranked, &mut local] {
-        for seat in 0..2 {
-            table.play(&json!({"type": "ready", "seat": seat, "layout": battles[0]["layouts"][seat]})).unwrap();
+        for (seat, layout) in battles[0]["layouts"].as_array().unwrap().iter().enumerate() {
+            table.play(&json!({"type": "ready", "seat": seat, "layout": layout})).unwrap();
         }
         table.play(&json!({"type": "take_seat", "seat": 1})).unwrap();
         table.records.extend(table.referee.resume(START + 9));
