@@ -20,6 +20,10 @@ pub struct Hold {
     pub since: UnixMs,
 }
 
+fn read_hold(row: &mut Row) -> Result<Hold> {
+    Ok(Hold { id: row.next()?, owner: row.next()?, fence: row.next()?, seq: row.next()?, since: row.next_time()? })
+}
+
 /// When a match next needs its actor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Wake {
@@ -93,16 +97,13 @@ impl Connection {
     /// A fresh hold on a live match, if `owner` has it or is `None`. Any write in flight has either
     /// committed by the time that this returns, or never will.
     pub async fn hold_match(&mut self, id: MatchId, owner: Option<NodeId>) -> Result<Option<Hold>> {
-        let sql = "UPDATE live_matches SET fence = fence + 1 WHERE id = $1 AND owner = coalesce($2, owner) RETURNING owner, fence, seq, held_since";
-        let read = |row: &mut Row| {
-            Ok(Hold { id, owner: row.next()?, fence: row.next()?, seq: row.next()?, since: row.next_time()? })
-        };
-        self.row(sql, args![id, owner], read).await
+        let sql = "UPDATE live_matches SET fence = fence + 1 WHERE id = $1 AND owner = coalesce($2, owner) RETURNING id, owner, fence, seq, held_since";
+        self.row(sql, args![id, owner], read_hold).await
     }
 
     /// Takes on matches whose owner has no lease, running ones first. Says of each whether it is running.
     /// A node without a lease gets none.
-    pub async fn adopt_matches(&mut self, node: NodeId, now: UnixMs, limit: u32) -> Result<Vec<(MatchId, bool)>> {
+    pub async fn adopt_matches(&mut self, node: NodeId, now: UnixMs, limit: u32) -> Result<Vec<(Hold, bool)>> {
         let lock = if self.is_postgres() { "FOR UPDATE SKIP LOCKED" } else { "" };
         // The dead are listed first. A row that changes hands meanwhile is checked again, and its new owner
         // may have joined too late for this statement to see its lease.
@@ -114,9 +115,9 @@ impl Connection {
                 SELECT id FROM live_matches WHERE owner IN (SELECT owner FROM dead) ORDER BY running DESC LIMIT $3 {lock}
             )
             UPDATE live_matches SET owner = $1, fence = fence + 1, held_since = $2
-            WHERE id IN (SELECT id FROM orphans) RETURNING id, running"
+            WHERE id IN (SELECT id FROM orphans) RETURNING id, owner, fence, seq, held_since, running"
         );
-        self.rows(&sql, args![node, Time(now), limit], |row| Ok((row.next()?, row.next()?))).await
+        self.rows(&sql, args![node, Time(now), limit], |row| Ok((read_hold(row)?, row.next()?))).await
     }
 
     /// A node's matches that are due by `time`, and with `or_running` also those that need an actor anyway.

@@ -1,5 +1,7 @@
 //! A match's rows, from its creation to its archive. Its records are opaque bytes here.
 
+use std::collections::HashMap;
+
 use deepsix_protocol::{MatchId, Mode, PlayerId, UnixMs};
 
 use crate::{
@@ -73,29 +75,37 @@ fn in_order(mut appends: Vec<(i64, Vec<u8>)>) -> Vec<u8> {
 
 impl Connection {
     pub async fn stored_match(&mut self, id: MatchId) -> Result<Option<StoredMatch>> {
+        Ok(self.stored_where("= $1", args![id]).await?.remove(&id))
+    }
+
+    pub async fn stored_matches(&mut self, ids: &[MatchId]) -> Result<HashMap<MatchId, StoredMatch>> {
+        self.stored_where("= ANY($1)", &[Value::Ids(ids.iter().map(|id| id.0).collect())]).await
+    }
+
+    async fn stored_where(&mut self, id_is: &str, args: &[Value<'_>]) -> Result<HashMap<MatchId, StoredMatch>> {
         // One statement, so one snapshot: a match that ends meanwhile is seen wholly live or wholly archived.
-        let sql =
-            "SELECT CAST(0 AS bigint), m.log, m.head, m.tail, m.player0, m.player1, coalesce(m.last_seq, l.seq, 0)
-            FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id = $1
-            UNION ALL SELECT seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id = $1";
+        let sql = format!(
+            "SELECT m.id, CAST(0 AS bigint), m.log, m.head, m.tail, m.player0, m.player1, coalesce(m.last_seq, l.seq, 0)
+            FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id {id_is}
+            UNION ALL SELECT match_id, seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id {id_is}"
+        );
         let read = |row: &mut Row| {
-            let append = (row.next()?, row.next::<Option<Vec<u8>>>()?.unwrap_or_default());
+            let (id, append) = (row.next()?, (row.next()?, row.next::<Option<Vec<u8>>>()?.unwrap_or_default()));
             let Some(head) = row.next()? else {
-                return Ok((append, None));
+                return Ok((id, append, None));
             };
-            Ok((
-                append,
-                Some(StoredMatch {
-                    head,
-                    tail: row.next()?,
-                    players: [row.next()?, row.next()?],
-                    seq: row.next()?,
-                    log: Vec::new(),
-                }),
-            ))
+            let (tail, players, seq) = (row.next()?, [row.next()?, row.next()?], row.next()?);
+            Ok((id, append, Some(StoredMatch { head, tail, players, seq, log: Vec::new() })))
         };
-        let (appends, found): (Vec<_>, Vec<_>) = self.rows(sql, args![id], read).await?.into_iter().unzip();
-        Ok(found.into_iter().flatten().next().map(|found| StoredMatch { log: in_order(appends), ..found }))
+        let (mut found, mut appends) = (HashMap::new(), HashMap::<MatchId, Vec<_>>::new());
+        for (id, append, stored) in self.rows(&sql, args, read).await? {
+            appends.entry(id).or_default().push(append);
+            found.extend(stored.map(|stored| (id, stored)));
+        }
+        for (id, stored) in &mut found {
+            stored.log = in_order(appends.remove(id).unwrap_or_default());
+        }
+        Ok(found)
     }
 
     /// A match's players, and the node that runs it if it is live.

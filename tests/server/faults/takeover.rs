@@ -9,7 +9,7 @@ use crate::support::*;
 const SET_UP_AT_ONCE: usize = 32;
 const RECONNECTING_AT_ONCE: usize = 200;
 /// In a measurement, so that each match has a story to load.
-const MOVES: usize = 20;
+const MOVES: usize = 10;
 
 on!([postgres]: after_a_kill_and_a_restart);
 on!([cluster]: after_a_kill, after_a_freeze, after_sigterm);

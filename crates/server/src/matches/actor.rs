@@ -3,11 +3,13 @@
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use deepsix_protocol::MatchId;
+use deepsix_store::{Hold, StoredMatch};
 use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
     ending::abort_unfolded,
+    reading::Story,
     registry::Letter,
     running::{Mishap, Running},
     unavailable,
@@ -22,24 +24,33 @@ use crate::{
 const FAILED_RELOADS_TO_ABORT: u32 = 3;
 const PAUSE_BETWEEN_RELOADS: Duration = Duration::from_millis(250);
 
-/// `handover` brings a new match's state. If it is dropped instead, the state is loaded.
-pub async fn run(
-    node: Arc<Node>,
-    id: MatchId,
-    mut inbox: mpsc::Receiver<Letter>,
-    handover: Option<oneshot::Receiver<Box<Running>>>,
-) {
+/// Where an actor first gets its state. After any mishap it loads it.
+pub enum Start {
+    Load,
+    /// From the match's creator, once that has committed. If the sender is dropped instead, the state is loaded.
+    New(oneshot::Receiver<Box<Running>>),
+    /// From an adoption, which reads many matches at once.
+    Adopted(Box<(Hold, StoredMatch)>),
+}
+
+pub async fn run(node: Arc<Node>, id: MatchId, mut inbox: mpsc::Receiver<Letter>, start: Start) {
     let _counted = Counted::new(LIVE_MATCHES);
-    let (mut running, mut viewers_may_lag) = match handover {
-        Some(handover) => handover.await.map_or((None, true), |running| (Some(running), false)),
-        None => (None, false),
-    };
+    let (mut running, mut adopted, mut viewers_may_lag) = (None, None, false);
+    match start {
+        Start::Load => {}
+        Start::New(handover) => {
+            running = handover.await.ok();
+            viewers_may_lag = running.is_none();
+        }
+        Start::Adopted(rows) => adopted = Some(rows),
+    }
     let (mut failures, mut pause) = (0, false);
     loop {
         let attempt = async {
-            let running = match running.take() {
-                Some(running) => Some(running),
-                None => Box::pin(recover(&node, id, failures, viewers_may_lag)).await?,
+            let running = match (running.take(), adopted.take()) {
+                (Some(running), _) => Some(running),
+                (_, Some(rows)) => Some(Box::pin(Running::resume(&node, rows.0, Some(Story::decode(&rows.1)))).await?),
+                _ => Box::pin(recover(&node, id, failures, viewers_may_lag)).await?,
             };
             pause = false;
             match running {

@@ -1,7 +1,7 @@
 //! Reading a match back from the store, for catching up, replays and recovery.
 
 use deepsix_protocol::{Event, MatchId, Player, PlayerId, Replay};
-use deepsix_store::{Connection, Store};
+use deepsix_store::{Connection, Store, StoredMatch};
 
 use super::{
     no_such_match,
@@ -20,13 +20,14 @@ pub struct Story {
 
 impl Story {
     pub async fn read(connection: &mut Connection, id: MatchId) -> deepsix_store::Result<Option<Story>> {
-        let Some(stored) = connection.stored_match(id).await? else {
-            return Ok(None);
-        };
+        Ok(connection.stored_match(id).await?.as_ref().map(Story::decode))
+    }
+
+    pub fn decode(stored: &StoredMatch) -> Story {
         let numbered = record::decode(&stored.head).chain(record::decode(&stored.log)).zip(1..=stored.seq);
         let unbroken = numbered.map_while(|(record, seq)| (record.seq == seq).then_some(record));
         let records = unbroken.chain(stored.tail.iter().flat_map(|tail| record::decode(tail))).collect();
-        Ok(Some(Story { people: stored.players, records, seq: stored.seq, ended: stored.tail.is_some() }))
+        Story { people: stored.players, records, seq: stored.seq, ended: stored.tail.is_some() }
     }
 
     /// The story and its players' names.

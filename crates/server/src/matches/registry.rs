@@ -5,11 +5,16 @@ use std::sync::Arc;
 use dashmap::DashMap;
 use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_rules::Seat;
+use deepsix_store::{Hold, StoredMatch};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tracing::Instrument;
 
-use super::{actor, referee::Action, running::Running};
+use super::{
+    actor::{self, Start},
+    referee::Action,
+    running::Running,
+};
 use crate::{Result, node::Node, settings::Limits};
 
 /// A player's command to a match.
@@ -52,24 +57,25 @@ impl Registry {
         self.inboxes.get(&id).map(|inbox| inbox.clone())
     }
 
-    /// Waits until the matches that are queued for loading have had their turn.
-    pub async fn loads_begun(&self) {
-        drop(self.loads.acquire().await);
-    }
-
     pub fn ids(&self) -> Vec<MatchId> {
         self.inboxes.iter().map(|entry| *entry.key()).collect()
     }
 
     /// The inbox of a stored match, whose actor is started if it has none.
     pub fn open(&self, node: &Arc<Node>, id: MatchId) -> mpsc::Sender<Letter> {
-        self.inboxes.entry(id).or_insert_with(|| spawn(node, id, None)).clone()
+        self.inboxes.entry(id).or_insert_with(|| spawn(node, id, Start::Load)).clone()
+    }
+
+    /// Starts the actor of a match that has just been adopted, and read since.
+    pub fn open_adopted(&self, node: &Arc<Node>, hold: Hold, stored: Option<StoredMatch>) {
+        let start = stored.map_or(Start::Load, |stored| Start::Adopted(Box::new((hold, stored))));
+        self.inboxes.entry(hold.id).or_insert_with(|| spawn(node, hold.id, start));
     }
 
     /// Starts the actor of a match that is being created. It waits for its state.
     pub(super) fn open_new(&self, node: &Arc<Node>, id: MatchId) -> oneshot::Sender<Box<Running>> {
         let (sender, handover) = oneshot::channel();
-        self.inboxes.entry(id).or_insert_with(|| spawn(node, id, Some(handover)));
+        self.inboxes.entry(id).or_insert_with(|| spawn(node, id, Start::New(handover)));
         sender
     }
 
@@ -78,10 +84,10 @@ impl Registry {
     }
 }
 
-fn spawn(node: &Arc<Node>, id: MatchId, handover: Option<oneshot::Receiver<Box<Running>>>) -> mpsc::Sender<Letter> {
+fn spawn(node: &Arc<Node>, id: MatchId, start: Start) -> mpsc::Sender<Letter> {
     let (sender, inbox) = mpsc::channel(node.app.settings.limits.match_inbox.get() as usize);
     node.spawn(
-        actor::run(Arc::clone(node), id, inbox, handover)
+        actor::run(Arc::clone(node), id, inbox, start)
             .instrument(tracing::debug_span!(parent: None, "match", match_id = %id)),
     );
     sender

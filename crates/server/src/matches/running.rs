@@ -54,7 +54,7 @@ impl Running {
         Running { clock: (referee.deadline(), node.health.troubles()), referee, hold, computer }
     }
 
-    /// Folds the stored records and restarts any clock. `None` if the match has ended or is another node's.
+    /// Takes a fresh hold, and resumes from the store. `None` if the match has ended or is another node's.
     pub async fn load(node: &Node, id: MatchId) -> Result<Option<Box<Running>>, Mishap> {
         let turn = node.matches.loads.acquire().await;
         let Some(hold) = node.store.write().await?.hold_match(id, Some(node.id)).await? else {
@@ -62,16 +62,22 @@ impl Running {
         };
         let story = Story::read(&mut node.store.read().await?, id).await?;
         drop(turn);
+        Running::resume(node, hold, story).await.map(Some)
+    }
+
+    /// Folds the stored records and restarts any clock.
+    pub async fn resume(node: &Node, hold: Hold, story: Option<Story>) -> Result<Box<Running>, Mishap> {
         let damaged = || Mishap::Broken("its records are damaged".into());
         let story = story.filter(Story::is_whole).ok_or_else(damaged)?;
         if story.seq != hold.seq {
             return Err(Mishap::Uncertain("another has written to it".into()));
         }
-        let referee = Referee::fold(id, &story.records).filter(|referee| !referee.has_ended()).ok_or_else(damaged)?;
+        let referee =
+            Referee::fold(hold.id, &story.records).filter(|referee| !referee.has_ended()).ok_or_else(damaged)?;
         let mut running = Box::new(Running::new(node, referee, hold, &story.records));
         let resumed = running.referee.resume(node.now());
         running.commit(node, resumed.as_slice()).await?;
-        Ok(Some(running))
+        Ok(running)
     }
 
     pub fn wake_of(referee: &Referee) -> Wake {

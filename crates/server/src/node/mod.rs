@@ -2,6 +2,7 @@
 //!
 //! Recovery has no path of its own: the node is dropped whole, and a new one starts as after a restart.
 
+mod adoption;
 mod health;
 mod heartbeat;
 mod lease;
@@ -75,7 +76,7 @@ impl Node {
                 nats.take_orders(self).await?;
             }
             waves::drop_stranded_tickets(self).await?;
-            upkeep::adopt_at_start(self).await?;
+            adoption::adopt_at_start(self).await?;
             self.spawn(waves::run(Arc::clone(self)));
             self.spawn(upkeep::run(Arc::clone(self)));
             self.spawn(reconcile::run(Arc::clone(self)));
