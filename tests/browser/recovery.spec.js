@@ -46,3 +46,23 @@ test('a search for an opponent outlasts a reload and a server restart', async ({
   await rival.press('Find an opponent');
   for (const player of [seeker, rival]) await player.reaches('Place your fleet');
 });
+
+test('a player who loses the connection catches up on the shots that they missed', async ({ visit }) => {
+  const [first, second] = await engage(await meet(visit));
+  let link;
+  let severed = false;
+  await second.page.routeWebSocket(/\/ws$/, (socket) => (severed ? socket.close() : (link = socket).connectToServer()));
+  await second.page.reload();
+  const [[ship], [water]] = [await second.ships(), await second.water()];
+
+  severed = true;
+  await link.close();
+  await second.reads('Connection lost. Reconnecting…');
+  await first.reads(/offline/);
+  await first.shoot(ship);
+  await first.shoot(water);
+  severed = false;
+  await second.reaches('Your turn');
+  expect(await second.squares('Your fleet', /hit|miss/)).toHaveLength(2);
+  await second.shoot('A1');
+});
