@@ -17,7 +17,7 @@ WARM_UP_S = 2
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--seconds", type=int, default=20, help="the length of each of the three stages")
+    parser.add_argument("--seconds", type=int, default=12, help="the length of each of the three stages")
 
 
 def row(stage: Stage) -> Figures:

@@ -2,22 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .rig.load import USUAL_MIX, one_stage
+from .rig.load import one_stage
 from .rig.output import Figures, note, print_table, ratio
 from .rig.servers import deepsix_on_postgres
+
+# Hashing accounts' passwords takes memory of its own, which would flatter the larger size.
+GUESTS_ONLY = ("--ranked=0", "--casual=10")
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--matches", type=int, default=900, help="the smaller size; the larger is ten times this")
     parser.add_argument("--rate", type=int, default=5000, help="moves a second, at both sizes")
-    parser.add_argument("--seconds", type=int, default=15, help="how long each size is measured")
+    parser.add_argument("--seconds", type=int, default=10, help="how long each size is measured")
 
 
 def measure(matches: int, options: Namespace) -> Figures:
     note(f"{matches:,} live matches")
     with deepsix_on_postgres() as target:
         idle_kib = target.memory_kib()
-        stage = one_stage(target, matches, options.rate, options.seconds, *USUAL_MIX)
+        stage = one_stage(target, matches, options.rate, options.seconds, *GUESTS_ONLY)
     return {
         "moves/s": stage.moves_per_second,
         "CPU µs a move": stage.cpu_us,

@@ -10,7 +10,7 @@ from .rig.servers import deepsix_on_postgres
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--spectators", type=int, default=2000, help="sockets that watch the match")
     parser.add_argument("--rate", type=int, default=10, help="moves a second")
-    parser.add_argument("--seconds", type=int, default=40, help="how long each case is measured")
+    parser.add_argument("--seconds", type=int, default=30, help="how long each case is measured")
 
 
 def measure(spectators: int, options: Namespace) -> Figures:

@@ -43,6 +43,8 @@ def seed(database: Postgres, size: int) -> None:
         history(f"n % {regulars}", "n", f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),
         history("n", f"n % {regulars}", f"SELECT generate_series({regulars}, {size - 1}) n"),
     ]
+    # Postgres keeps a whole battle's moves apart from its row, and only a replay reads them. They would take gigabytes.
+    database.sql(f"UPDATE matches SET log = NULL WHERE {ranked}")
     # As a replica, a session skips the foreign keys' checks, so the tables can be filled at once.
     settings = "SET session_replication_role = replica; SET work_mem = '128MB'; SET jit = off"
     with ThreadPoolExecutor(3) as pool:
