@@ -7,7 +7,7 @@ use crate::{
     Connection, Error, Result, StoredRating, Transaction,
     players::{PLAYER, read_player},
     ratings::{RATING, read_optional_rating},
-    sql::{Row, Time, Value, args},
+    sql::{IN_SHORT_LIST, Row, Time, Value, args},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -93,8 +93,8 @@ fn list(players: &[PlayerId]) -> Value<'static> {
 impl Transaction {
     /// Locks and returns those of these players who exist, in id order, so that two callers can't deadlock.
     pub async fn lock_standings(&mut self, players: &[PlayerId]) -> Result<Vec<Standing>> {
-        self.rows(&select("a.player = ANY($1) ORDER BY a.player FOR UPDATE OF a"), &[list(players)], read_standing)
-            .await
+        let sql = select(&format!("a.player {IN_SHORT_LIST} ORDER BY a.player FOR UPDATE OF a"));
+        self.rows(&sql, &[list(players)], read_standing).await
     }
 
     /// Changes a locked standing, here and in the store. `Taken` if a room's code is.
@@ -138,7 +138,7 @@ impl Transaction {
 
 impl Connection {
     pub async fn standings(&mut self, players: &[PlayerId]) -> Result<Vec<Standing>> {
-        self.rows(&select("a.player = ANY($1)"), &[list(players)], read_standing).await
+        self.rows(&select(&format!("a.player {IN_SHORT_LIST}")), &[list(players)], read_standing).await
     }
 
     pub async fn standing(&mut self, player: PlayerId) -> Result<Option<Standing>> {

@@ -60,10 +60,12 @@ async fn append_at_once(connection: &mut sqlx::PgConnection, batch: &[Append]) -
     fn column<'a, T>(batch: &'a [Append], field: impl Fn(&'a Append) -> T) -> Vec<T> {
         batch.iter().map(field).collect()
     }
+    // With a plain `l.id = b.id`, a plan made while few matches were live would read them all for every batch.
     let sql = "WITH advanced AS (
             UPDATE live_matches l SET seq = b.seq, running = b.running, wake_at = b.wake_at
             FROM unnest($2, $3, $4, $5, $6, $7, $8) AS b(id, fence, old_seq, seq, running, wake_at, records)
-            WHERE l.id = b.id AND l.fence = b.fence AND l.seq = b.old_seq AND EXISTS (SELECT FROM nodes WHERE id = $1)
+            WHERE l.id = ANY(ARRAY[b.id]) AND l.fence = b.fence AND l.seq = b.old_seq
+                AND EXISTS (SELECT FROM nodes WHERE id = $1)
             RETURNING b.id, b.old_seq + 1, b.records
         )
         INSERT INTO events (match_id, seq, records) SELECT * FROM advanced RETURNING match_id";

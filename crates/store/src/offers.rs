@@ -5,7 +5,7 @@ use deepsix_rules::Seat;
 
 use crate::{
     Connection, Result,
-    sql::{Row, Time, Value, args},
+    sql::{IN_SHORT_LIST, Row, Time, Value, args},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,8 @@ impl Connection {
 
     /// Removes and returns the offers made by or to any of these players.
     pub async fn take_offers_of(&mut self, players: &[PlayerId]) -> Result<Vec<Offer>> {
-        let sql = format!("DELETE FROM offers WHERE player0 = ANY($1) OR player1 = ANY($1) RETURNING {OFFER}");
+        let sql =
+            format!("DELETE FROM offers WHERE player0 {IN_SHORT_LIST} OR player1 {IN_SHORT_LIST} RETURNING {OFFER}");
         self.rows(&sql, &[Value::Ids(players.iter().map(|id| id.0).collect())], read_offer).await
     }
 

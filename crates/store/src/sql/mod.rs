@@ -57,11 +57,16 @@ macro_rules! on_either_driver {
     };
 }
 
+/// `= ANY($1)` with the list's length hidden, since Postgres would plan afresh for each short list.
+pub(crate) const IN_SHORT_LIST: &str = "= ANY(ARRAY(SELECT unnest($1)))";
+
 /// SQLite has one writer and so no row locks, and takes a list as JSON.
 fn for_sqlite(sql: &str) -> Cow<'_, str> {
-    const ANY: &str = "= ANY($1)";
     let sql = sql.split("FOR UPDATE").next().unwrap_or(sql);
-    if sql.contains(ANY) { sql.replace(ANY, "IN (SELECT unhex(value) FROM json_each($1))").into() } else { sql.into() }
+    match ["= ANY($1)", IN_SHORT_LIST].into_iter().find(|list| sql.contains(list)) {
+        Some(list) => sql.replace(list, "IN (SELECT unhex(value) FROM json_each($1))").into(),
+        None => sql.into(),
+    }
 }
 
 impl Connection {
