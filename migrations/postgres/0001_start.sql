@@ -123,11 +123,12 @@ CREATE TABLE offers (
 CREATE INDEX offers_of_player0 ON offers (player0);
 CREATE INDEX offers_of_player1 ON offers (player1);
 
--- Queue matches that a player aborted.
+-- Queue matches that a player aborted, or walked out of with nothing at stake.
 CREATE TABLE aborts (
     player uuid NOT NULL,
     match_id uuid NOT NULL,
     origin bigint,
+    walked_out boolean NOT NULL,
     time timestamptz NOT NULL,
     PRIMARY KEY (player, match_id)
 );
@@ -159,6 +160,8 @@ CREATE TABLE entries (
     slot uuid NOT NULL,
     match_id uuid NOT NULL,
     scores boolean NOT NULL,
+    -- The opponent's origin, as in activities.
+    origin bigint,
     -- won, lost, drawn or aborted; NULL while the match is live.
     result text,
     shots bigint,

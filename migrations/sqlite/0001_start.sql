@@ -115,6 +115,7 @@ CREATE TABLE aborts (
     player BLOB NOT NULL,
     match_id BLOB NOT NULL,
     origin INTEGER,
+    walked_out INTEGER NOT NULL,
     time INTEGER NOT NULL,
     PRIMARY KEY (player, match_id)
 ) STRICT, WITHOUT ROWID;
@@ -143,6 +144,7 @@ CREATE TABLE entries (
     slot BLOB NOT NULL,
     match_id BLOB NOT NULL,
     scores INTEGER NOT NULL,
+    origin INTEGER,
     result TEXT,
     shots INTEGER,
     ended INTEGER,

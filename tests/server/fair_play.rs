@@ -8,6 +8,8 @@ on!([sqlite, postgres]:
     whoever_aborts_waits_longer_each_time,
     the_eleventh_meeting_in_a_day_is_casual,
     one_who_only_abandons_matches_cannot_keep_others_from_playing,
+    walking_out_of_unrated_battles_makes_a_suspect_but_no_cooldown,
+    a_block_withdraws_an_offer_of_a_rematch,
 );
 
 async fn guarded_world(backend: Backend) -> World {
@@ -137,6 +139,9 @@ async fn one_who_only_abandons_matches_cannot_keep_others_from_playing(backend: 
         victim = duel.seats.into_iter().find(|socket| socket.user.name != name).unwrap();
     }
     let mut spoiler = guest_at("192.0.2.66").await;
+    // Nor does a past match clear the next guest.
+    let id = spoiler.start(json!({"type": "bot_start", "level": "easy"})).await;
+    spoiler.ok(json!({"type": "resign", "match": id})).await;
     spoiler.ok(ticket()).await;
     world.advance(120);
     victim.ok(ticket()).await;
@@ -147,4 +152,38 @@ async fn one_who_only_abandons_matches_cannot_keep_others_from_playing(backend: 
     friend.ok(ticket()).await;
     Duel::once_paired([victim, friend]).await;
     assert!(is_waiting(&world, &spoiler).await);
+}
+
+async fn walking_out_of_unrated_battles_makes_a_suspect_but_no_cooldown(backend: Backend) {
+    let world = guarded_world(backend).await;
+    let mut players = [world.guest().await, world.guest().await];
+    let spoiler = players[0].user.name.clone();
+    // The first is a battle fought and then resigned, which is no walk-out.
+    for moves in [20, 0, 2, 0] {
+        let mut duel = Duel::queued(players, "classic").await.started().await;
+        for _ in 0..moves {
+            let seat = usize::from(duel.latest().await["next"]["seats"][0]["shots"] == 0);
+            duel.fire(seat, false).await;
+        }
+        duel.resign(duel.seat_of(&spoiler)).await;
+        world.advance(5);
+        players = duel.seats;
+    }
+    for socket in &mut players {
+        socket.ok(ticket()).await;
+    }
+    let_a_wave_pass(&world).await;
+    assert!(is_waiting(&world, &players[0]).await);
+    world.advance(60);
+    Duel::once_paired(players).await;
+}
+
+async fn a_block_withdraws_an_offer_of_a_rematch(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut duel = Duel::in_room(&world, json!({})).await;
+    duel.resign(0).await;
+    duel.act(1, json!({"type": "rematch"})).await;
+    let block = format!("/me/blocks/{}", duel.seats[1].user.id);
+    world.http().by(&duel.seats[0].user).ok("PUT", &block, Value::Null).await;
+    assert_eq!(duel.seats[0].pushed("rematch_withdrawn").await["seat"], 1);
 }

@@ -119,7 +119,7 @@ async fn strangers_guesses_are_limited_and_do_not_lock_the_owner_out(backend: Ba
     }
     assert_eq!([sign_in(1, PASSWORD).await, sign_in(2, PASSWORD).await], [201, 201]);
     let change = json!({"password": PASSWORD, "new_password": "battery staple"});
-    world.http().forwarded_for("192.0.2.3").by(&owner).ok("PUT", "/me/password", change).await;
+    world.http().forwarded_for("192.0.2.66").by(&owner).ok("PUT", "/me/password", change).await;
 }
 
 async fn a_classroom_of_40_behind_one_address_can_play(backend: Backend) {

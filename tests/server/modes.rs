@@ -14,6 +14,7 @@ on_every_backend!(
     two_tabs_start_one_daily_attempt,
     a_weekly_battle_belongs_to_its_week_across_the_turn_of_the_iso_year,
     friends_cannot_farm_the_weekly_standings,
+    a_friends_fresh_accounts_give_only_a_few_weekly_points,
 );
 
 const DAY: i64 = 86_400;
@@ -319,4 +320,17 @@ async fn friends_cannot_farm_the_weekly_standings(backend: Backend) {
     let mut duel = Duel::queued([ada, world.guest().await], "weekly").await.started().await;
     duel.resign(1 - duel.seat_of("Ada")).await;
     assert_eq!(standings(&world, "2026-W52").await[0], json!(["Ada", 1, 1]));
+}
+
+async fn a_friends_fresh_accounts_give_only_a_few_weekly_points(backend: Backend) {
+    let world = World::with(backend, |settings| settings.no_rate_limits = false).await;
+    let mut ada = world.account("Ada").await;
+    for _ in 0..5 {
+        let mut duel = Duel::queued([ada, world.account("Bo").await], "weekly").await.started().await;
+        let bo = duel.seat_of("Bo");
+        duel.resign(bo).await;
+        world.http().by(&duel.seats[bo].user).ok("DELETE", "/me", json!({"password": PASSWORD})).await;
+        ada = duel.seats.into_iter().nth(1 - bo).unwrap();
+    }
+    assert_eq!(standings(&world, "2026-W52").await, json!([["Ada", 3, 3]]));
 }

@@ -47,6 +47,9 @@ pub const API_PREFIX: &str = "/api/v1";
 /// The largest request body or socket message that a server reads.
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 
+/// A match is aborted by a move that brings it to this many events without deciding it.
+pub const MAX_EVENTS: u32 = 2_000;
+
 /// The `ruleset` of the weekly event's queue.
 pub const WEEKLY_RULESET: &str = "weekly";
 

@@ -35,6 +35,7 @@ impl ClientMessage {
 pub fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Fault> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     let fields = if body.trim_ascii().is_empty() { Map::new() } else { object(body)? };
+    check_words(&fields, &["reason"])?;
     check_rules(fields.get("rules"))?;
     typed(&Value::Object(fields))
 }
@@ -80,6 +81,7 @@ fn command(mut fields: Map<String, Value>) -> Result<Command, Fault> {
     {
         *id = Uuid::nil().to_string();
     }
+    check_words(&fields, &["level", "phrase"])?;
     let mut later = Vec::new();
     match kind.as_str() {
         "fire" => check_shots(fields.get_mut("shots"), &mut later)?,
@@ -107,11 +109,18 @@ fn command(mut fields: Map<String, Value>) -> Result<Command, Fault> {
 fn check_rules(rules: Option<&Value>) -> Result<(), Fault> {
     match rules {
         None | Some(Value::Null) => Ok(()),
-        Some(rules @ Value::Object(_)) => typed::<RulesSpec>(rules)
+        Some(rules @ Value::Object(fields)) => check_words(fields, &["preset", "shots", "wrecks", "repeats"])
+            .and_then(|()| typed::<RulesSpec>(rules))
             .map(drop)
             .map_err(|fault| Fault::new(ErrorCode::BadRules, format!("in `rules`, {}", fault.message))),
         Some(_) => Err(bad_request("`rules` must be an object")),
     }
+}
+
+/// serde alone would also read the word `easy` from `{"easy": null}`.
+fn check_words(fields: &Map<String, Value>, names: &[&str]) -> Result<(), Fault> {
+    let mistyped = names.iter().find(|&&name| fields.get(name).is_some_and(Value::is_object));
+    mistyped.map_or(Ok(()), |name| Err(bad_request(format!("`{name}` must be a string"))))
 }
 
 fn check_square(square: Option<&mut Value>, later: &mut Vec<Fault>) {
@@ -138,6 +147,7 @@ fn check_shots(shots: Option<&mut Value>, later: &mut Vec<Fault>) -> Result<(), 
         if shot.get("weapon").is_some_and(|weapon| weapon == "mine") {
             return Err(bad_request("`weapon` can't be `mine`: a mine is laid, not fired"));
         }
+        check_words(shot, &["weapon"])?;
         check_square(shot.get_mut("at"), later);
     }
     Ok(())
@@ -149,6 +159,7 @@ fn check_layout(layout: Option<&mut Value>, later: &mut Vec<Fault>) -> Result<()
     };
     let layout = layout.as_object_mut().ok_or_else(|| bad_request("`layout` must be an object"))?;
     for ship in objects(layout.get_mut("ships"), "ships")? {
+        check_words(ship, &["dir"])?;
         check_square(ship.get_mut("at"), later);
     }
     check_square(layout.get_mut("mine"), later);

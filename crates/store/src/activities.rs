@@ -129,10 +129,14 @@ impl Transaction {
         Ok(())
     }
 
-    /// Counts one more battle against the computer, and returns how many that makes.
-    pub async fn count_computer_battle(&mut self, player: PlayerId) -> Result<u32> {
-        let sql = "UPDATE activities SET computer_battles = computer_battles + 1 WHERE player = $1 RETURNING computer_battles";
-        self.count(sql, args![player]).await
+    pub async fn add_computer_battle(&mut self, player: PlayerId) -> Result<()> {
+        let sql = "UPDATE activities SET computer_battles = computer_battles + 1 WHERE player = $1";
+        self.run(sql, args![player]).await.map(drop)
+    }
+
+    /// How many battles against the computer the player has started and ended.
+    pub async fn computer_battles(&mut self, player: PlayerId) -> Result<u32> {
+        self.count("SELECT computer_battles FROM activities WHERE player = $1", args![player]).await
     }
 }
 

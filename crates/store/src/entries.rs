@@ -78,11 +78,19 @@ impl Connection {
             Replace::UnlessWon => "entries.result <> 'won'",
         };
         let sql = format!(
-            "INSERT INTO entries (contest, player, slot, match_id, scores) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (contest, player, slot)
-            DO UPDATE SET match_id = $4, scores = $5, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
+            "INSERT INTO entries (contest, player, slot, match_id, scores, origin)
+            VALUES ($1, $2, $3, $4, $5, (SELECT origin FROM activities WHERE player = $3)) ON CONFLICT (contest, player, slot)
+            DO UPDATE SET match_id = $4, scores = $5, origin = excluded.origin, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
         );
         let slot = entry.against.map(|id| id.0).unwrap_or_default();
         Ok(self.run(&sql, args![&*entry.contest, entry.player, slot, match_id, entry.scores]).await? == 1)
+    }
+
+    /// The player's points from opponents who queued from where this one has.
+    pub async fn points_from_origin_of(&mut self, contest: &str, player: PlayerId, opponent: PlayerId) -> Result<u32> {
+        let sql = "SELECT count(*) FROM entries WHERE contest = $1 AND player = $2 AND scores AND result = 'won'
+            AND origin = (SELECT origin FROM activities WHERE player = $3)";
+        self.count(sql, args![contest, player, opponent]).await
     }
 
     /// Gives the player's entry for this match its result, if there is one.

@@ -5,8 +5,15 @@ use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
 use crate::{
     Connection, Result,
     players::{PLAYER, read_player},
-    sql::{Row, Time, args},
+    sql::{Time, args},
 };
+
+#[derive(Debug, Clone, Copy)]
+pub struct Abort {
+    pub time: UnixMs,
+    /// The battle had started, so the match ended as a loss.
+    pub walked_out: bool,
+}
 
 impl Connection {
     pub async fn block(&mut self, player: PlayerId, blocked: PlayerId) -> Result<()> {
@@ -62,19 +69,16 @@ impl Connection {
         .map(drop)
     }
 
-    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, now: UnixMs) -> Result<()> {
-        let sql = "INSERT INTO aborts (player, match_id, origin, time) SELECT player, $2, origin, $3 FROM activities WHERE player = $1";
-        self.run(sql, args![player, match_id, Time(now)]).await.map(drop)
+    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, abort: Abort) -> Result<()> {
+        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, time) SELECT player, $2, origin, $3, $4 FROM activities WHERE player = $1";
+        self.run(sql, args![player, match_id, abort.walked_out, Time(abort.time)]).await.map(drop)
     }
 
-    /// When the player aborted matches, newest first.
-    pub async fn abort_times(&mut self, player: PlayerId, since: UnixMs) -> Result<Vec<UnixMs>> {
-        self.rows(
-            "SELECT time FROM aborts WHERE player = $1 AND time > $2 ORDER BY time DESC",
-            args![player, Time(since)],
-            Row::next_time,
-        )
-        .await
+    /// Newest first.
+    pub async fn aborts_of(&mut self, player: PlayerId, since: UnixMs) -> Result<Vec<Abort>> {
+        let sql = "SELECT time, walked_out FROM aborts WHERE player = $1 AND time > $2 ORDER BY time DESC";
+        self.rows(sql, args![player, Time(since)], |row| Ok(Abort { time: row.next_time()?, walked_out: row.next()? }))
+            .await
     }
 
     pub async fn aborts_from(&mut self, origin: u32, since: UnixMs) -> Result<u32> {

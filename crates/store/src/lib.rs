@@ -26,6 +26,7 @@ mod transfer;
 pub use activities::{Doing, Room, Standing, Ticket};
 pub use entries::{DailyWin, Entry, EntryResult, OwnEntry, Replace, WeeklyScore};
 pub use error::{Error, OpenError, Result};
+pub use fair_play::Abort;
 pub use history::{HistoryEntry, PastMatch};
 pub use journal::{Append, Hold, Wake};
 pub use matches::{NewMatch, StoredMatch};

@@ -55,6 +55,11 @@ impl Connection {
         self.rows(&sql, &[Value::Ids(players.iter().map(|id| id.0).collect())], read_offer).await
     }
 
+    pub async fn take_offers_between(&mut self, players: [PlayerId; 2]) -> Result<Vec<Offer>> {
+        let sql = format!("DELETE FROM offers WHERE player0 IN ($1, $2) AND player1 IN ($1, $2) RETURNING {OFFER}");
+        self.rows(&sql, args![players[0], players[1]], read_offer).await
+    }
+
     pub async fn take_expired_offers(&mut self, now: UnixMs) -> Result<Vec<Offer>> {
         self.rows(&format!("DELETE FROM offers WHERE expires <= $1 RETURNING {OFFER}"), args![Time(now)], read_offer)
             .await

@@ -8,6 +8,7 @@ use crate::support::*;
 
 on_every_backend!(the_computer_plays_on_after_a_restart, a_move_that_it_owed_at_a_restart_is_made_with_nobody_there);
 on!([sqlite]: every_level_finishes_under_presets_and_custom_rules, a_bad_request_starts_nothing);
+on!([sqlite, postgres]: a_player_opens_their_first_three_battles_and_aborts_do_not_count);
 
 fn battle(level: Level, spec: Value) -> BotStart {
     let mut battle = BotStart::new(level);
@@ -85,4 +86,24 @@ async fn a_move_that_it_owed_at_a_restart_is_made_with_nobody_there(backend: Bac
     world.resume().await;
     let replay = async || world.http().get(&format!("/matches/{id}")).await;
     eventually("the computer's shot", async || replay().await["events"][5]["strikes"][0]["seat"] == 1).await;
+}
+
+async fn a_player_opens_their_first_three_battles_and_aborts_do_not_count(backend: Backend) {
+    let world = World::start(backend).await;
+    let opener = async |socket: &mut Socket, fights: bool| {
+        let (id, mut first) = (socket.start(json!({"type": "bot_start", "level": "easy"})).await, Value::Null);
+        if fights {
+            socket.ok(json!({"type": "ready", "match": id})).await;
+            first = socket.event_of(&id, "started").await["first"].take();
+        }
+        socket.ok(json!({"type": "resign", "match": id})).await;
+        first
+    };
+    for _ in 0..3 {
+        let mut socket = world.guest().await;
+        for fights in [false, false, false, true, true, true] {
+            assert_eq!(opener(&mut socket, fights).await, json!(fights.then_some(0)));
+        }
+        within("the computer to win a toss", async { while opener(&mut socket, true).await == 0 {} }).await;
+    }
 }

@@ -3,7 +3,7 @@
 use deepsix_rules::{Battle, BattleEvent, Commitment, Layout, Outcome, Rules, Seat, SeatState, Shot, Strike};
 
 use super::{Replay, Verified, VerifyError};
-use crate::{AbortCause, EndReason, Event, EventKind, Mode, Next, Reveal, http::MatchSummary};
+use crate::{AbortCause, EndReason, Event, EventKind, MAX_EVENTS, Mode, Next, Reveal, http::MatchSummary};
 
 type Check = Result<(), String>;
 
@@ -67,11 +67,12 @@ impl Checker<'_> {
             return compare(&owed, &event.kind);
         }
         match &event.kind {
-            EventKind::Created { rules, mode, .. } => {
+            EventKind::Created { players, rules, mode, .. } => {
                 rules.check_ranges().map_err(|error| error.to_string())?;
+                let same_players = players.iter().zip(&self.summary.players).all(|(a, b)| a.player.id == b.player.id);
                 ensure(
-                    (rules, *mode) == (self.rules(), self.summary.mode),
-                    "its rules or mode differ from those of `match`",
+                    same_players && (rules, *mode) == (self.rules(), self.summary.mode),
+                    "its players, rules or mode differ from those of `match`",
                 )
             }
             EventKind::Sealed { seat, commitment, .. } => self.check_seal(*seat, *commitment),
@@ -79,7 +80,7 @@ impl Checker<'_> {
             EventKind::Resumed { .. } | EventKind::Seated { .. } => {
                 ensure(seats_after(&event.kind) == self.battle.as_ref().map(Battle::seats), WRONG_NEXT)
             }
-            EventKind::Ended { winner, reason, cause, .. } => self.check_end(*winner, *reason, *cause),
+            EventKind::Ended { winner, reason, cause, .. } => self.check_end(seq, *winner, *reason, *cause),
             EventKind::Unknown => Ok(()),
             kind => self.check_move(kind, later),
         }
@@ -132,7 +133,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn check_end(&mut self, winner: Option<Seat>, reason: EndReason, cause: Option<AbortCause>) -> Check {
+    fn check_end(&mut self, seq: u32, winner: Option<Seat>, reason: EndReason, cause: Option<AbortCause>) -> Check {
         self.ended = true;
         let battle = self.battle.as_ref();
         let holds = match battle.and_then(Battle::outcome) {
@@ -144,6 +145,8 @@ impl Checker<'_> {
                 }
                 (EndReason::Aborted, None, _) => match cause {
                     Some(AbortCause::Resigned | AbortCause::NotReady) => battle.is_none(),
+                    Some(AbortCause::TooLong) => seq > MAX_EVENTS,
+                    Some(AbortCause::Idle) => self.rules().timer.is_none() || self.summary.mode == Mode::Local,
                     Some(AbortCause::Timeout) | None => false,
                     Some(_) => true,
                 },

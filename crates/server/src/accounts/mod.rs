@@ -77,10 +77,12 @@ pub(crate) async fn register(node: &Node, from: Address, guest: Option<Caller>, 
 
 pub(crate) async fn sign_in(node: &Node, from: Address, form: Credentials) -> Result<Session> {
     node.app.guards.sign_ins.check(from)?;
-    let account = node.store.read().await?.account_named(&name_key(&form.name)).await?;
-    prove(node, from, &form.name, form.password, account.as_ref()).await?;
+    let key = name_key(&form.name);
+    node.app.guards.check_guess(&key, from)?;
+    let account = node.store.read().await?.account_named(&key).await?;
+    prove(node, form.password, account.as_ref()).await?;
     let account = account.ok_or_else(bad_credentials)?;
-    node.app.guards.note_owner(&name_key(&form.name), from);
+    node.app.guards.note_owner(&key, from);
     if account.banned {
         return Err(tokens::banned());
     }
@@ -93,10 +95,11 @@ pub(crate) async fn sign_out(node: &Node, caller: &Caller) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn change_password(node: &Node, from: Address, caller: &Caller, form: PasswordChange) -> Result<()> {
+pub(crate) async fn change_password(node: &Node, caller: &Caller, form: PasswordChange) -> Result<()> {
     let (account, player) = (&caller.account, caller.account.player.id);
     check_password(&form.new_password)?;
-    prove_again(node, from, account, form.password).await?;
+    node.app.guards.token_guesses.check(caller.token)?;
+    prove(node, form.password, Some(account)).await?;
     let hash = node.app.password_workers.run(move || hash_password(&form.new_password)).await??;
     let mut transaction = while_unchanged(node, account).await?;
     transaction.set_password(player, &hash).await?;
@@ -106,10 +109,11 @@ pub(crate) async fn change_password(node: &Node, from: Address, caller: &Caller,
     Ok(())
 }
 
-pub(crate) async fn delete(node: &Node, from: Address, caller: &Caller, password: Option<String>) -> Result<()> {
+pub(crate) async fn delete(node: &Node, caller: &Caller, password: Option<String>) -> Result<()> {
     let player = &caller.account.player;
     if !player.guest {
-        prove_again(node, from, &caller.account, password.unwrap_or_default()).await?;
+        node.app.guards.token_guesses.check(caller.token)?;
+        prove(node, password.unwrap_or_default(), Some(&caller.account)).await?;
     }
     let (mut transaction, standing) = lobby::lock_player(node, player.id).await?;
     lobby::check_free(&standing)?;
@@ -122,17 +126,10 @@ pub(crate) async fn delete(node: &Node, from: Address, caller: &Caller, password
 }
 
 /// Checks a password, in the same way whether or not there is such an account.
-async fn prove(node: &Node, from: Address, name: &str, password: String, account: Option<&Account>) -> Result<()> {
-    node.app.guards.check_guess(&name_key(name), from)?;
+async fn prove(node: &Node, password: String, account: Option<&Account>) -> Result<()> {
     let hash = account.and_then(|account| account.password_hash.clone());
     let holds = node.app.password_workers.run(move || passwords::verify_password(&password, hash.as_deref())).await?;
     if holds { Ok(()) } else { Err(bad_credentials()) }
-}
-
-/// Checks the password of one whose token has shown them to be the owner.
-async fn prove_again(node: &Node, from: Address, account: &Account, password: String) -> Result<()> {
-    node.app.guards.note_owner(&name_key(&account.player.name), from);
-    prove(node, from, &account.player.name, password, Some(account)).await
 }
 
 /// Locks the account, unless its password has changed while the old one was being checked.

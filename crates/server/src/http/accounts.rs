@@ -61,22 +61,16 @@ pub async fn me(Serving(node): Serving, caller: Caller) -> Answer<Json<Me>> {
 #[utoipa::path(put, path = "/me/password", request_body = PasswordChange, security(("token" = [])), responses((status = 204, description = "Changed")))]
 pub async fn change_password(
     Serving(node): Serving,
-    Extension(from): Extension<Address>,
     caller: Caller,
     Body(form): Body<PasswordChange>,
 ) -> Answer<StatusCode> {
-    accounts::change_password(&node, from, &caller, form).await?;
+    accounts::change_password(&node, &caller, form).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Deletes the caller. Their matches stay, without the name.
 #[utoipa::path(delete, path = "/me", request_body = Option<Deletion>, security(("token" = [])), responses((status = 204, description = "Deleted")))]
-pub async fn delete_me(
-    Serving(node): Serving,
-    Extension(from): Extension<Address>,
-    caller: Caller,
-    Body(form): Body<Deletion>,
-) -> Answer<StatusCode> {
-    accounts::delete(&node, from, &caller, form.password).await?;
+pub async fn delete_me(Serving(node): Serving, caller: Caller, Body(form): Body<Deletion>) -> Answer<StatusCode> {
+    accounts::delete(&node, &caller, form.password).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -38,7 +38,9 @@ pub async fn block(Serving(node): Serving, caller: Caller, Path(player): Path<Pl
     if transaction.blocked_players(caller.id()).await?.len() > most.get() as usize {
         return Err(Fault::new(ErrorCode::LimitReached, format!("you can block at most {most} players")).into());
     }
+    let lapsed = transaction.take_offers_between([caller.id(), player]).await?;
     transaction.commit().await?;
+    lobby::announce(&node, &[], &lapsed);
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -8,6 +8,7 @@ mod rate;
 pub use address::Address;
 pub use cap::{Cap, Place};
 use deepsix_protocol::PlayerId;
+use deepsix_store::TokenHash;
 use known::Known;
 pub use rate::{RateBy, RateOfOne};
 
@@ -19,6 +20,8 @@ pub struct Guards {
     pub sign_ins: RateBy<Address>,
     password_guesses: RateBy<(String, Address)>,
     account_guesses: RateBy<String>,
+    /// A token has an allowance of its own, which no stranger can spend.
+    pub token_guesses: RateBy<TokenHash>,
     owners: Known,
     pub code_guesses: RateBy<Address>,
     pub layouts: RateBy<Address>,
@@ -38,6 +41,7 @@ impl Guards {
             sign_ins: RateBy::new("sign-ins from this address", rates.sign_ins, settings, clock),
             password_guesses: RateBy::new("passwords tried for this name", rates.password_guesses, settings, clock),
             account_guesses: RateBy::new("passwords tried for this name", rates.account_guesses, settings, clock),
+            token_guesses: RateBy::new("passwords tried with this token", rates.password_guesses, settings, clock),
             owners: Known::new(),
             code_guesses: RateBy::new("invite codes tried from this address", rates.code_guesses, settings, clock),
             layouts: RateBy::new("layouts asked for from this address", rates.layouts, settings, clock),
@@ -54,7 +58,7 @@ impl Guards {
     }
 
     /// One address can spend only a little of a name's allowance, and the owner's addresses need none of it.
-    /// So guessing is bounded, and strangers can't lock the owner out.
+    /// So guessing is bounded, and strangers elsewhere can't lock the owner out.
     pub fn check_guess(&self, key: &str, from: Address) -> Result<()> {
         self.password_guesses.check((key.into(), from))?;
         if self.owners.has((key, from)) { Ok(()) } else { self.account_guesses.check(key.into()) }
@@ -68,5 +72,6 @@ impl Guards {
         [&self.phrases, &self.reports].into_iter().for_each(RateBy::forget_idle);
         self.password_guesses.forget_idle();
         self.account_guesses.forget_idle();
+        self.token_guesses.forget_idle();
     }
 }

@@ -2,13 +2,15 @@
 
 use deepsix_protocol::{AbortCause, EndReason, MatchId, Mode, PlayerId, Reveal, UnixMs};
 use deepsix_rules::Seat;
-use deepsix_store::{Doing, EntryResult, HistoryEntry, Hold, NodeId, Result, Standing, Store, Transaction};
+use deepsix_store::{Abort, Doing, EntryResult, HistoryEntry, Hold, NodeId, Result, Standing, Store, Transaction};
 
 use super::{
     reading::Story,
     record::{self, Ending, Fact, Opening, Record},
 };
 use crate::{metrics::MATCHES_ENDED, ratings};
+
+const SHOTS_OF_A_REAL_BATTLE: u32 = 10;
 
 /// Commits `records`, whose last is `ended`, and returns the released players. `None` if the hold was lost.
 /// `opening` is `None` only for a match whose first record is damaged.
@@ -64,14 +66,25 @@ async fn settle(
     if let Some((ruleset, after)) = ruleset.zip(after) {
         transaction.save_rating(player, ruleset, &after, ratings::settled_until(&after)).await?;
     }
-    if queue.is_some() && ending.blamed[seat] {
-        transaction.add_abort(player, match_id, ended).await?;
+    let walked_out = walked_out(ending, seat);
+    if queue.is_some() && (ending.blamed[seat] || walked_out) {
+        transaction.add_abort(player, match_id, Abort { time: ended, walked_out }).await?;
+    }
+    if standing.last_opponent.is_none() && ending.reveal.is_some() {
+        transaction.add_computer_battle(player).await?;
     }
     let rated = after.map(|after| (after.rating, score));
     transaction
         .add_history(&HistoryEntry { player, match_id, ended, opponent: standing.last_opponent, ruleset, rated })
         .await?;
     transaction.settle_entry(player, match_id, result, ending.shots_spent[seat], ended).await
+}
+
+/// Whether the seat left a battle that cost it no rating, before it was under way or by letting the clock end it.
+fn walked_out(ending: &Ending, seat: Seat) -> bool {
+    let left = ending.reason == EndReason::Timeout
+        || (ending.reason == EndReason::Resigned && ending.shots_spent[seat] < SHOTS_OF_A_REAL_BATTLE);
+    left && ending.winner == Some(seat.other()) && ending.ratings.is_none()
 }
 
 /// Aborts a live match from outside its actor, and has every server tell its viewers. False if it is not live.

@@ -33,7 +33,7 @@ pub async fn start(
 ) -> Result<Started> {
     let (id, now, people) = (MatchId::random(), node.now(), opening.people());
     if let [Some(player), None] = people
-        && transaction.count_computer_battle(player).await? <= BATTLES_OPENED_BY_A_BEGINNER
+        && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
     {
         opening.first = Seat::Zero;
     }

@@ -58,19 +58,18 @@ pub async fn opening(
     let (week, event) = event_of(node, transaction, Some(Week::at(node.now()))).await?;
     transaction.add_week(&event.week, &serde_json::json!(event.twist).to_string()).await?;
     let opening = Opening::new(players.map(|player| Occupant::Person(player.id)), event.twist.rules, Mode::Weekly);
-    let entries = Seat::BOTH.map(|seat| {
-        let opponent = players[seat.other()];
-        // Guests cost nothing to make, so beating one proves nothing.
-        let scores = !opponent.guest && !opponent.bot;
-        Entry {
-            contest: contest(week),
-            player: players[seat].id,
-            against: Some(opponent.id),
-            scores,
-            replace: Replace::IfAborted,
-        }
-    });
-    Ok((Opening { title: Some(event.twist.name), ..opening }, entries.into()))
+    let (settings, mut entries) = (&node.app.settings, Vec::new());
+    for seat in Seat::BOTH {
+        let (contest, player, opponent) = (contest(week), players[seat].id, players[seat.other()]);
+        // Guests cost nothing to make, and accounts little, so one address can give only a few points.
+        let scores = !opponent.guest
+            && !opponent.bot
+            && (settings.no_rate_limits
+                || transaction.points_from_origin_of(&contest, player, opponent.id).await?
+                    < settings.fair_play.weekly_points_per_address.get());
+        entries.push(Entry { contest, player, against: Some(opponent.id), scores, replace: Replace::IfAborted });
+    }
+    Ok((Opening { title: Some(event.twist.name), ..opening }, entries))
 }
 
 /// A page's cursor is the number of its last week.

@@ -170,8 +170,10 @@ table!(FairPlay {
     longest_cooldown: Period = seconds(1800),
     /// Rated matches between the same two players in 24 hours.
     rated_meetings: NonZeroU32 = count(10),
-    /// Aborts in 24 hours after which a player is kept from those who have just joined the queue.
+    /// Abandoned queue matches in 24 hours after which a player is kept from those who have just joined the queue.
     suspect_aborts: NonZeroU32 = count(3),
+    /// Points that a player can win in a week from the opponents at one address.
+    weekly_points_per_address: NonZeroU32 = count(3),
 });
 
 table!(Retention {

@@ -82,6 +82,25 @@ fn a_bad_reveal_names_its_seal_and_a_gap_names_the_missing_event() {
     assert_eq!(forge(&|events| drop(events.as_array_mut().unwrap().pop())), Some(0));
 }
 
+#[test]
+fn a_loser_can_neither_change_seats_nor_call_the_loss_an_abort() {
+    let resigned = REPLAYS.iter().find(|replay| replay["match"]["reason"] == "resigned").unwrap();
+    let mut swapped = resigned.clone();
+    swapped["match"]["players"].as_array_mut().unwrap().reverse();
+    assert_eq!(fault_in(&swapped), Some(1));
+
+    let events = resigned["events"].as_array().unwrap().len();
+    for cause in ["too_long", "idle", "timeout", "not_ready", "resigned"] {
+        let mut forged = resigned.clone();
+        for pointer in ["/match".into(), format!("/events/{}", events - 1)] {
+            let end = forged.pointer_mut(&pointer).unwrap();
+            (end["winner"], end["reason"], end["cause"]) = (Value::Null, json!("aborted"), json!(cause));
+        }
+        (forged["match"]["rules"]["timer"], forged["events"][0]["rules"]["timer"]) = (json!(30), json!(30));
+        assert_eq!(fault_in(&forged), Some(events as u32), "{cause}");
+    }
+}
+
 fn any_value() -> impl Strategy<Value = Value> {
     let words = "[A-Z][0-9]{1,2}|hit|miss|sunk|mine|down|across|atomic|torpedo|fired|locked|ended|salvo|\\PC{0,4}";
     prop_oneof![

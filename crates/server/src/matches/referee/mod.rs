@@ -6,13 +6,11 @@ mod actions;
 mod time;
 
 pub use actions::Action;
-use deepsix_protocol::{AbortCause, EndReason, MatchId, Reveal, UnixMs};
+use deepsix_protocol::{AbortCause, EndReason, MAX_EVENTS, MatchId, Reveal, UnixMs};
 use deepsix_rules::{Battle, BattleEvent, Seat};
 
 use super::record::{Ending, Fact, Opening, Record};
 use crate::ratings;
-
-const MOST_EVENTS: u32 = 2_000;
 
 #[derive(Clone, PartialEq)]
 pub struct Referee {
@@ -129,7 +127,7 @@ impl Referee {
         if let Some(outcome) = self.battle.as_ref().and_then(Battle::outcome) {
             let (reason, cause) = EndReason::of(outcome);
             records.push(self.end(outcome.winner(), reason, cause, [false; 2], now));
-        } else if self.seq >= MOST_EVENTS {
+        } else if self.seq >= MAX_EVENTS {
             records.push(self.abort(AbortCause::TooLong, [false; 2], now));
         }
         records
