@@ -34,10 +34,6 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn serve(database_url: &str, more: &[&str]) -> Process {
-        Process::spawn(deepsix().args(["serve", "--listen", "127.0.0.1:0", "--database-url", database_url]).args(more))
-    }
-
     pub fn spawn(command: &mut Command) -> Process {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stdout, stderr) =
