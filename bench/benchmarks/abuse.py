@@ -34,12 +34,15 @@ def run(options: Namespace) -> Figures:
         note("A quiet stage")
         quiet = running.stage()
         note("Two stages with the bad clients")
-        watch = [f"--watch={match}" for match in database.sql("SELECT id FROM live_matches").split()]
+        longest = database.sql("SELECT id FROM matches ORDER BY last_seq DESC NULLS LAST LIMIT 1")
         duration = f"--duration={2 * (WARM_UP_S + options.seconds)}s"
-        nuisance = background.submit(output_of, [driver_binary(), target.port, "nuisance", duration, *watch])
+        command = [driver_binary(), target.port, "nuisance", duration, f"--watch={longest}"]
+        nuisance = background.submit(output_of, command)
         early, late = running.stage(), running.stage()
         running.finish()
         counts = json.loads(nuisance.result())
+    if not counts["sleeper"]["times_closed"]:
+        note("Warning: the client that doesn't read was never closed, so its buffers may not have filled")
     print_table("stage", {"quiet": row(quiet), "abused": row(early), "still abused": row(late)})
     print_table("bad client", counts)
     return {

@@ -32,7 +32,7 @@ THROUGHPUT, CPU, P99, MEMORY = "saturated moves/s", "CPU µs a move", "p99 ms", 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="one round of Deepsix on Postgres and Colyseus alone")
-    parser.add_argument("--rounds", type=int, default=3, help="times that each server is run")
+    parser.add_argument("--rounds", type=int, default=2, help="times that each server is run")
     parser.add_argument("--matches", type=int, default=5000, help="live matches")
     parser.add_argument("--rate", type=int, default=5000, help="moves a second in the paced stage")
     parser.add_argument("--seconds", type=int, default=6, help="the length of each measured stage")

@@ -1,7 +1,9 @@
 """Running a driver against a target, and sampling both while each stage is measured."""
 
 import json
+import math
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,9 +44,11 @@ class Load:
     def stage(self) -> Stage:
         """Waits for the next stage to be measured."""
         self.event("measuring")
-        before = self._cpu_seconds()
+        before, began = self._cpu_seconds(), time.monotonic()
         report = self.event("measured")
         after = self._cpu_seconds()
+        if not math.isclose(time.monotonic() - began, report["seconds"], rel_tol=0.05):
+            note("Warning: CPU time was sampled out of step with the stage, so CPU a move is off")
         if not report["moves"]:
             raise BenchError("the server answered no move")
         if report["errors"]:

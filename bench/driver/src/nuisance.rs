@@ -7,24 +7,24 @@ use deepsix_client::{
     Api, Connection, Error,
     protocol::{
         MatchId, ServerMessage,
-        command::{Ping, Unwatch, Watch},
+        command::{Ping, Watch},
     },
 };
 use serde::Serialize;
 use tokio::time::{sleep, timeout};
 
 const BURST: usize = 100;
-/// Two commands at this pace stay inside the default rate, so only not reading is at fault.
-const WATCH_PAUSE: Duration = Duration::from_millis(110);
+/// This pace stays inside the default rate, so only not reading is at fault.
+const WATCH_PAUSE: Duration = Duration::from_millis(55);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(5);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long, value_parser = humantime::parse_duration)]
     duration: Duration,
-    /// Matches whose events the client that doesn't read keeps asking for
-    #[arg(long, required = true, value_delimiter = ',')]
-    watch: Vec<MatchId>,
+    /// The match whose events the client that doesn't read keeps asking for
+    #[arg(long)]
+    watch: MatchId,
 }
 
 #[derive(Default, Serialize)]
@@ -39,7 +39,7 @@ pub async fn run(port: u16, args: &Args) -> Result<()> {
     let both = async {
         tokio::try_join!(
             persist(&api, &mut flooder, flood),
-            persist(&api, &mut sleeper, async |connection, count| never_read(connection, count, &args.watch).await),
+            persist(&api, &mut sleeper, async |connection, count| never_read(connection, count, args.watch).await),
         )
     };
     if let Ok(Err(error)) = timeout(args.duration, both).await {
@@ -76,12 +76,9 @@ async fn flood(connection: &mut Connection, count: &mut Count) -> Result<(), Err
 }
 
 /// Each new `watch` brings the match's whole story again, which soon fills the kernel's buffers.
-async fn never_read(connection: &mut Connection, count: &mut Count, matches: &[MatchId]) -> Result<(), Error> {
-    for &match_id in matches {
-        connection.send(Unwatch::new(match_id)).await?;
-        connection.send(Watch::new(match_id)).await?;
-        count.commands += 2;
-        sleep(WATCH_PAUSE).await;
-    }
+async fn never_read(connection: &mut Connection, count: &mut Count, match_id: MatchId) -> Result<(), Error> {
+    connection.send(Watch::new(match_id)).await?;
+    count.commands += 1;
+    sleep(WATCH_PAUSE).await;
     Ok(())
 }
