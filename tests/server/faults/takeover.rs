@@ -17,12 +17,12 @@ on!([cluster]: after_a_kill, after_a_freeze, after_sigterm);
 async fn after_a_kill_and_a_restart(backend: Backend) {
     let database = Database::new(backend).await;
     let mut victim = Wiring::to(&database.url).patient().start().await;
-    let players = fill(&victim).await;
+    let players = fill(&database, &victim).await;
     victim.stop(SIGKILL).await;
 
     let restarted_at = now_ms();
     let heir = Wiring::to(&database.url).start().await;
-    all_resume("restart after kill -9", restarted_at, 20_000, &players, &[heir]).await;
+    all_resume(&database, "restart after kill -9", restarted_at, 20_000, &players, &[heir]).await;
 }
 
 async fn after_a_kill(backend: Backend) {
@@ -41,7 +41,7 @@ async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
     let database = Database::new(backend).await;
     let wiring = Wiring::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
     let mut victim = wiring.clone().patient().start().await;
-    let players = fill(&victim).await;
+    let players = fill(&database, &victim).await;
     // Heirs that would wait ten minutes for a lease to lapse show that SIGTERM hands over.
     let wiring = if signal == SIGTERM { wiring.patient() } else { wiring };
     let heirs = [wiring.start().await, wiring.start().await];
@@ -55,13 +55,13 @@ async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
             database.run("DELETE FROM nodes WHERE id IN (SELECT owner FROM live_matches)").await;
         }
     }
-    all_resume(&format!("{signal} to one of three nodes"), signalled_at, target_ms, &players, &heirs).await;
+    all_resume(&database, &format!("{signal} to one of three nodes"), signalled_at, target_ms, &players, &heirs).await;
     let busiest = database.count("SELECT count(*) FROM live_matches GROUP BY owner ORDER BY 1 DESC LIMIT 1").await;
     println!("  the busier heir took {busiest}");
 }
 
 /// Starts timed battles, and returns each player with the last `seq` that was acknowledged in theirs.
-async fn fill(server: &Member) -> Vec<(User, u64)> {
+async fn fill(database: &Database, server: &Member) -> Vec<(User, u64)> {
     let (matches, moves) = size("MATCHES").map_or((5, 2), |matches| (matches, MOVES));
     let battle = async |_| {
         let mut duel = duel_across([server; 2]).await;
@@ -72,21 +72,42 @@ async fn fill(server: &Member) -> Vec<(User, u64)> {
         }
         stream::iter(duel.seats.map(|seat| (seat.user, duel.seq)))
     };
-    stream::iter(0..matches).map(battle).buffer_unordered(SET_UP_AT_ONCE).flatten().collect().await
+    let players = stream::iter(0..matches).map(battle).buffer_unordered(SET_UP_AT_ONCE).flatten().collect().await;
+    database.run("CREATE TABLE before_the_fault AS SELECT id, seq FROM live_matches").await;
+    assert_eq!(
+        database.count("SELECT count(*) FROM before_the_fault").await as u64,
+        matches,
+        "the set-up was too slow"
+    );
+    players
 }
 
 /// Every player reconnects at once, and stays.
-async fn all_resume(what: &str, since: i64, target_ms: i64, players: &[(User, u64)], heirs: &[Member]) {
+async fn all_resume(
+    database: &Database,
+    what: &str,
+    since: i64,
+    target_ms: i64,
+    players: &[(User, u64)],
+    heirs: &[Member],
+) {
     let comes_back = async |((user, acknowledged), heir): (&(User, u64), &Member)| {
         let (resumed, socket) = insist(heir.address(), user, &[], is_kind("resumed")).await;
         assert!(resumed["seq"].as_u64() > Some(*acknowledged), "a move was lost");
-        (resumed["time"].as_i64().unwrap(), socket)
+        socket
     };
     let returns = stream::iter(players.iter().zip(heirs.iter().cycle())).map(comes_back);
-    let back: Vec<_> = returns.buffer_unordered(RECONNECTING_AT_ONCE).collect().await;
-    let (last_resumed, last_told) = (back.iter().map(|(time, _)| time - since).max().unwrap(), now_ms() - since);
+    let all_told =
+        async { (returns.buffer_unordered(RECONNECTING_AT_ONCE).collect::<Vec<_>>().await, now_ms() - since) };
+    let all_stored = async {
+        let waiting =
+            "SELECT count(*) FROM live_matches l JOIN before_the_fault b USING (id) WHERE l.fence = 0 OR l.seq = b.seq";
+        eventually("every match to resume", async || database.count(waiting).await == 0).await;
+        now_ms() - since
+    };
+    let ((_sockets, last_told), last_resumed) = tokio::join!(all_told, all_stored);
     println!("{what}, {} matches:", players.len() / 2);
-    println!("  the last resumed after {last_resumed} ms (target {target_ms})");
+    println!("  every `resumed` was committed after {last_resumed} ms (target {target_ms})");
     println!("  every player had reconnected and seen it after {last_told} ms");
     assert!(size("MATCHES").is_none() || last_resumed <= target_ms, "over the target");
 }
