@@ -8,8 +8,8 @@ use crate::support::*;
 
 const SET_UP_AT_ONCE: usize = 32;
 const RECONNECTING_AT_ONCE: usize = 200;
-/// In a measurement, so that each match has a story to load.
-const MOVES: usize = 10;
+/// Few, since the first battles' clocks run while the last are set up.
+const MOVES: usize = 2;
 
 on!([postgres]: after_a_kill_and_a_restart);
 on!([cluster]: after_a_kill, after_a_freeze, after_sigterm);
@@ -62,10 +62,10 @@ async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
 
 /// Starts timed battles, and returns each player with the last `seq` that was acknowledged in theirs.
 async fn fill(database: &Database, server: &Member) -> Vec<(User, u64)> {
-    let (matches, moves) = size("MATCHES").map_or((5, 2), |matches| (matches, MOVES));
+    let matches = size("MATCHES").unwrap_or(5);
     let battle = async |_| {
         let mut duel = duel_across([server; 2]).await;
-        for _ in 0..moves {
+        for _ in 0..MOVES {
             // Nobody is meant to win, so both aim at water.
             let seat = usize::from(duel.latest().await["next"]["seats"][0]["shots"] == 0);
             duel.fire(seat, false).await;
