@@ -21,18 +21,18 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(settings: Settings, clock: Clock, modes: Modes) -> App {
+    pub fn new(settings: Settings, clock: Clock, modes: Modes) -> std::io::Result<App> {
         let limits = &settings.limits;
-        App {
+        Ok(App {
             guards: Guards::new(&settings, &clock),
-            password_workers: Workers::new("checking passwords", limits.password_hashes, limits.waiting_jobs),
-            layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs),
+            password_workers: Workers::new("checking passwords", limits.password_hashes, limits.waiting_jobs)?,
+            layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs)?,
             // A match has at most one thought waiting, so the number of matches bounds them.
-            computer_workers: Workers::new("thinking", limits.computer_threads, NonZeroU32::MAX),
+            computer_workers: Workers::new("thinking", limits.computer_threads, NonZeroU32::MAX)?,
             settings,
             clock,
             modes,
-        }
+        })
     }
 
     /// Completes the rules that a client asks for. Finding room for a custom fleet can be heavy work.

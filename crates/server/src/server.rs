@@ -41,12 +41,10 @@ impl Server {
         settings.check().map_err(StartError)?;
         let location = settings.database.location().map_err(StartError)?;
         let modes = Modes::load(settings.modes_file.as_deref()).map_err(StartError)?;
+        let app =
+            App::new(settings, clock, modes).map_err(|error| StartError(format!("can't start a thread: {error}")))?;
         metrics::describe();
-        Ok(Server {
-            app: Arc::new(App::new(settings, clock, modes)),
-            location,
-            service: watch::Sender::new(Service::Starting),
-        })
+        Ok(Server { app: Arc::new(app), location, service: watch::Sender::new(Service::Starting) })
     }
 
     /// Where the data is, for people.

@@ -1,34 +1,99 @@
-use std::{num::NonZeroU32, sync::Arc};
+use std::{
+    num::NonZeroU32,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, mpsc},
+};
 
 use deepsix_protocol::{ErrorCode, Fault};
-use tokio::sync::Semaphore;
+use parking_lot::Mutex;
+use tokio::sync::{Semaphore, oneshot};
 
 use crate::Result;
 
-/// Runs heavy work off the async threads, a few jobs at a time.
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Threads for heavy work, which give way to those that serve moves. They end when this is dropped.
 pub struct Workers {
     what: &'static str,
-    running: Arc<Semaphore>,
-    waiting: Semaphore,
+    jobs: mpsc::Sender<Job>,
+    places: Arc<Semaphore>,
 }
 
 impl Workers {
-    pub fn new(what: &'static str, threads: NonZeroU32, waiting: NonZeroU32) -> Workers {
-        Workers {
-            what,
-            running: Arc::new(Semaphore::new(threads.get() as usize)),
-            waiting: Semaphore::new(waiting.get() as usize),
+    pub fn new(what: &'static str, threads: NonZeroU32, waiting: NonZeroU32) -> std::io::Result<Workers> {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let queue = Arc::new(Mutex::new(queue));
+        for _ in 0..threads.get() {
+            let queue = Arc::clone(&queue);
+            std::thread::Builder::new().name(what.into()).spawn(move || {
+                lower_priority();
+                for job in std::iter::from_fn(|| queue.lock().recv().ok()) {
+                    // A panic drops the job's answer, which tells its caller.
+                    let _ = catch_unwind(AssertUnwindSafe(job));
+                }
+            })?;
         }
+        Ok(Workers { what, jobs, places: Arc::new(Semaphore::new(waiting.get() as usize)) })
     }
 
     pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let too_many =
             |_| Fault::new(ErrorCode::RateLimited, format!("the server is busy {}", self.what)).retry_after_ms(1000);
-        let place = self.waiting.try_acquire().map_err(too_many)?;
-        // The job holds the permit, since it runs on even if its caller goes away.
-        let thread = Arc::clone(&self.running).acquire_owned().await;
-        drop(place);
-        let outcome = tokio::task::spawn_blocking(move || (job(), drop(thread)).0).await;
-        outcome.map_err(|_| Fault::new(ErrorCode::Unavailable, format!("the server failed while {}", self.what)))
+        let place = Arc::clone(&self.places).try_acquire_owned().map_err(too_many)?;
+        let (answer, outcome) = oneshot::channel();
+        // Failing to send drops the answer too.
+        let _ = self.jobs.send(Box::new(move || {
+            drop(place);
+            if !answer.is_closed() {
+                let _ = answer.send(job());
+            }
+        }));
+        outcome.await.map_err(|_| Fault::new(ErrorCode::Unavailable, format!("the server failed while {}", self.what)))
+    }
+}
+
+/// Only Linux has a niceness for each thread. A refusal just leaves the thread as it was.
+fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    fn one_thread() -> Workers {
+        Workers::new("testing", NonZeroU32::MIN, NonZeroU32::MIN).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_only_its_own_job() {
+        let workers = one_thread();
+        assert_eq!(workers.run::<()>(|| panic!("on purpose")).await.unwrap_err().code, ErrorCode::Unavailable);
+        assert_eq!(workers.run(|| 7).await, Ok(7));
+    }
+
+    #[tokio::test]
+    async fn jobs_past_those_that_may_wait_are_refused() {
+        let (workers, (started, has_started), (release, released)) =
+            (one_thread(), oneshot::channel(), mpsc::channel());
+        let mut running = Box::pin(workers.run(move || (started.send(()), released.recv()).1));
+        assert!((&mut running).now_or_never().is_none());
+        has_started.await.unwrap();
+        let mut waiting = Box::pin(workers.run(|| 2));
+        assert!((&mut waiting).now_or_never().is_none());
+        assert_eq!(workers.run(|| 3).await.unwrap_err().code, ErrorCode::RateLimited);
+        release.send(1).unwrap();
+        assert_eq!((running.await, waiting.await), (Ok(Ok(1)), Ok(2)));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn jobs_run_at_a_lower_priority_than_their_callers() {
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let before = niceness();
+        assert_eq!((one_thread().run(niceness).await, niceness()), (Ok((before + 10).min(19)), before));
     }
 }
