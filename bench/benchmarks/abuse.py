@@ -25,6 +25,7 @@ def row(stage: Stage) -> Figures:
 
 
 def run(options: Namespace) -> Figures:
+    driver = driver_binary()
     with (
         postgres() as database,
         deepsix(database, rate_limits=True) as target,
@@ -36,7 +37,7 @@ def run(options: Namespace) -> Figures:
         note("Two stages with the bad clients")
         longest = database.sql("SELECT id FROM matches ORDER BY last_seq DESC NULLS LAST LIMIT 1")
         duration = f"--duration={2 * (WARM_UP_S + options.seconds)}s"
-        command = [driver_binary(), target.port, "nuisance", duration, f"--watch={longest}"]
+        command = [driver, target.port, "nuisance", duration, f"--watch={longest}"]
         nuisance = background.submit(output_of, command)
         early, late = running.stage(), running.stage()
         running.finish()

@@ -31,6 +31,7 @@ def row(stage: Stage, seconds: int, computer_moves_per_second: float) -> Figures
 
 
 def run(options: Namespace) -> Figures:
+    driver = driver_binary()
     seconds, thinking_s = options.seconds, WARM_UP_S + options.seconds
     with (
         deepsix_on_postgres() as target,
@@ -41,7 +42,7 @@ def run(options: Namespace) -> Figures:
         quiet = running.stage()
         note(f"A stage beside {options.battles} battles against the hard computer")
         plan = [f"--duration={thinking_s}s", f"--battles={options.battles}"]
-        battles = background.submit(output_of, [driver_binary(), target.port, "computers", *plan])
+        battles = background.submit(output_of, [driver, target.port, "computers", *plan])
         busy = running.stage()
         running.finish()
         thoughts = json.loads(battles.result())["computer_moves"]

@@ -11,19 +11,24 @@ PEERS = ROOT / "bench" / "peers"
 OLDEST_NODE = 22
 
 
+def built(variable: str, path: str, *selection: str) -> Path:
+    """The program that the variable names, or else a release build."""
+    if chosen := os.environ.get(variable):
+        return Path(find(chosen, f"${variable} names it")).resolve()
+    note(f"Building {Path(path).name}")
+    output_of([find("cargo", "install Rust"), "build", "--release", "--locked", *selection])
+    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / path
+
+
 @cache
 def deepsix_binary() -> Path:
-    if chosen := os.environ.get("DEEPSIX_BIN"):
-        return Path(find(chosen, "$DEEPSIX_BIN names it")).resolve()
-    note("Building the release binaries")
-    output_of([find("cargo", "install Rust"), "build", "--release", "--locked", "--workspace"])
-    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "deepsix"
+    return built("DEEPSIX_BIN", "deepsix")
 
 
-def driver_binary() -> str:
-    return find(
-        "deepsix-bench-driver", "build the whole workspace, so that it is beside deepsix", deepsix_binary().parent
-    )
+@cache
+def driver_binary() -> Path:
+    name = "deepsix-bench-driver"
+    return built("BENCH_DRIVER", f"examples/{name}", "--package", name, "--example", name)
 
 
 @cache
