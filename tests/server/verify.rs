@@ -32,6 +32,7 @@ async fn the_exit_code_tells_a_forgery_from_a_wrong_file(backend: Backend) {
     let replay = played(&World::start(backend).await).await.to_string();
     let files = [
         (replay.replacen("\"hit\"", "\"miss\"", 1), 1, "seq 5"),
+        (replay.replacen("\"fired\"", "\"Fired\"", 1), 1, "seq 5 was skipped"),
         (replay[..replay.len() / 2].to_owned(), 2, "not JSON"),
         (String::new(), 2, "not JSON"),
         ("{}".into(), 2, "not a replay"),

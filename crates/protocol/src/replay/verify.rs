@@ -31,7 +31,12 @@ impl Replay {
             ended: false,
         };
         for (index, (seq, event)) in (1..).zip(&self.events).enumerate() {
-            checker.check(seq, event, &self.events[index + 1..]).map_err(|cause| VerifyError::Broken { seq, cause })?;
+            let Err(mut cause) = checker.check(seq, event, &self.events[index + 1..]) else { continue };
+            // Skipping an event that mattered puts the blame on a later one.
+            if let Some(skipped) = self.events[..index].iter().find(|event| event.kind == EventKind::Unknown) {
+                cause += &format!(" (seq {} was skipped: its `kind` is unknown to this version)", skipped.seq);
+            }
+            return Err(VerifyError::Broken { seq, cause });
         }
         Ok(Verified { commitments: checker.commitments, started: checker.ever_started, winner, reason })
     }
