@@ -14,10 +14,10 @@ WARM_UP_S = 3
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--battles", type=int, default=200, help="battles against the hard computer")
+    parser.add_argument("--battles", type=int, default=200, help="battles against the computer")
     parser.add_argument("--matches", type=int, default=500, help="live matches between people")
     parser.add_argument("--rate", type=int, default=1000, help="their moves a second")
-    parser.add_argument("--seconds", type=int, default=10, help="the length of each of the two stages")
+    parser.add_argument("--seconds", type=int, default=10, help="the length of each of the three stages")
 
 
 def row(stage: Stage, seconds: int, computer_moves_per_second: float) -> Figures:
@@ -32,22 +32,25 @@ def row(stage: Stage, seconds: int, computer_moves_per_second: float) -> Figures
 
 def run(options: Namespace) -> Figures:
     driver = driver_binary()
-    seconds, thinking_s = options.seconds, WARM_UP_S + options.seconds
+    seconds, playing_s = options.seconds, WARM_UP_S + options.seconds
     with (
         deepsix_on_postgres() as target,
-        load(target, options.matches, [options.rate] * 2, seconds, *ROOMS_ONLY, warm_up_s=WARM_UP_S) as running,
+        load(target, options.matches, [options.rate] * 3, seconds, *ROOMS_ONLY, warm_up_s=WARM_UP_S) as running,
         ThreadPoolExecutor() as background,
     ):
         note("A quiet stage")
-        quiet = running.stage()
-        note(f"A stage beside {options.battles} battles against the hard computer")
-        plan = [f"--duration={thinking_s}s", f"--battles={options.battles}"]
-        battles = background.submit(output_of, [driver, target.port, "computers", *plan])
-        busy = running.stage()
+        rows = {"none": row(running.stage(), seconds, 0)}
+        # The battles' moves alone fill the machine. The easy computer hardly thinks, so it shows what they cost.
+        for level, flags in (("easy", []), ("hard", ["--hard"])):
+            note(f"A stage beside {options.battles} battles against the {level} computer")
+            plan = [f"--duration={playing_s}s", f"--battles={options.battles}", *flags]
+            battles = background.submit(output_of, [driver, target.port, "computers", *plan])
+            stage = running.stage()
+            thoughts = json.loads(battles.result())["computer_moves"]
+            if not thoughts:
+                raise BenchError("the computer made no move")
+            rows[level] = row(stage, seconds, thoughts / playing_s)
         running.finish()
-        thoughts = json.loads(battles.result())["computer_moves"]
-    if not thoughts:
-        raise BenchError("the computer made no move")
-    rows = {"idle": row(quiet, seconds, 0), "thinking": row(busy, seconds, thoughts / thinking_s)}
     print_table("computer", rows)
-    return {"p99": ratio(busy.p99_ms, quiet.p99_ms), "p99_ms": busy.p99_ms}
+    p99 = {level: figures["p99 ms"] for level, figures in rows.items()}
+    return {"hard_over_easy": ratio(p99["hard"], p99["easy"]), "hard_over_none": ratio(p99["hard"], p99["none"])}

@@ -44,7 +44,7 @@ CREATE UNIQUE INDEX rooms ON activities (code) WHERE code IS NOT NULL;
 CREATE INDEX rooms_by_age ON activities (since) WHERE code IS NOT NULL;
 CREATE INDEX tickets ON activities (since) WHERE queue IS NOT NULL;
 
--- A match's records are head, then its rows in events while it is live or log once it has ended, then tail.
+-- A match's records are head, then its rows in events and live_matches while it is live, or log and tail once it has ended.
 CREATE TABLE matches (
     id uuid PRIMARY KEY,
     mode text NOT NULL,
@@ -62,7 +62,7 @@ CREATE TABLE matches (
 CREATE UNIQUE INDEX one_rematch ON matches (rematch_of) WHERE rematch_of IS NOT NULL;
 CREATE INDEX unranked_by_age ON matches (ended) WHERE mode <> 'ranked' AND ended IS NOT NULL;
 
--- Updated on every move. Only the key is indexed and pages are left half empty, so updates stay in place.
+-- Updated on every move. Only the key is indexed and pages start nearly empty, so updates stay in place.
 CREATE TABLE live_matches (
     id uuid PRIMARY KEY,
     owner uuid NOT NULL,
@@ -72,10 +72,12 @@ CREATE TABLE live_matches (
     -- Whether a clock runs or the computer owes a move, so that the match must stay in memory.
     running boolean NOT NULL,
     wake_at timestamptz NOT NULL,
-    held_since timestamptz NOT NULL
-) WITH (fillfactor = 50);
+    held_since timestamptz NOT NULL,
+    -- The newest records, up to seq.
+    recent bytea NOT NULL DEFAULT ''
+) WITH (fillfactor = 20);
 
--- The records of one append, from seq on.
+-- Records that have outgrown a live match's row, up to seq.
 CREATE TABLE events (
     match_id uuid NOT NULL,
     seq bigint NOT NULL,

@@ -63,7 +63,8 @@ CREATE TABLE live_matches (
     seq INTEGER NOT NULL,
     running INTEGER NOT NULL,
     wake_at INTEGER NOT NULL,
-    held_since INTEGER NOT NULL
+    held_since INTEGER NOT NULL,
+    recent BLOB NOT NULL DEFAULT x''
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE events (

@@ -1,6 +1,6 @@
 //! One bad row or one panicking actor costs only its own match.
 
-use deepsix_server::pure::record::{self, Fact, Record};
+use deepsix_server::pure::record::{Fact, Record};
 
 use crate::support::*;
 
@@ -38,8 +38,8 @@ async fn a_damaged_or_missing_row_aborts_only_its_match(backend: Backend) {
     world.stop().await;
     let (database, junk) = (&world.database, world.database.bytes("01ff"));
     let [garbled, missing, headless] = duels.each_ref().map(|duel| database.id(&duel.id));
-    database.run(&format!("UPDATE events SET records = {junk} WHERE match_id = {garbled} AND seq = 3")).await;
-    database.run(&format!("DELETE FROM events WHERE match_id = {missing} AND seq = 2")).await;
+    database.run(&format!("UPDATE live_matches SET recent = {junk} WHERE id = {garbled}")).await;
+    database.run(&format!("UPDATE live_matches SET recent = {} WHERE id = {missing}", database.bytes(""))).await;
     database.run(&format!("UPDATE matches SET head = {junk} WHERE id = {headless}")).await;
     world.resume().await;
 
@@ -57,9 +57,10 @@ async fn a_damaged_or_missing_row_aborts_only_its_match(backend: Backend) {
 async fn a_row_that_fails_the_commit_fails_only_its_own_move(backend: Backend) {
     let world = World::start(backend).await;
     let mut duels = futures_util::future::join_all((0..8).map(|_| timed_duel(&world))).await;
-    // The next append of one match now breaks the key, which rolls back any batch that it is in.
-    let (id, junk) = (world.database.id(&duels[0].id), world.database.bytes("01ff"));
-    world.database.run(&format!("INSERT INTO events (match_id, seq, records) VALUES ({id}, 5, {junk})")).await;
+    // One match's next append moves its row's records to a key that is taken, which rolls back any batch that it is in.
+    let (id, junk) = (world.database.id(&duels[0].id), world.database.bytes(&"ff".repeat(1000)));
+    world.database.run(&format!("UPDATE live_matches SET recent = {junk} WHERE id = {id}")).await;
+    world.database.run(&format!("INSERT INTO events (match_id, seq, records) VALUES ({id}, 4, {junk})")).await;
     let fire = json!({"type": "fire", "step": 0, "shots": [{"at": "A1"}]});
     let outcomes = futures_util::future::join_all(duels.iter_mut().map(|duel| duel.outcome(0, fire.clone()))).await;
     assert_eq!(outcomes, [&["unavailable"][..], &["ok"; 7]].concat());
@@ -73,10 +74,9 @@ async fn an_actor_that_keeps_panicking_aborts_only_its_match(backend: Backend) {
     world.stop().await;
     let seats = [0, 1].map(|shots| deepsix_rules::SeatState::new(0, shots, shots, 0));
     let event = deepsix_rules::BattleEvent::TimedOut { seats: vec![], next: Some(seats) };
-    let poison = record::encode(&[Record { seq: 5, time: i64::MAX, fact: Fact::Played { event, deadline: None } }]);
-    let (id, poison) = (world.database.id(&doomed.id), world.database.bytes(&hex::encode(poison)));
-    world.database.run(&format!("INSERT INTO events (match_id, seq, records) VALUES ({id}, 5, {poison})")).await;
-    world.database.run(&format!("UPDATE live_matches SET seq = 5 WHERE id = {id}")).await;
+    let mut records = world.database.recent_records(&doomed.id).await;
+    records.push(Record { seq: 5, time: i64::MAX, fact: Fact::Played { event, deadline: None } });
+    world.database.set_recent_records(&doomed.id, &records).await;
     world.resume().await;
 
     assert_eq!(last_cause(&expect_abort(&world, &mut doomed).await), "server");

@@ -1,6 +1,6 @@
 //! Pass-and-play, the campaign, the Daily Challenge and weekly events.
 
-use deepsix_server::pure::record::{self, Fact};
+use deepsix_server::pure::record::Fact;
 use futures_util::future::join;
 
 use crate::support::*;
@@ -22,9 +22,7 @@ const DAY: i64 = 86_400;
 /// The computer's fleet, which only the database knows.
 async fn computers_fleet(world: &World, socket: &mut Socket, id: &str) -> deepsix_rules::Layout {
     socket.first_event(id, |event| event["kind"] == "sealed" && event["seat"] == 1).await;
-    let rows: Vec<Vec<u8>> =
-        world.database.column(&format!("SELECT records FROM events WHERE match_id = {}", world.database.id(id))).await;
-    let fleet = rows.iter().flat_map(|row| record::decode(row)).find_map(|record| match record.fact {
+    let fleet = world.database.recent_records(id).await.into_iter().find_map(|record| match record.fact {
         Fact::Sealed { seat: deepsix_rules::Seat::One, secret, .. } => Some(secret.layout),
         _ => None,
     });

@@ -9,6 +9,7 @@ on_every_backend!(
     an_untimed_battle_can_be_claimed_after_ten_minutes_of_the_server_running,
     a_day_without_an_event_aborts_a_match_that_has_left_memory,
     a_restart_gives_a_fresh_clock_and_loses_nothing,
+    a_long_battle_resumes_from_all_of_its_rows,
 );
 
 fn ending(event: &Value) -> Value {
@@ -146,5 +147,22 @@ async fn a_restart_gives_a_fresh_clock_and_loses_nothing(backend: Backend) {
     assert_eq!(resumed["next"]["seats"], before["next"]["seats"]);
     assert!(duel.seats[0].events(&duel.id).starts_with(&story));
     assert_eq!(duel.finish(0).await["ratings"][0]["after"], 1662.31);
+    assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
+}
+
+async fn a_long_battle_resumes_from_all_of_its_rows(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let mut duel = Duel::in_room(&world, json!({"shots": "one_shot"})).await.started().await;
+    for turn in 0..40 {
+        duel.fire(turn % 2, false).await;
+    }
+    duel.latest().await;
+    let story = duel.seats[0].events(&duel.id).to_vec();
+    assert!((2..10).contains(&world.database.count("SELECT count(*) FROM events").await));
+    world.restart().await;
+    duel.reconnect(&world).await;
+    assert_eq!(duel.finish(0).await["reason"], "sunk");
+    assert!(duel.seats[0].events(&duel.id).starts_with(&story));
+    assert_eq!(world.database.count("SELECT count(*) FROM events").await, 0);
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
 }

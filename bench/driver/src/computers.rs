@@ -1,4 +1,4 @@
-//! Guests who play the hard computer and answer at once, so that it always has a move to think about.
+//! Guests who play the computer and answer at once, so that it always has a move to think about.
 
 use std::{cell::Cell, time::Duration};
 
@@ -21,11 +21,15 @@ pub struct Args {
     /// Battles against the computer at once
     #[arg(long)]
     battles: u32,
+    /// Play the hard computer, and not the easy one
+    #[arg(long)]
+    hard: bool,
 }
 
 pub async fn run(port: u16, args: &Args) -> Result<()> {
     let (api, thoughts) = (Api::new(&format!("127.0.0.1:{port}"))?, Cell::new(0));
-    let guests = try_join_all((0..args.battles).map(|_| keep_playing(&api, &thoughts)));
+    let level = if args.hard { Level::Hard } else { Level::Easy };
+    let guests = try_join_all((0..args.battles).map(|_| keep_playing(&api, level, &thoughts)));
     if let Ok(Err(error)) = timeout(args.duration, guests).await {
         return Err(error);
     }
@@ -33,16 +37,16 @@ pub async fn run(port: u16, args: &Args) -> Result<()> {
     Ok(())
 }
 
-async fn keep_playing(api: &Api, thoughts: &Cell<u64>) -> Result<()> {
+async fn keep_playing(api: &Api, level: Level, thoughts: &Cell<u64>) -> Result<()> {
     let (mut connection, _) = Connection::open(&api.with_token(api.create_guest().await?.token)).await?;
     loop {
-        play(&mut connection, thoughts).await?;
+        play(&mut connection, level, thoughts).await?;
     }
 }
 
-async fn play(connection: &mut Connection, thoughts: &Cell<u64>) -> Result<()> {
+async fn play(connection: &mut Connection, level: Level, thoughts: &Cell<u64>) -> Result<()> {
     let mut squares = Board::full(Preset::Classic.rules().grid).squares();
-    connection.send(BotStart::new(Level::Hard)).await?;
+    connection.send(BotStart::new(level)).await?;
     loop {
         let (match_id, events) = match connection.receive().await? {
             ServerMessage::Events { match_id, events, .. } => (match_id, events),

@@ -3,12 +3,12 @@
 //! serde reports every fault alike and stops at the first. So the parts with codes of their own (squares,
 //! rules, match ids) are checked apart and replaced by stand-ins, and serde then judges the shape alone.
 
-use deepsix_rules::{RulesSpec, Square};
-use serde::de::DeserializeOwned;
+use deepsix_rules::{RulesSpec, Shot, Square};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use crate::{ClientMessage, Command, ErrorCode, Fault, Phrase, RequestId};
+use crate::{ClientMessage, Command, ErrorCode, Fault, MatchId, Phrase, RequestId, command::Fire};
 
 /// A message that could not be read, with its id if that could be.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +21,9 @@ pub struct Refusal {
 impl ClientMessage {
     /// Reads one text frame. A malformed match id reads as the nil id, which no match has.
     pub fn parse(text: &str) -> Result<ClientMessage, Refusal> {
+        if let Some(message) = plain_fire(text) {
+            return Ok(message);
+        }
         let anonymous = |fault| Refusal { id: None, fault };
         let mut fields = object(text.as_bytes()).map_err(anonymous)?;
         let id = request_id(fields.remove("id")).map_err(anonymous)?;
@@ -29,6 +32,38 @@ impl ClientMessage {
             Err(fault) => Err(Refusal { id, fault }),
         }
     }
+}
+
+/// Reads the commonest message, a well-formed `fire` of cannons, without building a tree of it.
+fn plain_fire(text: &str) -> Option<ClientMessage> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct PlainFire<'a> {
+        r#type: &'a str,
+        id: Option<u64>,
+        r#match: MatchId,
+        step: u32,
+        #[serde(borrow)]
+        shots: Vec<PlainShot<'a>>,
+    }
+
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct PlainShot<'a> {
+        weapon: Option<&'a str>,
+        at: &'a str,
+    }
+
+    // serde would also read either struct from an array, so `shots` must be the only one.
+    if text.bytes().filter(|&byte| byte == b'[').count() != 1 {
+        return None;
+    }
+    let fire = serde_json::from_str::<PlainFire>(text).ok().filter(|fire| fire.r#type == "fire")?;
+    let cannon = |shot: &PlainShot| {
+        shot.weapon.is_none_or(|weapon| weapon == "cannon").then_some(Shot::cannon(shot.at.parse().ok()?))
+    };
+    let shots = fire.shots.iter().map(cannon).collect::<Option<_>>()?;
+    Some(ClientMessage { id: fire.id.map(RequestId::from), command: Fire::new(fire.r#match, fire.step, shots).into() })
 }
 
 /// Reads an HTTP body, which must be a JSON object. An empty body is `{}`, and a fault inside `rules` is `bad_rules`.

@@ -137,6 +137,20 @@ proptest! {
         }
     }
 
+    /// A plain `fire` has a quicker reader, which an unknown field rules out.
+    #[test]
+    fn a_fire_reads_the_same_with_an_unknown_field(
+        path in prop::collection::vec(any::<prop::sample::Index>(), 1..4),
+        damage in prop::option::of(prop_oneof![any_json(), Just(json!(["cannon", "B2"])), Just(json!("airstrike"))]),
+    ) {
+        let shots = json!([{"at": "b 7"}, {"weapon": "cannon", "at": "A1"}]);
+        let mut fire = json!({"type": "fire", "id": 3, "match": deepsix_protocol::MatchId::random(), "step": 2, "shots": shots});
+        damage.into_iter().for_each(|damage| *node(&mut fire, &path) = damage);
+        let plain = ClientMessage::parse(&fire.to_string());
+        fire["unknown"] = json!(1);
+        prop_assert_eq!(plain, ClientMessage::parse(&fire.to_string()));
+    }
+
     #[test]
     fn any_code_is_refused_or_reads_back_the_same(text in "\\PC{0,8}|[0-9a-zA-Z -]{5,9}", bits: u32) {
         for code in RoomCode::parse(&text).into_iter().chain([RoomCode::from_bits(bits)]) {

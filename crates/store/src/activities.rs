@@ -97,7 +97,8 @@ impl Transaction {
         self.rows(&sql, &[list(players)], read_standing).await
     }
 
-    /// Changes a locked standing, here and in the store. `Taken` if a room's code is.
+    /// Changes a locked standing, here and by the commit in the store. Once a transaction.
+    /// A room's code that is in use makes the transaction fail with `Taken`.
     pub async fn set_activity(&mut self, standing: &mut Standing, doing: Option<Doing>) -> Result<()> {
         let (mut match_id, mut room, mut queue, mut since, mut flags) = (None, None, None, None, (None, None));
         match &doing {
@@ -123,7 +124,7 @@ impl Transaction {
             standing.last_match,
             standing.last_opponent,
         ];
-        self.run(sql, args).await?;
+        self.defer(sql, args).await?;
         standing.version += 1;
         standing.doing = doing;
         Ok(())

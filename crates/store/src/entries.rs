@@ -4,7 +4,7 @@ use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
 use uuid::Uuid;
 
 use crate::{
-    Connection, Result,
+    Connection, Result, Transaction,
     players::{PLAYER, read_player},
     sql::{Row, Time, args},
 };
@@ -69,6 +69,21 @@ pub struct WeeklyScore {
     pub games: u32,
 }
 
+impl Transaction {
+    /// Gives the player's entry for this match its result, if there is one.
+    pub async fn settle_entry(
+        &mut self,
+        player: PlayerId,
+        match_id: MatchId,
+        result: EntryResult,
+        shots: u32,
+        now: UnixMs,
+    ) -> Result<()> {
+        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE player = $1 AND match_id = $2";
+        self.defer(sql, args![player, match_id, result.name(), shots, Time(now)]).await
+    }
+}
+
 impl Connection {
     /// False if an earlier entry stands, so that this match doesn't count.
     pub async fn add_entry(&mut self, entry: &Entry, match_id: MatchId) -> Result<bool> {
@@ -91,19 +106,6 @@ impl Connection {
         let sql = "SELECT count(*) FROM entries WHERE contest = $1 AND player = $2 AND scores AND result = 'won'
             AND origin = (SELECT origin FROM activities WHERE player = $3)";
         self.count(sql, args![contest, player, opponent]).await
-    }
-
-    /// Gives the player's entry for this match its result, if there is one.
-    pub async fn settle_entry(
-        &mut self,
-        player: PlayerId,
-        match_id: MatchId,
-        result: EntryResult,
-        shots: u32,
-        now: UnixMs,
-    ) -> Result<()> {
-        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE player = $1 AND match_id = $2";
-        self.run(sql, args![player, match_id, result.name(), shots, Time(now)]).await.map(drop)
     }
 
     /// A player's entries in the contests whose names start with `prefix`.

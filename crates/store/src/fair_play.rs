@@ -3,7 +3,7 @@
 use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
 
 use crate::{
-    Connection, Result,
+    Connection, Result, Transaction,
     players::{PLAYER, read_player},
     sql::{Time, args},
 };
@@ -13,6 +13,13 @@ pub struct Abort {
     pub time: UnixMs,
     /// The battle had started, so the match ended as a loss.
     pub walked_out: bool,
+}
+
+impl Transaction {
+    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, abort: Abort) -> Result<()> {
+        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, time) SELECT player, $2, origin, $3, $4 FROM activities WHERE player = $1";
+        self.defer(sql, args![player, match_id, abort.walked_out, Time(abort.time)]).await
+    }
 }
 
 impl Connection {
@@ -67,11 +74,6 @@ impl Connection {
         )
         .await
         .map(drop)
-    }
-
-    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, abort: Abort) -> Result<()> {
-        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, time) SELECT player, $2, origin, $3, $4 FROM activities WHERE player = $1";
-        self.run(sql, args![player, match_id, abort.walked_out, Time(abort.time)]).await.map(drop)
     }
 
     /// Newest first.

@@ -4,7 +4,7 @@ use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 use uuid::Uuid;
 
 use crate::{
-    Connection, Result,
+    Connection, Result, Transaction,
     sql::{Time, args},
 };
 
@@ -28,18 +28,19 @@ pub struct PastMatch {
     pub tail: Vec<u8>,
 }
 
-impl Connection {
+impl Transaction {
     pub async fn add_history(&mut self, entry: &HistoryEntry<'_>) -> Result<()> {
         let sql = "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score) VALUES ($1, $2, $3, $4, $5, $6, $7)";
         let (rating, score) = entry.rated.unzip();
-        self.run(
+        self.defer(
             sql,
             args![entry.player, Time(entry.ended), entry.match_id, entry.opponent, entry.ruleset, rating, score],
         )
         .await
-        .map(drop)
     }
+}
 
+impl Connection {
     /// Newest first, from just past `after`.
     pub async fn history(
         &mut self,

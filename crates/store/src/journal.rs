@@ -40,35 +40,46 @@ pub struct Append {
     pub wake: Wake,
 }
 
+/// A match's newest records stay in its `live_matches` row, so that most moves write that row alone.
+/// Past this many bytes they move to a row of `events`.
+const RECENT_BYTES: u32 = 256;
+
 impl Line {
     /// Commits the appends together, and returns the matches whose hold was good, in order.
     /// `batch` must be in id order and of one owner.
     pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<MatchId>> {
         let mut connection = self.take().await?;
         let patience = connection.patience.clone();
-        let mut written = match connection.raw() {
-            Raw::Postgres(raw) => patience.within(append_at_once(raw, batch)).await?.into_iter().map(MatchId).collect(),
-            Raw::Sqlite(_) => connection.append_in_turn(batch).await?,
+        let written = match connection.raw() {
+            Raw::Postgres(raw) => patience.within(append_on_postgres(raw, batch)).await,
+            Raw::Sqlite(_) => connection.append_on_sqlite(batch).await,
         };
+        let mut written: Vec<_> = connection.heard(written)?.into_iter().map(MatchId).collect();
         self.finish(connection).await?;
         written.sort_unstable();
         Ok(written)
     }
 }
 
-async fn append_at_once(connection: &mut sqlx::PgConnection, batch: &[Append]) -> sqlx::Result<Vec<Uuid>> {
+async fn append_on_postgres(connection: &mut sqlx::PgConnection, batch: &[Append]) -> sqlx::Result<Vec<Uuid>> {
     fn column<'a, T>(batch: &'a [Append], field: impl Fn(&'a Append) -> T) -> Vec<T> {
         batch.iter().map(field).collect()
     }
     // With a plain `l.id = b.id`, a plan made while few matches were live would read them all for every batch.
+    // The INSERT reads `live_matches` as it was before the UPDATE.
     let sql = "WITH advanced AS (
-            UPDATE live_matches l SET seq = b.seq, running = b.running, wake_at = b.wake_at
-            FROM unnest($2, $3, $4, $5, $6, $7, $8) AS b(id, fence, old_seq, seq, running, wake_at, records)
+            UPDATE live_matches l SET seq = b.seq, running = b.running, wake_at = b.wake_at,
+                recent = CASE WHEN length(l.recent) > $9 THEN b.records ELSE l.recent || b.records END
+            FROM (SELECT unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), unnest($8))
+                AS b(id, fence, old_seq, seq, running, wake_at, records)
             WHERE l.id = ANY(ARRAY[b.id]) AND l.fence = b.fence AND l.seq = b.old_seq
                 AND EXISTS (SELECT FROM nodes WHERE id = $1)
-            RETURNING b.id, b.old_seq + 1, b.records
+            RETURNING b.id, length(l.recent) = length(b.records) AS is_fresh
+        ), spilled AS (
+            INSERT INTO events (match_id, seq, records) SELECT id, seq, recent FROM live_matches
+            WHERE id = ANY(ARRAY(SELECT id FROM advanced WHERE is_fresh)) AND length(recent) > $9
         )
-        INSERT INTO events (match_id, seq, records) SELECT * FROM advanced RETURNING match_id";
+        SELECT ARRAY(SELECT id FROM advanced)";
     sqlx::query_scalar(sql)
         .bind(batch.first().map(|append| append.hold.owner.0))
         .bind(column(batch, |append| append.hold.id.0))
@@ -78,22 +89,30 @@ async fn append_at_once(connection: &mut sqlx::PgConnection, batch: &[Append]) -
         .bind(column(batch, |append| append.wake.running))
         .bind(column(batch, |append| Time(append.wake.at).to_postgres()))
         .bind(column(batch, |append| &append.records[..]))
-        .fetch_all(connection)
+        .bind(i64::from(RECENT_BYTES))
+        .fetch_one(connection)
         .await
 }
 
 impl Connection {
-    async fn append_in_turn(&mut self, batch: &[Append]) -> Result<Vec<MatchId>> {
-        let mut written = Vec::with_capacity(batch.len());
-        for Append { hold, records, seq, wake } in batch {
-            let sql = "UPDATE live_matches SET seq = $4, running = $5, wake_at = $6 WHERE id = $1 AND fence = $2 AND seq = $3";
-            if self.run(sql, args![hold.id, hold.fence, hold.seq, *seq, wake.running, Time(wake.at)]).await? == 1 {
-                let sql = "INSERT INTO events (match_id, seq, records) VALUES ($1, $2, $3)";
-                self.run(sql, args![hold.id, hold.seq + 1, &records[..]]).await?;
-                written.push(hold.id);
-            }
-        }
-        Ok(written)
+    async fn append_on_sqlite(&mut self, batch: &[Append]) -> Result<Vec<Uuid>> {
+        let row = |Append { hold, records, seq, wake }: &Append| {
+            (hex::encode(hold.id.0), hold.fence, hold.seq, *seq, wake.running, wake.at, hex::encode(records))
+        };
+        let batch = serde_json::json!(batch.iter().map(row).collect::<Vec<_>>()).to_string();
+        let args = args![&*batch, RECENT_BYTES];
+        let is_held = "l.id = unhex(b.value ->> 0) AND l.fence = b.value ->> 1 AND l.seq = b.value ->> 2";
+        let spill = format!(
+            "INSERT INTO events (match_id, seq, records) SELECT l.id, l.seq, l.recent
+            FROM json_each($1) b CROSS JOIN live_matches l WHERE {is_held} AND length(l.recent) > $2"
+        );
+        self.run(&spill, args).await?;
+        let advance = format!(
+            "UPDATE live_matches AS l SET seq = b.value ->> 3, running = b.value ->> 4, wake_at = b.value ->> 5,
+                recent = unhex(CASE WHEN length(l.recent) > $2 THEN '' ELSE hex(l.recent) END || (b.value ->> 6))
+            FROM json_each($1) b WHERE {is_held} RETURNING id"
+        );
+        self.rows(&advance, args, Row::next).await
     }
 
     /// A fresh hold on a live match, if `owner` has it or is `None`. Any write in flight has either

@@ -35,13 +35,13 @@ pub struct StoredMatch {
 impl Transaction {
     pub async fn add_match(&mut self, new: &NewMatch<'_>) -> Result<Hold> {
         let sql = "INSERT INTO matches (id, mode, player0, player1, rematch_of, created, head) VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        self.run(
+        self.defer(
             sql,
             args![new.id, new.mode.name(), new.players[0], new.players[1], new.rematch_of, Time(new.now), new.head],
         )
         .await?;
         let sql = "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, held_since) VALUES ($1, $2, 0, 1, $3, $4, $5)";
-        self.run(sql, args![new.id, new.owner, new.wake.running, Time(new.wake.at), Time(new.now)]).await?;
+        self.defer(sql, args![new.id, new.owner, new.wake.running, Time(new.wake.at), Time(new.now)]).await?;
         Ok(Hold { id: new.id, owner: new.owner, fence: 0, seq: 1, since: new.now })
     }
 
@@ -55,15 +55,15 @@ impl Transaction {
         last_seq: u32,
         now: UnixMs,
     ) -> Result<bool> {
-        let sql = "DELETE FROM live_matches WHERE id = $1 AND fence = $2 AND seq = $3";
-        if self.run(sql, args![hold.id, hold.fence, hold.seq]).await? == 0 {
+        let sql = "DELETE FROM live_matches WHERE id = $1 AND fence = $2 AND seq = $3 RETURNING recent";
+        let Some(recent) = self.row(sql, args![hold.id, hold.fence, hold.seq], Row::next::<Vec<u8>>).await? else {
             return Ok(false);
-        }
+        };
         let sql = "DELETE FROM events WHERE match_id = $1 RETURNING seq, records";
         let mut log = in_order(self.rows(sql, args![hold.id], |row| Ok((row.next()?, row.next()?))).await?);
-        log.extend_from_slice(last);
+        log.extend(recent.iter().chain(last));
         let sql = "UPDATE matches SET ended = $2, last_seq = $3, log = $4, tail = $5 WHERE id = $1";
-        self.run(sql, args![hold.id, Time(now), last_seq, &log[..], tail]).await?;
+        self.defer(sql, args![hold.id, Time(now), last_seq, &log[..], tail]).await?;
         Ok(true)
     }
 }
@@ -85,9 +85,10 @@ impl Connection {
     async fn stored_where(&mut self, id_is: &str, args: &[Value<'_>]) -> Result<HashMap<MatchId, StoredMatch>> {
         // One statement, so one snapshot: a match that ends meanwhile is seen wholly live or wholly archived.
         let sql = format!(
-            "SELECT m.id, CAST(0 AS bigint), m.log, m.head, m.tail, m.player0, m.player1, coalesce(m.last_seq, l.seq, 0)
+            "SELECT m.id, {last}, coalesce(m.log, l.recent), m.head, m.tail, m.player0, m.player1, coalesce(m.last_seq, l.seq, 0)
             FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id {id_is}
-            UNION ALL SELECT match_id, seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id {id_is}"
+            UNION ALL SELECT match_id, seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id {id_is}",
+            last = i64::MAX,
         );
         let read = |row: &mut Row| {
             let (id, append) = (row.next()?, (row.next()?, row.next::<Option<Vec<u8>>>()?.unwrap_or_default()));

@@ -4,7 +4,7 @@ use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 use deepsix_rules::Seat;
 
 use crate::{
-    Connection, Result,
+    Connection, Result, Transaction,
     sql::{IN_SHORT_LIST, Row, Time, Value, args},
 };
 
@@ -28,6 +28,15 @@ fn read_offer(row: &mut Row) -> Result<Offer> {
     })
 }
 
+impl Transaction {
+    /// Removes and returns the offers made by or to any of these players.
+    pub async fn take_offers_of(&mut self, players: &[PlayerId]) -> Result<Vec<Offer>> {
+        let sql =
+            format!("DELETE FROM offers WHERE player0 {IN_SHORT_LIST} OR player1 {IN_SHORT_LIST} RETURNING {OFFER}");
+        self.rows_with_deferred(&sql, &[Value::Ids(players.iter().map(|id| id.0).collect())], read_offer).await
+    }
+}
+
 impl Connection {
     pub async fn add_offer(&mut self, offer: &Offer) -> Result<()> {
         let sql = format!("INSERT INTO offers ({OFFER}) VALUES ($1, $2, $3, $4, $5)");
@@ -46,13 +55,6 @@ impl Connection {
     pub async fn take_offer(&mut self, match_id: MatchId) -> Result<Option<Offer>> {
         self.row(&format!("DELETE FROM offers WHERE match_id = $1 RETURNING {OFFER}"), args![match_id], read_offer)
             .await
-    }
-
-    /// Removes and returns the offers made by or to any of these players.
-    pub async fn take_offers_of(&mut self, players: &[PlayerId]) -> Result<Vec<Offer>> {
-        let sql =
-            format!("DELETE FROM offers WHERE player0 {IN_SHORT_LIST} OR player1 {IN_SHORT_LIST} RETURNING {OFFER}");
-        self.rows(&sql, &[Value::Ids(players.iter().map(|id| id.0).collect())], read_offer).await
     }
 
     pub async fn take_offers_between(&mut self, players: [PlayerId; 2]) -> Result<Vec<Offer>> {

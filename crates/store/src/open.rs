@@ -3,16 +3,19 @@
 use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
 
 use sqlx::{
-    ConnectOptions, Connection as _, PgConnection,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    ConnectOptions, Connection as _,
+    postgres::PgConnectOptions,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use tokio::{sync::Semaphore, time::timeout};
 
-use crate::{OpenError, Store, sql::Patience, store::Pools};
+use crate::{
+    OpenError, Store,
+    sql::{Patience, Pool},
+    store::Pools,
+};
 
 const SQLITE_READERS: u32 = 4;
-const PING_PATIENCE: Duration = Duration::from_secs(2);
 pub(crate) const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 pub(crate) static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations/sqlite");
 
@@ -84,32 +87,7 @@ async fn open_postgres(connect: &PgConnectOptions, options: Options) -> Result<P
     sqlx::raw_sql("SET client_min_messages = warning").execute(&mut first).await?;
     sqlx::migrate!("./migrations/postgres").run_direct(None, &mut first, false).await?;
     first.close().await?;
-    let pool = PgPoolOptions::new()
-        .max_connections(options.connections)
-        .acquire_timeout(options.patience)
-        .after_connect(move |connection, _| Box::pin(configure(connection, options.patience)))
-        .test_before_acquire(false)
-        .before_acquire(|connection, age| {
-            Box::pin(async move { Ok(age.idle_for < Duration::from_millis(250) || ping(connection).await?) })
-        })
-        // The pool's own ping has no time limit, so a hung connection would hold its place for good.
-        .after_release(|connection, _| Box::pin(ping(connection)))
-        .connect_lazy_with(connect.clone());
-    Ok(Pools::Postgres(pool))
-}
-
-async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
-    timeout(PING_PATIENCE, connection.ping()).await.map_err(|_| sqlx::Error::PoolTimedOut)?.map(|()| true)
-}
-
-pub(crate) async fn configure(connection: &mut PgConnection, patience: Duration) -> sqlx::Result<()> {
-    // Plans are cached. One made while a table was empty would go on scanning it once it is full.
-    let settings = "SELECT set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false),
-        set_config('idle_in_transaction_session_timeout', $1, false),
-        set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
-        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
-    let milliseconds = |share: u32| (patience / share).as_millis().min(i32::MAX as u128).to_string();
-    sqlx::query(settings).bind(milliseconds(1)).bind(milliseconds(2)).execute(connection).await.map(drop)
+    Ok(Pools::Postgres(Pool::new(connect.clone(), options.connections, options.patience)))
 }
 
 async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, OpenError> {

@@ -2,7 +2,7 @@ use deepsix_protocol::{Player, PlayerId, UnixMs};
 use uuid::Uuid;
 
 use crate::{
-    Connection, Result,
+    Connection, Result, Transaction,
     players::{PLAYER, read_player},
     sql::{Row, Time, args},
 };
@@ -48,13 +48,7 @@ fn read_rest(rating: f64, row: &mut Row) -> Result<StoredRating> {
     })
 }
 
-impl Connection {
-    /// A player's ratings, by rule set. A set that they have not played is missing.
-    pub async fn ratings(&mut self, player: PlayerId) -> Result<Vec<(String, StoredRating)>> {
-        let sql = format!("SELECT r.ruleset, {RATING} FROM ratings r WHERE r.player = $1");
-        self.rows(&sql, args![player], |row| Ok((row.next()?, read_rating(row)?))).await
-    }
-
+impl Transaction {
     pub async fn save_rating(
         &mut self,
         player: PlayerId,
@@ -75,7 +69,15 @@ impl Connection {
             Time(new.updated),
             settled_until.map(Time)
         ];
-        self.run(sql, args).await.map(drop)
+        self.defer(sql, args).await
+    }
+}
+
+impl Connection {
+    /// A player's ratings, by rule set. A set that they have not played is missing.
+    pub async fn ratings(&mut self, player: PlayerId) -> Result<Vec<(String, StoredRating)>> {
+        let sql = format!("SELECT r.ruleset, {RATING} FROM ratings r WHERE r.player = $1");
+        self.rows(&sql, args![player], |row| Ok((row.next()?, read_rating(row)?))).await
     }
 
     /// The best ratings below `after`, by a walk down one index however deep the page.

@@ -1,13 +1,19 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use sqlx::{ConnectOptions, Executor, PgPool, SqlitePool};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use sqlx::SqlitePool;
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::timeout,
+};
 
 use crate::{
     Connection, Result, Transaction,
-    open::configure,
-    sql::{Driver, Patience},
+    sql::{Driver, Patience, Pool},
 };
+
+/// How long a [`Line`] waits for its turn at SQLite's writer before it goes to the front. If it never waited, a
+/// busy journal would starve the lobby.
+const LINE_COURTESY: Duration = Duration::from_millis(100);
 
 /// A Postgres database or a SQLite file. Clones share their connections.
 #[derive(Clone)]
@@ -18,11 +24,11 @@ pub struct Store {
 
 #[derive(Clone)]
 pub(crate) enum Pools {
-    Postgres(PgPool),
+    Postgres(Pool),
     Sqlite {
         writer: SqlitePool,
         readers: SqlitePool,
-        /// Ordinary writers queue here first, so that a [`Line`] never waits behind more than one of them.
+        /// Writers queue here first, so that a [`Line`] can go ahead of them.
         turns: Arc<Semaphore>,
     },
 }
@@ -31,7 +37,7 @@ impl Store {
     /// A connection for reading.
     pub async fn read(&self) -> Result<Connection> {
         let driver = match &self.pools {
-            Pools::Postgres(pool) => Driver::Postgres(self.patience.within(pool.acquire()).await?),
+            Pools::Postgres(pool) => Driver::Postgres(Box::new(self.patience.within(pool.lend()).await?)),
             Pools::Sqlite { readers, .. } => Driver::Sqlite(self.patience.within(readers.acquire()).await?),
         };
         Ok(self.connection(driver, None))
@@ -54,9 +60,13 @@ impl Store {
         self.begin_with(turn).await
     }
 
-    /// A way to the database that does not queue behind other work.
+    /// A way to the database that other work can't hold up.
     pub fn line(&self) -> Line {
-        Line { store: self.clone(), idle: None }
+        let pools = match &self.pools {
+            Pools::Postgres(pool) => Pools::Postgres(pool.line()),
+            sqlite => sqlite.clone(),
+        };
+        Line(Store { pools, patience: self.patience.clone() })
     }
 
     /// How many requests have got no answer, and so have an unknown outcome.
@@ -81,7 +91,9 @@ impl Store {
 
     async fn begin_with(&self, turn: Option<OwnedSemaphorePermit>) -> Result<Transaction> {
         let driver = match &self.pools {
-            Pools::Postgres(pool) => Driver::PostgresTransaction(self.patience.within(pool.begin()).await?),
+            Pools::Postgres(pool) => {
+                Driver::Postgres(Box::new(self.patience.within(async { pool.lend().await?.begin().await }).await?))
+            }
             Pools::Sqlite { writer, .. } => {
                 Driver::SqliteTransaction(self.patience.within(writer.begin_with("BEGIN IMMEDIATE")).await?)
             }
@@ -94,40 +106,20 @@ impl Store {
     }
 }
 
-/// The journal's or the heartbeat's own connection. One that fails or is cancelled is dropped, and the
-/// next use opens another.
-pub struct Line {
-    store: Store,
-    idle: Option<Connection>,
-}
+/// The journal's or the heartbeat's own connection.
+pub struct Line(Store);
 
 impl Line {
     /// On SQLite this begins a transaction. On Postgres each statement commits by itself.
     pub(crate) async fn take(&mut self) -> Result<Connection> {
-        if let Some(connection) = self.idle.take() {
-            return Ok(connection);
-        }
-        let Pools::Postgres(pool) = &self.store.pools else {
-            return Ok(self.store.begin_with(None).await?.0);
+        let Pools::Sqlite { turns, .. } = &self.0.pools else {
+            return self.0.write().await;
         };
-        let connect = async {
-            let mut connection = pool.connect_options().connect().await?;
-            configure(&mut connection, self.store.patience.limit).await?;
-            // A batch must probe the index once for each match, in order, and never be planned again.
-            let plans =
-                "SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan";
-            connection.execute(plans).await?;
-            Ok(connection)
-        };
-        let connection = self.store.patience.within(connect).await?;
-        Ok(self.store.connection(Driver::PostgresLine(Box::new(connection)), None))
+        let turn = timeout(LINE_COURTESY, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
+        Ok(self.0.begin_with(turn).await?.0)
     }
 
-    pub(crate) async fn finish(&mut self, mut connection: Connection) -> Result<()> {
-        if connection.is_postgres() {
-            self.idle = Some(connection);
-            return Ok(());
-        }
-        Transaction(connection).commit().await
+    pub(crate) async fn finish(&mut self, connection: Connection) -> Result<()> {
+        if connection.is_postgres() { Ok(()) } else { Transaction(connection).commit().await }
     }
 }

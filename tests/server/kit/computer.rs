@@ -80,8 +80,10 @@ async fn a_move_that_it_owed_at_a_restart_is_made_with_nobody_there(backend: Bac
     socket.event(&id, 6).await;
     world.stop().await;
     // As if the server had died before the computer's shot was stored.
-    world.database.run("DELETE FROM events WHERE seq = 6; UPDATE live_matches SET seq = 5, running = TRUE").await;
-    assert_eq!(world.database.count("SELECT count(*) FROM events WHERE seq >= 5").await, 1);
+    let mut records = world.database.recent_records(&id).await;
+    assert_eq!(records.pop().unwrap().seq, 6);
+    world.database.set_recent_records(&id, &records).await;
+    world.database.run("UPDATE live_matches SET running = TRUE").await;
 
     world.resume().await;
     let replay = async || world.http().get(&format!("/matches/{id}")).await;

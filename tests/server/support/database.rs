@@ -1,3 +1,4 @@
+use deepsix_server::pure::record::{self, Record};
 use sqlx::{AssertSqlSafe, Connection, Decode, PgConnection, Postgres, Sqlite, SqliteConnection, Type};
 use tempfile::TempDir;
 
@@ -58,6 +59,18 @@ impl Database {
         } else {
             sqlx::query_scalar(sql).fetch_all(&mut PgConnection::connect(&self.url).await.unwrap()).await.unwrap()
         }
+    }
+
+    /// The newest records of a live match, which its own row holds.
+    pub async fn recent_records(&self, id: &str) -> Vec<Record> {
+        let rows: Vec<Vec<u8>> =
+            self.column(&format!("SELECT recent FROM live_matches WHERE id = {}", self.id(id))).await;
+        record::decode(&rows[0]).collect()
+    }
+
+    pub async fn set_recent_records(&self, id: &str, records: &[Record]) {
+        let (recent, seq) = (self.bytes(&hex::encode(record::encode(records))), records.last().unwrap().seq);
+        self.run(&format!("UPDATE live_matches SET recent = {recent}, seq = {seq} WHERE id = {}", self.id(id))).await;
     }
 
     /// Bytes as a literal in this database's SQL.

@@ -15,8 +15,8 @@ use wire::{End, Wire};
 
 use crate::{Result, limits::Address, node::Node};
 
-/// tungstenite's defaults would cost 138 KiB a socket.
-const READ_BUFFER_BYTES: usize = 1024;
+/// tungstenite's defaults would cost 138 KiB a socket. It zeroes the read buffer whenever it looks for a frame.
+const READ_BUFFER_BYTES: usize = 256;
 const WRITE_BUFFER_BYTES: usize = 2048;
 
 /// `connection` is kept for as long as the socket is open.

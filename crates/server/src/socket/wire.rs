@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use deepsix_protocol::{Fault, RequestId, ServerMessage, close};
-use futures_util::SinkExt;
+use futures_util::{FutureExt, SinkExt};
 use tokio::time::{sleep, timeout};
 
 use crate::{bus::Frame, metrics::count_error};
@@ -63,7 +63,7 @@ impl Wire {
 
     /// Buffers a message. Nothing is sure to go out before [`flush`](Self::flush).
     pub async fn write(&mut self, message: Message) -> Result<(), End> {
-        timeout(self.write_timeout, self.socket.feed(message)).await.map_err(|_| End::TOO_SLOW)?.map_err(|_| End::Gone)
+        within(self.write_timeout, self.socket.feed(message)).await
     }
 
     pub fn write_frame(&mut self, frame: Frame) -> impl Future<Output = Result<(), End>> {
@@ -80,7 +80,7 @@ impl Wire {
     }
 
     pub async fn flush(&mut self) -> Result<(), End> {
-        timeout(self.write_timeout, self.socket.flush()).await.map_err(|_| End::TOO_SLOW)?.map_err(|_| End::Gone)
+        within(self.write_timeout, self.socket.flush()).await
     }
 
     pub async fn close(mut self, end: End) {
@@ -96,4 +96,13 @@ impl Wire {
         }
         let _ = timeout(CLOSING_PATIENCE, async { while let Some(Ok(_)) = self.socket.recv().await {} }).await;
     }
+}
+
+/// Nearly every write is done at once, and needs no timer.
+async fn within(limit: Duration, mut write: impl Future<Output = Result<(), axum::Error>> + Unpin) -> Result<(), End> {
+    let outcome = match (&mut write).now_or_never() {
+        Some(outcome) => outcome,
+        None => Box::pin(timeout(limit, write)).await.map_err(|_| End::TOO_SLOW)?,
+    };
+    outcome.map_err(|_| End::Gone)
 }

@@ -1,6 +1,8 @@
 //! Runs one body of SQL on either driver.
 
+mod deferred;
 mod patience;
+mod pool;
 mod row;
 mod value;
 
@@ -10,17 +12,16 @@ use std::{
 };
 
 pub(crate) use patience::Patience;
+pub(crate) use pool::Pool;
 pub(crate) use row::Row;
-use sqlx::{AssertSqlSafe, PgConnection, Postgres, Sqlite, SqliteConnection, pool::PoolConnection};
+use sqlx::{AssertSqlSafe, PgConnection, Sqlite, SqliteConnection, pool::PoolConnection};
 use tokio::sync::OwnedSemaphorePermit;
 pub(crate) use value::{Time, Value, args};
 
-use crate::Result;
+use crate::{Error, Result};
 
 pub(crate) enum Driver {
-    Postgres(PoolConnection<Postgres>),
-    PostgresLine(Box<PgConnection>),
-    PostgresTransaction(sqlx::Transaction<'static, Postgres>),
+    Postgres(Box<pool::Lent>),
     Sqlite(PoolConnection<Sqlite>),
     SqliteTransaction(sqlx::Transaction<'static, Sqlite>),
 }
@@ -41,20 +42,22 @@ pub struct Connection {
 /// Rolls back unless it is committed.
 pub struct Transaction(pub(crate) Connection);
 
-/// Expands `$body` for each driver, with `$query` bound and ready to run on `$raw`.
+/// Runs the statement on either driver, by `$body`: a future made of `$query`, which is bound, and `$raw`.
 macro_rules! on_either_driver {
-    ($connection:expr, $sql:expr, $args:expr, |$query:ident, $raw:ident| $body:expr) => {
-        match $connection.raw() {
+    ($connection:expr, $sql:expr, $args:expr, |$query:ident, $raw:ident| $body:expr, $then:expr) => {{
+        let patience = $connection.patience.clone();
+        let answer = match $connection.raw() {
             Raw::Postgres($raw) => {
-                let $query = $args.iter().fold(sqlx::query(AssertSqlSafe($sql)), Value::bind_postgres);
-                $body
+                let $query = sqlx::query_with(AssertSqlSafe($sql), Value::for_postgres($args)?);
+                patience.within($body).await.and_then($then)
             }
             Raw::Sqlite($raw) => {
                 let $query = $args.iter().fold(sqlx::query(AssertSqlSafe(&*for_sqlite($sql))), Value::bind_sqlite);
-                $body
+                patience.within($body).await.and_then($then)
             }
-        }
-    };
+        };
+        $connection.heard(answer)
+    }};
 }
 
 /// `= ANY($1)` with the list's length hidden, since Postgres would plan afresh for each short list.
@@ -70,24 +73,31 @@ fn for_sqlite(sql: &str) -> Cow<'_, str> {
 }
 
 impl Connection {
+    /// A Postgres connection is thrown away afterwards, unless the outcome is passed to [`heard`](Self::heard).
     pub(crate) fn raw(&mut self) -> Raw<'_> {
         match &mut self.driver {
-            Driver::Postgres(connection) => Raw::Postgres(connection),
-            Driver::PostgresLine(connection) => Raw::Postgres(connection),
-            Driver::PostgresTransaction(transaction) => Raw::Postgres(transaction),
+            Driver::Postgres(lent) => Raw::Postgres(lent.raw()),
             Driver::Sqlite(connection) => Raw::Sqlite(connection),
             Driver::SqliteTransaction(transaction) => Raw::Sqlite(transaction),
         }
     }
 
-    pub(crate) fn is_postgres(&mut self) -> bool {
-        matches!(self.raw(), Raw::Postgres(_))
+    pub(crate) fn heard<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        if let Driver::Postgres(lent) = &mut self.driver
+            && !matches!(outcome, Err(Error::Unreachable(_)))
+        {
+            lent.answered();
+        }
+        outcome
+    }
+
+    pub(crate) fn is_postgres(&self) -> bool {
+        matches!(self.driver, Driver::Postgres(_))
     }
 
     /// Returns the number of rows changed. `sql` is always the store's own text; input goes in `args`.
     pub(crate) async fn run(&mut self, sql: &str, args: &[Value<'_>]) -> Result<u64> {
-        let patience = self.patience.clone();
-        on_either_driver!(self, sql, args, |query, raw| Ok(patience.within(query.execute(raw)).await?.rows_affected()))
+        on_either_driver!(self, sql, args, |query, raw| query.execute(raw), |done| Ok(done.rows_affected()))
     }
 
     pub(crate) async fn rows<T>(
@@ -96,9 +106,8 @@ impl Connection {
         args: &[Value<'_>],
         read: impl Fn(&mut Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let patience = self.patience.clone();
-        on_either_driver!(self, sql, args, |query, raw| {
-            patience.within(query.fetch_all(raw)).await?.into_iter().map(|row| read(&mut row.into())).collect()
+        on_either_driver!(self, sql, args, |query, raw| query.fetch_all(raw), |rows| {
+            rows.into_iter().map(|row| read(&mut row.into())).collect()
         })
     }
 
@@ -118,12 +127,13 @@ impl Connection {
 }
 
 impl Transaction {
-    pub async fn commit(self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
+        self.run_deferred().await?;
         let Connection { driver, patience, _turn } = self.0;
         match driver {
-            Driver::PostgresTransaction(transaction) => patience.within(transaction.commit()).await,
+            Driver::Postgres(lent) => patience.within(lent.commit()).await,
             Driver::SqliteTransaction(transaction) => patience.within(transaction.commit()).await,
-            Driver::Postgres(_) | Driver::PostgresLine(_) | Driver::Sqlite(_) => Ok(()),
+            Driver::Sqlite(_) => Ok(()),
         }
     }
 }

@@ -1,12 +1,12 @@
 use chrono::{DateTime, Utc};
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 use deepsix_rules::Seat;
-use sqlx::{Database, Postgres, Sqlite};
+use sqlx::{Arguments, Sqlite, postgres::PgArguments, sqlite::SqliteArguments};
 use uuid::Uuid;
 
 use crate::NodeId;
 
-type Query<'q, DB> = sqlx::query::Query<'q, DB, <DB as Database>::Arguments>;
+type SqliteQuery<'q> = sqlx::query::Query<'q, Sqlite, SqliteArguments>;
 
 /// A `timestamptz` on Postgres, and Unix milliseconds on SQLite.
 #[derive(Clone, Copy)]
@@ -72,21 +72,27 @@ values! {
 }
 
 impl Value<'_> {
-    pub fn bind_postgres<'q>(query: Query<'q, Postgres>, value: &Self) -> Query<'q, Postgres> {
-        match value {
-            Value::Integer(value) => query.bind(value),
-            Value::Real(value) => query.bind(value),
-            Value::Flag(value) => query.bind(value),
-            Value::Text(value) => query.bind(value),
-            Value::Bytes(value) => query.bind(value),
-            Value::Id(value) => query.bind(value),
-            Value::Time(value) => query.bind(value.map(Time::to_postgres)),
-            Value::Ids(values) => query.bind(values),
-            Value::Hashes(values) => query.bind(values),
-        }
+    pub fn for_postgres(values: &[Self]) -> sqlx::Result<PgArguments> {
+        let mut arguments = PgArguments::default();
+        values.iter().try_for_each(|value| value.add_to(&mut arguments)).map(|()| arguments)
     }
 
-    pub fn bind_sqlite<'q>(query: Query<'q, Sqlite>, value: &Self) -> Query<'q, Sqlite> {
+    pub fn add_to(&self, arguments: &mut PgArguments) -> sqlx::Result<()> {
+        match self {
+            Value::Integer(value) => arguments.add(value),
+            Value::Real(value) => arguments.add(value),
+            Value::Flag(value) => arguments.add(value),
+            Value::Text(value) => arguments.add(value),
+            Value::Bytes(value) => arguments.add(value),
+            Value::Id(value) => arguments.add(value),
+            Value::Time(value) => arguments.add(value.map(Time::to_postgres)),
+            Value::Ids(values) => arguments.add(values),
+            Value::Hashes(values) => arguments.add(values),
+        }
+        .map_err(sqlx::Error::Encode)
+    }
+
+    pub fn bind_sqlite<'q>(query: SqliteQuery<'q>, value: &Self) -> SqliteQuery<'q> {
         match value {
             Value::Integer(value) => query.bind(value),
             Value::Real(value) => query.bind(value),

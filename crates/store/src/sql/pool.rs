@@ -1,0 +1,147 @@
+//! Postgres connections. sqlx's own pool pings each one that comes back, with no time limit, and lends them in
+//! rotation, so that every request meets a cold backend.
+
+use std::time::Duration;
+
+use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult};
+use sqlx::{ConnectOptions, Connection as _, Executor, PgConnection, postgres::PgConnectOptions};
+use tokio::{runtime::Handle, time::timeout};
+
+use super::deferred::Deferred;
+
+/// A connection that has been idle for longer is pinged before it is lent.
+const TRUSTED_FOR: Duration = Duration::from_millis(1500);
+/// For a ping or a rollback, which no caller's time limit covers.
+const CHORE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Plans are cached. One made while a table was empty would go on scanning it once it is full.
+const SETTINGS: &str = "SELECT set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false),
+    set_config('idle_in_transaction_session_timeout', $1, false),
+    set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
+    set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
+/// A batch must probe the index once for each match, in order, and never be planned again.
+const LINE_SETTINGS: &str =
+    "SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan";
+
+#[derive(Clone)]
+struct Opener {
+    options: PgConnectOptions,
+    patience: Duration,
+    for_a_line: bool,
+}
+
+impl managed::Manager for Opener {
+    type Type = PgConnection;
+    type Error = sqlx::Error;
+
+    async fn create(&self) -> sqlx::Result<PgConnection> {
+        let mut connection = self.options.connect().await?;
+        let milliseconds = |share: u32| (self.patience / share).as_millis().min(i32::MAX as u128).to_string();
+        sqlx::query(SETTINGS).bind(milliseconds(1)).bind(milliseconds(2)).execute(&mut connection).await?;
+        if self.for_a_line {
+            connection.execute(LINE_SETTINGS).await?;
+        }
+        Ok(connection)
+    }
+
+    async fn recycle(&self, connection: &mut PgConnection, metrics: &Metrics) -> RecycleResult<sqlx::Error> {
+        if metrics.last_used() > TRUSTED_FOR {
+            timeout(CHORE_PATIENCE, connection.ping()).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool(managed::Pool<Opener>);
+
+impl Pool {
+    pub fn new(options: PgConnectOptions, size: u32, patience: Duration) -> Pool {
+        Pool::of(Opener { options, patience, for_a_line: false }, size as usize)
+    }
+
+    /// A pool of one more connection to the same database.
+    pub fn line(&self) -> Pool {
+        Pool::of(Opener { for_a_line: true, ..self.0.manager().clone() }, 1)
+    }
+
+    fn of(opener: Opener, size: usize) -> Pool {
+        let pool = managed::Pool::builder(opener).max_size(size).queue_mode(QueueMode::Lifo).build();
+        Pool(pool.expect("only a pool with time-outs can fail to build"))
+    }
+
+    pub async fn lend(&self) -> sqlx::Result<Lent> {
+        match self.0.get().await {
+            Ok(connection) => Ok(Lent {
+                connection: Some(connection),
+                in_doubt: false,
+                in_transaction: false,
+                deferred: Deferred::default(),
+            }),
+            Err(PoolError::Backend(error)) => Err(error),
+            Err(_) => Err(sqlx::Error::PoolClosed),
+        }
+    }
+
+    pub async fn close(&self) {
+        let idle = self.0.retain(|_, _| false).removed;
+        self.0.close();
+        for connection in idle {
+            // Saying goodbye only spares Postgres a line in its log.
+            let _ = connection.close().await;
+        }
+    }
+}
+
+/// Goes back to its pool only with no statement in flight and no transaction open.
+pub(crate) struct Lent {
+    connection: Option<Object<Opener>>,
+    in_doubt: bool,
+    in_transaction: bool,
+    pub deferred: Deferred,
+}
+
+impl Lent {
+    /// Puts the connection in doubt until [`answered`](Self::answered).
+    pub fn raw(&mut self) -> &mut PgConnection {
+        self.in_doubt = true;
+        self.connection.as_mut().expect("it is taken only on drop")
+    }
+
+    pub fn answered(&mut self) {
+        self.in_doubt = false;
+    }
+
+    pub async fn begin(mut self) -> sqlx::Result<Lent> {
+        self.raw().execute("BEGIN").await?;
+        (self.in_doubt, self.in_transaction) = (false, true);
+        Ok(self)
+    }
+
+    pub async fn commit(self) -> sqlx::Result<()> {
+        self.end("COMMIT").await
+    }
+
+    async fn end(mut self, how: &'static str) -> sqlx::Result<()> {
+        self.raw().execute(how).await?;
+        (self.in_doubt, self.in_transaction) = (false, false);
+        Ok(())
+    }
+}
+
+impl Drop for Lent {
+    fn drop(&mut self) {
+        if !self.in_doubt && !self.in_transaction {
+            return;
+        }
+        let connection = self.connection.take();
+        match Handle::try_current() {
+            Ok(runtime) if !self.in_doubt => {
+                let abandoned =
+                    Lent { connection, in_doubt: true, in_transaction: true, deferred: Deferred::default() };
+                runtime.spawn(async { timeout(CHORE_PATIENCE, abandoned.end("ROLLBACK")).await });
+            }
+            _ => drop(connection.map(Object::take)),
+        }
+    }
+}
