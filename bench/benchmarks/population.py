@@ -5,9 +5,11 @@ import random
 import statistics
 import time
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from http import HTTPStatus
 from http.client import HTTPConnection
+from itertools import product
 from urllib.parse import quote
 
 from .rig.load import USUAL_MIX, one_stage
@@ -15,12 +17,19 @@ from .rig.output import Figures, note, print_table, ratio
 from .rig.postgres import postgres
 from .rig.process import BenchError
 from .rig.seed import MATCHES_A_REGULAR, NAME_PREFIX, seed
-from .rig.servers import deepsix
+from .rig.servers import Target, deepsix
 from .storage import ENDED, play_out
 
 SAMPLES = 500
 LEADERBOARD = "leaderboards/classic"
 PAGE, LONGEST_PAGE = 50, 100
+PAGES = {
+    "leaderboard_ms": ("entries", PAGE),
+    "deep_page_ms": ("entries", PAGE),
+    "profile_ms": ("ratings", 1),
+    "history_ms": ("matches", PAGE),
+}
+"""The list that each kind of page must hold, and its least length."""
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -39,16 +48,14 @@ def get(connection: HTTPConnection, route: str) -> bytes:
     return body
 
 
-def median_ms(connection: HTTPConnection, routes: list[str], field: str, least: int) -> float:
-    """Each answer's `field` must hold `least` items, so that an empty page can't pass for a quick one."""
-    times = []
-    for route in routes:
-        start = time.perf_counter()
-        body = get(connection, route)
-        times.append(time.perf_counter() - start)
-        if len(json.loads(body)[field]) < least:
-            raise BenchError(f"{route} has fewer than {least} {field}")
-    return statistics.median(times) * 1000
+def time_ms(connection: HTTPConnection, route: str, field: str, least: int) -> float:
+    """The answer's `field` must hold `least` items, so that an empty page can't pass for a quick one."""
+    start = time.perf_counter()
+    body = get(connection, route)
+    elapsed = time.perf_counter() - start
+    if len(json.loads(body)[field]) < least:
+        raise BenchError(f"{route} has fewer than {least} {field}")
+    return elapsed * 1000
 
 
 def deep_pages(connection: HTTPConnection, size: int) -> list[str]:
@@ -60,33 +67,58 @@ def deep_pages(connection: HTTPConnection, size: int) -> list[str]:
     return routes[-SAMPLES // 5 :] * 5
 
 
-def time_pages(port: int, size: int) -> Figures:
+def connect(target: Target) -> HTTPConnection:
+    return HTTPConnection("127.0.0.1", target.port, timeout=30)
+
+
+def choose_routes(target: Target, size: int) -> dict[str, list[str]]:
     def players(count: int) -> list[str]:
         return [f"players/{NAME_PREFIX}{number}" for number in random.choices(range(count), k=SAMPLES)]
 
-    histories = [f"{route}/matches" for route in players(size // MATCHES_A_REGULAR)]
-    with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+    with closing(connect(target)) as connection:
         return {
-            "leaderboard_ms": median_ms(connection, [LEADERBOARD] * SAMPLES, "entries", PAGE),
-            "deep_page_ms": median_ms(connection, deep_pages(connection, size), "entries", PAGE),
-            "profile_ms": median_ms(connection, players(size), "ratings", 1),
-            "history_ms": median_ms(connection, histories, "matches", PAGE),
+            "leaderboard_ms": [LEADERBOARD] * SAMPLES,
+            "deep_page_ms": deep_pages(connection, size),
+            "profile_ms": players(size),
+            "history_ms": [f"{route}/matches" for route in players(size // MATCHES_A_REGULAR)],
         }
 
 
-def measure(size: int, options: Namespace) -> Figures:
+def time_pages(targets: dict[int, Target]) -> dict[int, Figures]:
+    """The sizes take turns request by request, so that the machine's drift falls on both alike."""
+    routes = {size: choose_routes(target, size) for size, target in targets.items()}
+    medians: dict[int, Figures] = {size: {} for size in targets}
+    with ExitStack() as stack:
+        connections = {size: stack.enter_context(closing(connect(target))) for size, target in targets.items()}
+        for page, (field, least) in PAGES.items():
+            times: dict[int, list[float]] = {size: [] for size in targets}
+            for sample, size in product(range(SAMPLES), targets):
+                times[size].append(time_ms(connections[size], routes[size][page][sample], field, least))
+            for size in targets:
+                medians[size][page] = statistics.median(times[size])
+    return medians
+
+
+def time_moves(target: Target, options: Namespace) -> Figures:
+    stage = one_stage(target, options.matches, options.rate, options.seconds, *USUAL_MIX)
+    return {"move_p50_ms": stage.p50_ms, "move_p99_ms": stage.p99_ms, "move_cpu_us": stage.cpu_us}
+
+
+@contextmanager
+def populated(size: int) -> Iterator[Target]:
     with postgres() as database, deepsix(database) as target:
         play_out(target, 1, lambda: database.sql(ENDED), "--ranked=100")
         note(f"Seeding {size:,} players and matches")
         seed(database, size)
-        note("Measuring")
-        pages = time_pages(target.port, size)
-        stage = one_stage(target, options.matches, options.rate, options.seconds, *USUAL_MIX)
-    return {"move_p50_ms": stage.p50_ms, "move_p99_ms": stage.p99_ms, "move_cpu_us": stage.cpu_us, **pages}
+        yield target
 
 
 def run(options: Namespace) -> Figures:
-    rows = {f"{size:,}": measure(size, options) for size in (options.size, 10 * options.size)}
+    with ExitStack() as stack:
+        targets = {size: stack.enter_context(populated(size)) for size in (options.size, 10 * options.size)}
+        note("Measuring")
+        pages = time_pages(targets)
+        rows = {f"{size:,}": time_moves(target, options) | pages[size] for size, target in targets.items()}
     print_table("players and matches", rows)
     small, large = rows.values()
     return {key.rpartition("_")[0]: ratio(large[key], small[key]) for key in small}

@@ -21,6 +21,7 @@ on!([sqlite]:
     sockets_are_capped_by_player_by_address_and_in_all,
     watching_is_capped_by_socket_and_by_match,
     a_connection_that_sends_no_headers_is_closed,
+    long_headers_and_old_connections_are_cut_off,
     a_silent_socket_is_pinged_and_then_closed,
     a_reader_that_stops_reading_is_closed_and_delays_nobody,
 );
@@ -189,6 +190,27 @@ async fn a_connection_that_sends_no_headers_is_closed(backend: Backend) {
         let _ = within("the connection to close", stream.read_to_string(&mut answer)).await;
         assert!(answer.is_empty() || answer.starts_with("HTTP/1.1 40"), "{answer}");
     }
+}
+
+async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
+    async fn answer_to(world: &World, sent: &str) -> String {
+        let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
+        stream.write_all(sent.as_bytes()).await.unwrap();
+        within("the connection to close", stream.read_to_string(&mut answer)).await.unwrap();
+        answer
+    }
+    let patient = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
+    let narrow = limited(backend, |settings| {
+        patient(settings);
+        settings.limits.header_bytes = most(8192);
+    });
+    let answer = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
+    assert!(answer.starts_with("HTTP/1.1 431"), "{answer}");
+    let brief = limited(backend, |settings| {
+        patient(settings);
+        settings.limits.connection_lifetime = "100ms".parse().unwrap();
+    });
+    assert_eq!(answer_to(&brief.await, "").await, "");
 }
 
 async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {

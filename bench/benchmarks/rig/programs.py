@@ -28,7 +28,7 @@ def deepsix_binary() -> Path:
 @cache
 def driver_binary() -> Path:
     name = "deepsix-bench-driver"
-    return built("BENCH_DRIVER", f"examples/{name}", "--package", name, "--example", name)
+    return built("BENCH_DRIVER", f"examples/{name}", "--example", name)
 
 
 @cache

@@ -55,7 +55,10 @@ async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
 
     let heir = wiring.start().await;
     let (fired, _) = insist(heir.address(), &user, &[fresh], is_kind("fired")).await;
+    heir.logs("took over").await;
     sleeper.signal(SIGCONT);
-    assert_eq!(duel.seats[0].reply(asked).await["code"], "unavailable");
+    // A shot that the heir passed on during the freeze may be refused first. The waker then passes this one back.
+    let reply = duel.seats[0].reply(asked).await;
+    assert!(reply["code"] == "unavailable" || reply["code"] == "stale_step", "{reply}");
     assert_eq!(duel.seats[1].event_of(&duel.id, "fired").await, fired);
 }

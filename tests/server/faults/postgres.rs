@@ -3,7 +3,7 @@
 use deepsix_server::settings::Secret;
 use nix::sys::signal::Signal::SIGTERM;
 
-use super::rig::{Loss, Proxy, Wiring, duel_across};
+use super::rig::{Loss, Proxy, Wiring, Written, duel_across};
 use crate::support::*;
 
 on!([postgres, cluster]:
@@ -28,7 +28,7 @@ async fn a_move_whose_reply_is_lost_counts_once(backend: Backend) {
     let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
     let fire = duel.aim(0, true).await;
 
-    let _lost = proxy.lose_reply("INSERT 0", Loss::Reset);
+    let _lost = proxy.lose_reply(Written::Moves, Loss::Reset);
     assert_eq!(duel.outcome(0, fire.clone()).await, "unavailable");
     assert_eq!(duel.next_event().await["kind"], "fired");
     assert_eq!(duel.next_event().await["deadline"], world.now() + 30_000);
@@ -43,14 +43,14 @@ async fn a_start_and_a_result_whose_replies_are_lost_count_once(backend: Backend
     let mut players = [world.account("Ada").await, world.account("Bo").await];
     let room = players[0].ok(json!({"type": "room_create"})).await;
     let join = json!({"type": "room_join", "code": room["code"]});
-    let _lost = proxy.lose_reply("COMMIT", Loss::Reset);
+    let _lost = proxy.lose_reply(Written::Transaction, Loss::Reset);
     assert_eq!(players[1].outcome(join.clone()).await, "unavailable");
     assert_eq!(players[1].outcome(join).await, "not_found");
     let mut duel = Duel::once_paired(players).await.started().await;
     duel.resign(0).await;
 
     let mut duel = Duel::queued(duel.seats, "classic").await.started().await;
-    let _lost = proxy.lose_reply("COMMIT", Loss::Reset);
+    let _lost = proxy.lose_reply(Written::Transaction, Loss::Reset);
     assert_eq!(duel.outcome(0, json!({"type": "resign"})).await, "unavailable");
     for seat in &mut duel.seats {
         assert_eq!(seat.event_of(&duel.id, "ended").await["ratings"][1]["after"], 1662.31);
@@ -65,7 +65,7 @@ async fn a_broken_connection_spares_the_turn_and_later_time_outs_stand(backend: 
     let (world, proxy) = behind_a_proxy(backend).await;
     let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
     duel.latest().await;
-    within("a heartbeat", proxy.lose_reply("UPDATE 1", Loss::Reset)).await.unwrap();
+    within("a heartbeat", proxy.lose_reply(Written::Heartbeat, Loss::Reset)).await.unwrap();
 
     world.advance(10);
     assert_eq!(duel.next_event().await["kind"], "resumed");

@@ -91,6 +91,7 @@ fn a_fault_names_its_key_its_source_and_its_cause() {
         (r#"modes_file = "C:\deepsix\modes.toml""#, "Put a path with backslashes in single quotes"),
         ("timing.lease = '2s'", "longer than `timing.outage` (`timing.lease` is set by the file F)"),
         ("retention.guests = '1h'", "at least 1d (`retention.guests` is set by the file F)"),
+        ("limits.header_bytes = 8191", "at least 8192 (`limits.header_bytes` is set by the file F)"),
         ("log.level = 'verbose'", "`log.level`: \"verbose\" is not"),
     ] {
         let error = load(file, &[]).unwrap_err();

@@ -19,9 +19,6 @@ use crate::{
     limits::{Address, Place},
 };
 
-/// A plain HTTP connection is asked to finish after this long, so that one that never reads can't stay.
-const LIFETIME: Duration = Duration::from_secs(300);
-const MOST_HEADER_BYTES: usize = 32 * 1024;
 const PAUSE_AFTER_ACCEPT_FAILS: Duration = Duration::from_millis(250);
 
 /// The other end of a connection. It counts against the caps for as long as anything holds this.
@@ -46,13 +43,7 @@ pub async fn serve(listener: TcpListener, app: Arc<App>, service: watch::Receive
             && let Ok(place) = app.guards.connections.enter(Address::of_peer(ip, &app.settings.trusted_proxies))
         {
             let peer = Arc::new(Peer { ip, _place: place });
-            connections.spawn(converse(
-                stream,
-                peer,
-                router.clone(),
-                app.settings.limits.request_timeout.0,
-                stop.clone(),
-            ));
+            connections.spawn(converse(stream, peer, router.clone(), Arc::clone(&app), stop.clone()));
         }
     }
     drop(listener);
@@ -60,18 +51,20 @@ pub async fn serve(listener: TcpListener, app: Arc<App>, service: watch::Receive
     connections.wait().await;
 }
 
-async fn converse(stream: TcpStream, peer: Arc<Peer>, router: Router, patience: Duration, stop: CancellationToken) {
+async fn converse(stream: TcpStream, peer: Arc<Peer>, router: Router, app: Arc<App>, stop: CancellationToken) {
+    let limits = &app.settings.limits;
+    let (patience, header_bytes) = (limits.request_timeout.0, limits.header_bytes.get() as usize);
     let service = service_fn(move |mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(&peer));
         router.clone().oneshot(request)
     });
     let mut builder = http1::Builder::new();
     // With half-close, a client that hangs up doesn't cancel a handler between its commit and its notices.
-    builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(MOST_HEADER_BYTES).half_close(true);
+    builder.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(header_bytes).half_close(true);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
         _ = connection.as_mut() => return,
-        _ = timeout(LIFETIME, stop.cancelled()) => connection.as_mut().graceful_shutdown(),
+        _ = timeout(limits.connection_lifetime.0, stop.cancelled()) => connection.as_mut().graceful_shutdown(),
     }
     let _ = timeout(patience * 2, connection).await;
 }

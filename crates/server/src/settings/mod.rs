@@ -133,6 +133,7 @@ table!(Limits {
     /// TCP connections, sockets included.
     connections: NonZeroU32 = count(55_000),
     connections_per_address: NonZeroU32 = count(600),
+    header_bytes: NonZeroU32 = count(32 * 1024),
     watches_per_socket: NonZeroU32 = count(16),
     spectators_per_match: NonZeroU32 = count(5_000),
     tokens_per_player: NonZeroU32 = count(100),
@@ -158,6 +159,8 @@ table!(Limits {
     rate_buckets: NonZeroU32 = count(1 << 20),
     /// For a request's headers, and again for its body.
     request_timeout: Period = seconds(10),
+    /// A plain HTTP connection is then asked to finish, so that one that never reads can't stay.
+    connection_lifetime: Period = seconds(300),
     hello_timeout: Period = seconds(10),
     /// How long a write may wait for a client that doesn't read.
     write_timeout: Period = seconds(10),
@@ -223,6 +226,8 @@ impl Settings {
                 self.limits.silence_timeout.0 <= self.limits.ping_interval.0,
                 "`limits.silence_timeout`: it must be longer than `limits.ping_interval`",
             ),
+            // hyper panics on less.
+            (self.limits.header_bytes.get() < 8192, "`limits.header_bytes`: it must be at least 8192"),
             // A use is stored only hourly, so a shorter time would sweep those who are playing.
             (self.retention.tokens.0 < days(1).0, "`retention.tokens`: it must be at least 1d"),
             (self.retention.guests.0 < days(1).0, "`retention.guests`: it must be at least 1d"),

@@ -6,7 +6,7 @@ use tokio::time::sleep;
 
 use super::site::Site;
 use crate::{
-    faults::rig::{Loss, Proxy, now_ms},
+    faults::rig::{Loss, Proxy, Written, now_ms},
     support::within,
 };
 
@@ -22,7 +22,7 @@ pub enum Fault {
     /// Its open connections go silent, and deliver what they held after the server has recovered.
     PostgresStranded,
     /// Postgres commits a statement with this tag, and its reply is lost.
-    LostReply(&'static str, Loss),
+    LostReply(Written, Loss),
     /// Everything dies at once, and the servers come back before Postgres.
     Blackout,
     NatsRestart,
@@ -39,9 +39,6 @@ pub struct Outage {
     pub after: i64,
 }
 
-const MOVES: &str = "INSERT 0";
-const TRANSACTION: &str = "COMMIT";
-
 impl Fault {
     pub const OF_A_LONE_SERVER: &[Fault] = &[
         Fault::Kill,
@@ -49,8 +46,8 @@ impl Fault {
         Fault::PostgresCrash,
         Fault::PostgresRestart,
         Fault::PostgresHang,
-        Fault::LostReply(MOVES, Loss::Reset),
-        Fault::LostReply(TRANSACTION, Loss::Reset),
+        Fault::LostReply(Written::Moves, Loss::Reset),
+        Fault::LostReply(Written::Transaction, Loss::Reset),
     ];
     pub const OF_A_CLUSTER: &[Fault] = &[
         Fault::Kill,
@@ -67,10 +64,10 @@ impl Fault {
             Fault::Freeze,
             Fault::PostgresStranded,
             Fault::Blackout,
-            Fault::LostReply(MOVES, Loss::Silence),
-            Fault::LostReply(TRANSACTION, Loss::Silence),
-            Fault::LostReply(MOVES, Loss::Reset),
-            Fault::LostReply(TRANSACTION, Loss::Reset),
+            Fault::LostReply(Written::Moves, Loss::Silence),
+            Fault::LostReply(Written::Transaction, Loss::Silence),
+            Fault::LostReply(Written::Moves, Loss::Reset),
+            Fault::LostReply(Written::Transaction, Loss::Reset),
             Fault::PostgresCrash,
             Fault::PostgresRestart,
             Fault::PostgresHang,
@@ -108,8 +105,8 @@ impl Fault {
             Fault::PostgresRestart => site.stop_postgres(false).await,
             Fault::PostgresHang => site.to_postgres.iter().for_each(Proxy::hang),
             Fault::PostgresStranded => site.to_postgres.iter().for_each(Proxy::strand),
-            Fault::LostReply(tag, loss) => {
-                within("a commit", site.to_postgres[victim].lose_reply(tag, loss)).await.unwrap();
+            Fault::LostReply(written, loss) => {
+                within("a commit", site.to_postgres[victim].lose_reply(written, loss)).await.unwrap();
             }
             Fault::Blackout => {
                 site.members.iter().for_each(|member| member.signal(SIGSTOP));

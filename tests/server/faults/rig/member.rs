@@ -5,7 +5,10 @@ use std::{
 };
 
 use nix::{
-    sys::signal::{Signal, kill},
+    sys::{
+        signal::{Signal, kill},
+        wait::{WaitPidFlag, WaitStatus, waitpid},
+    },
     unistd::Pid,
 };
 use tempfile::NamedTempFile;
@@ -89,7 +92,12 @@ impl Member {
     }
 
     pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.child.as_ref().unwrap().id().unwrap() as i32), signal).unwrap();
+        let process = Pid::from_raw(self.child.as_ref().unwrap().id().unwrap() as i32);
+        kill(process, signal).unwrap();
+        if signal == Signal::SIGSTOP {
+            // Its threads run on until one of them takes the signal.
+            assert_eq!(waitpid(process, Some(WaitPidFlag::WUNTRACED)), Ok(WaitStatus::Stopped(process, signal)));
+        }
     }
 
     /// Any signal but SIGKILL must end it cleanly.

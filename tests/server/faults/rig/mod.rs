@@ -7,7 +7,7 @@ mod services;
 
 pub use member::{Member, Wiring};
 pub use players::{duel_across, insist, is_kind};
-pub use proxy::{Loss, Proxy};
+pub use proxy::{Loss, Proxy, Written};
 pub use services::{OwnNats, OwnPostgres};
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.

@@ -26,6 +26,25 @@ pub enum Loss {
     Silence,
 }
 
+/// The kind of write that a reply confirms.
+#[derive(Debug, Clone, Copy)]
+pub enum Written {
+    Moves,
+    Transaction,
+    Heartbeat,
+}
+
+impl Written {
+    fn mark(self) -> &'static [u8] {
+        match self {
+            // The header of an array of UUIDs, which only the journal gets back.
+            Written::Moves => b"\0\0\0\x01\0\0\0\0\0\0\x0b\x86",
+            Written::Transaction => b"COMMIT",
+            Written::Heartbeat => b"UPDATE 1",
+        }
+    }
+}
+
 /// A TCP proxy on loopback, between a server and its Postgres or NATS.
 pub struct Proxy {
     /// The service's URL, with this proxy's port.
@@ -45,7 +64,7 @@ struct Shared {
 struct Plan {
     upstream: Option<SocketAddr>,
     connections: u64,
-    reply_to_lose: Option<(&'static str, Loss, oneshot::Sender<()>)>,
+    reply_to_lose: Option<(Written, Loss, oneshot::Sender<()>)>,
     rewrite: Option<(&'static str, &'static str)>,
     rewritten: usize,
 }
@@ -88,10 +107,10 @@ impl Proxy {
         self.plan().rewrite = None;
     }
 
-    /// Drops the next reply in which Postgres says that a statement with this tag has committed. Resolves once it has.
-    pub fn lose_reply(&self, tag: &'static str, loss: Loss) -> oneshot::Receiver<()> {
+    /// Drops the next reply in which Postgres says that such a write has committed. Resolves once it has.
+    pub fn lose_reply(&self, written: Written, loss: Loss) -> oneshot::Receiver<()> {
         let (lost, was_lost) = oneshot::channel();
-        self.plan().reply_to_lose = Some((tag, loss, lost));
+        self.plan().reply_to_lose = Some((written, loss, lost));
         was_lost
     }
 
@@ -122,8 +141,8 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
     }
 }
 
-fn find(bytes: &[u8], text: &str) -> Option<usize> {
-    bytes.windows(text.len()).position(|window| window == text.as_bytes())
+fn find(bytes: &[u8], text: &[u8]) -> Option<usize> {
+    bytes.windows(text.len()).position(|window| window == text)
 }
 
 impl Shared {
@@ -161,7 +180,7 @@ impl Shared {
     fn on_request(&self, bytes: &mut [u8]) -> Option<Loss> {
         let mut plan = self.plan.lock().unwrap();
         let (from, to) = plan.rewrite?;
-        while let Some(place) = find(bytes, from) {
+        while let Some(place) = find(bytes, from.as_bytes()) {
             bytes[place..][..from.len()].copy_from_slice(to.as_bytes());
             plan.rewritten += 1;
         }
@@ -169,7 +188,9 @@ impl Shared {
     }
 
     fn on_reply(&self, bytes: &mut [u8]) -> Option<Loss> {
-        let is_it = |(tag, ..): &mut (&str, _, _)| bytes.ends_with(POSTGRES_IS_IDLE) && find(bytes, tag).is_some();
+        let is_it = |(written, ..): &mut (Written, _, _)| {
+            bytes.ends_with(POSTGRES_IS_IDLE) && find(bytes, written.mark()).is_some()
+        };
         let (_, loss, lost) = self.plan.lock().unwrap().reply_to_lose.take_if(is_it)?;
         let _ = lost.send(());
         Some(loss)
