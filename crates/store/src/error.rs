@@ -17,9 +17,9 @@ pub enum Error {
     Corrupt(String),
 }
 
-/// SQLSTATEs of a connection that broke, or of a server that is stopping, starting or full.
+/// SQLSTATEs of a connection that broke, or of a server that is stopping, starting, full or only a standby.
 fn is_transient(code: &str) -> bool {
-    code.len() == 5 && (code.starts_with("08") || code.starts_with("57P") || code == "53300")
+    code.len() == 5 && (code.starts_with("08") || code.starts_with("57P") || ["53300", "25006"].contains(&code))
 }
 
 impl From<sqlx::Error> for Error {

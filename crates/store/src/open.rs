@@ -72,22 +72,23 @@ pub struct Options {
 impl Store {
     /// Connects once, and runs any migrations that the database lacks.
     pub async fn open(location: &Location, options: Options) -> Result<Store, OpenError> {
+        let patience = Patience::new(options.patience);
         let pools = match location {
-            Location::Postgres(connect) => open_postgres(connect, options).await?,
+            Location::Postgres(connect) => open_postgres(connect, options.connections, patience.clone()).await?,
             Location::Sqlite(path) => open_sqlite(path, options).await?,
         };
-        Ok(Store { pools, patience: Patience::new(options.patience) })
+        Ok(Store { pools, patience })
     }
 }
 
-async fn open_postgres(connect: &PgConnectOptions, options: Options) -> Result<Pools, OpenError> {
+async fn open_postgres(connect: &PgConnectOptions, connections: u32, patience: Patience) -> Result<Pools, OpenError> {
     let mut first = timeout(CONNECT_PATIENCE, connect.connect())
         .await
         .map_err(|_| OpenError::NotUp("it does not answer".into()))??;
     sqlx::raw_sql("SET client_min_messages = warning").execute(&mut first).await?;
     sqlx::migrate!("./migrations/postgres").run_direct(None, &mut first, false).await?;
     first.close().await?;
-    Ok(Pools::Postgres(Pool::new(connect.clone(), options.connections, options.patience)))
+    Ok(Pools::Postgres(Pool::new(connect.clone(), connections, patience)))
 }
 
 async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, OpenError> {

@@ -13,6 +13,7 @@ on!([postgres, cluster]:
 );
 on!([postgres]:
     a_server_waits_for_its_database_and_says_so,
+    a_server_lets_go_of_a_standby,
     sigterm_does_not_wait_for_a_hung_database,
     a_node_without_a_lease_writes_nothing,
 );
@@ -95,6 +96,26 @@ async fn a_server_waits_for_its_database_and_says_so(backend: Backend) {
 
     proxy.point_at(Some(&database.url));
     waiting.ready().await;
+}
+
+async fn a_server_lets_go_of_a_standby(backend: Backend) {
+    let database = Database::new(backend).await;
+    let mut server = Wiring::to(&database.url).start().await;
+    // Only connections opened from then on take the setting, as when a name moves to another host.
+    let set_read_only = async |value: &str| {
+        let name = database.url.rsplit('/').next().unwrap();
+        let sql =
+            format!("BEGIN READ WRITE; ALTER DATABASE {name} SET default_transaction_read_only = {value}; COMMIT");
+        database.run(&sql).await;
+    };
+    set_read_only("on").await;
+    let others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()";
+    database.run(&format!("SELECT pg_terminate_backend(pid) FROM {others}")).await;
+    eventually("the server to give up", async || !server.is_ready().await).await;
+
+    set_read_only("off").await;
+    server.ready().await;
+    server.http().guest().await;
 }
 
 async fn sigterm_does_not_wait_for_a_hung_database(backend: Backend) {

@@ -21,7 +21,7 @@ use crate::{
     node::Node,
 };
 
-const FAILED_RELOADS_TO_ABORT: u32 = 3;
+const FAILURES_TO_ABORT: u32 = 3;
 const PAUSE_BETWEEN_RELOADS: Duration = Duration::from_millis(250);
 
 /// Where an actor first gets its state. After any mishap it loads it.
@@ -89,7 +89,7 @@ async fn recover(
     failures: u32,
     viewers_may_lag: bool,
 ) -> Result<Option<Box<Running>>, Mishap> {
-    let running = if failures < FAILED_RELOADS_TO_ABORT {
+    let running = if failures < FAILURES_TO_ABORT {
         Running::load(node, id).await?
     } else {
         tracing::error!(match_id = %id, "aborting a match that can't be loaded");

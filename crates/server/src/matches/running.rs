@@ -1,5 +1,7 @@
 //! A match in memory: it asks the referee, awaits the journal, and only then tells anyone.
 
+use std::pin::pin;
+
 use deepsix_protocol::{ErrorCode, MatchId, UnixMs};
 use deepsix_rules::{Layout, Seat};
 use deepsix_store::{Append, Hold, Wake};
@@ -94,27 +96,33 @@ impl Running {
         inbox: &mut mpsc::Receiver<Letter>,
         failures: &mut u32,
     ) -> Result<(), Mishap> {
+        let (clock, mut last_used) = (&node.app.clock, node.now());
+        let (mut alarm, mut alarm_at) = (pin!(clock.sleep_until(last_used)), UnixMs::MAX);
         while !self.referee.has_ended() {
             let (now, wake) = (node.now(), Running::wake_of(&self.referee));
             if now >= wake.at {
                 Box::pin(self.meet_deadline(node, inbox)).await?;
                 continue;
             }
-            let leave_at = if wake.running { wake.at } else { wake.at.min(now + LINGER) };
+            let look_at = if wake.running { wake.at } else { wake.at.min(last_used + LINGER) };
+            if now >= look_at {
+                break;
+            }
+            // Most moves put the deadline back. An alarm that rings early costs less than setting one for each.
+            if look_at < alarm_at {
+                alarm_at = look_at;
+                alarm.set(clock.sleep_until(look_at));
+            }
             tokio::select! {
                 biased;
                 Some(letter) = inbox.recv() => {
-                    *failures = 0;
+                    (*failures, last_used) = (0, node.now());
                     self.read(node, letter).await?;
                 }
                 (seat, action) = computer_action(&mut self.computer, node, &self.referee) => {
                     Box::pin(self.play_computer(node, seat, action)).await?;
                 }
-                () = node.app.clock.sleep_until(leave_at) => {
-                    if leave_at < wake.at && node.now() < wake.at {
-                        break;
-                    }
-                }
+                () = &mut alarm => alarm_at = UnixMs::MAX,
             }
         }
         Ok(())

@@ -24,6 +24,10 @@ impl Patience {
         self.unanswered.load(Relaxed)
     }
 
+    pub fn note_unanswered(&self) {
+        self.unanswered.fetch_add(1, Relaxed);
+    }
+
     /// Boxes `work` at once: sqlx's futures are large, and would swell every task that might run one.
     pub fn within<T>(&self, work: impl Future<Output = sqlx::Result<T>>) -> impl Future<Output = Result<T>> {
         let work = Box::pin(tokio::time::timeout(self.limit, work));
@@ -33,7 +37,7 @@ impl Patience {
                 Err(_) => Err(Error::Unreachable(format!("timed out after {:?}", self.limit))),
             };
             if matches!(answer, Err(Error::Unreachable(_))) {
-                self.unanswered.fetch_add(1, Relaxed);
+                self.note_unanswered();
             }
             answer
         }

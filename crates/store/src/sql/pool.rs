@@ -3,15 +3,17 @@
 
 use std::time::Duration;
 
-use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult};
+use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleError, RecycleResult};
 use sqlx::{ConnectOptions, Connection as _, Executor, PgConnection, postgres::PgConnectOptions};
 use tokio::{runtime::Handle, time::timeout};
 
-use super::deferred::Deferred;
+use super::{Patience, deferred::Deferred};
 
 /// A connection that has been idle for longer is pinged before it is lent.
 const TRUSTED_FOR: Duration = Duration::from_millis(1500);
-/// For a ping or a rollback, which no caller's time limit covers.
+/// A backend's caches only grow, and its host's name may have moved.
+const LIFETIME: Duration = Duration::from_secs(30 * 60);
+/// For a ping or a rollback, whose failure costs only the connection.
 const CHORE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Plans are cached. One made while a table was empty would go on scanning it once it is full.
@@ -26,7 +28,7 @@ const LINE_SETTINGS: &str =
 #[derive(Clone)]
 struct Opener {
     options: PgConnectOptions,
-    patience: Duration,
+    patience: Patience,
     for_a_line: bool,
 }
 
@@ -36,7 +38,7 @@ impl managed::Manager for Opener {
 
     async fn create(&self) -> sqlx::Result<PgConnection> {
         let mut connection = self.options.connect().await?;
-        let milliseconds = |share: u32| (self.patience / share).as_millis().min(i32::MAX as u128).to_string();
+        let milliseconds = |share: u32| (self.patience.limit / share).as_millis().min(i32::MAX as u128).to_string();
         sqlx::query(SETTINGS).bind(milliseconds(1)).bind(milliseconds(2)).execute(&mut connection).await?;
         if self.for_a_line {
             connection.execute(LINE_SETTINGS).await?;
@@ -45,8 +47,15 @@ impl managed::Manager for Opener {
     }
 
     async fn recycle(&self, connection: &mut PgConnection, metrics: &Metrics) -> RecycleResult<sqlx::Error> {
+        if metrics.age() > LIFETIME {
+            return Err(RecycleError::message("it is too old"));
+        }
         if metrics.last_used() > TRUSTED_FOR {
-            timeout(CHORE_PATIENCE, connection.ping()).await.map_err(|_| sqlx::Error::PoolTimedOut)??;
+            timeout(CHORE_PATIENCE, connection.ping()).await.map_err(|_| {
+                // The caller will get another connection and see no error, but the wait may have eaten into a turn.
+                self.patience.note_unanswered();
+                sqlx::Error::PoolTimedOut
+            })??;
         }
         Ok(())
     }
@@ -56,7 +65,7 @@ impl managed::Manager for Opener {
 pub(crate) struct Pool(managed::Pool<Opener>);
 
 impl Pool {
-    pub fn new(options: PgConnectOptions, size: u32, patience: Duration) -> Pool {
+    pub fn new(options: PgConnectOptions, size: u32, patience: Patience) -> Pool {
         Pool::of(Opener { options, patience, for_a_line: false }, size as usize)
     }
 
