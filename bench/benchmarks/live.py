@@ -13,7 +13,8 @@ GUESTS_ONLY = ("--ranked=0", "--casual=10")
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--matches", type=int, default=900, help="the smaller size; the larger is ten times this")
     parser.add_argument("--rate", type=int, default=5000, help="moves a second, at both sizes")
-    parser.add_argument("--seconds", type=int, default=10, help="how long each size is measured")
+    # The check of every socket and autovacuum come once a minute. A shorter stage would miss them or overweigh them.
+    parser.add_argument("--seconds", type=int, default=60, help="how long each size is measured")
 
 
 def measure(matches: int, options: Namespace) -> Figures:
