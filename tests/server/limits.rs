@@ -182,35 +182,38 @@ async fn watching_is_capped_by_socket_and_by_match(backend: Backend) {
     second.ok(one.command("watch")).await;
 }
 
+/// Sends raw text and reads until the server hangs up. Gives the answer, and how the reading ended.
+async fn answer_to(world: &World, sent: &str) -> (String, std::io::Result<usize>) {
+    let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
+    stream.write_all(sent.as_bytes()).await.unwrap();
+    let ending = within("the connection to close", stream.read_to_string(&mut answer)).await;
+    (answer, ending)
+}
+
 async fn a_connection_that_sends_no_headers_is_closed(backend: Backend) {
     let world = limited(backend, |settings| settings.limits.request_timeout = "100ms".parse().unwrap()).await;
     for sent in ["", "GET /healthz HTTP/1.1\r\nHost: ", "POST /api/v1/tokens HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"] {
-        let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
-        stream.write_all(sent.as_bytes()).await.unwrap();
-        let _ = within("the connection to close", stream.read_to_string(&mut answer)).await;
+        let (answer, _) = answer_to(&world, sent).await;
         assert!(answer.is_empty() || answer.starts_with("HTTP/1.1 40"), "{answer}");
     }
 }
 
 async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
-    async fn answer_to(world: &World, sent: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
-        stream.write_all(sent.as_bytes()).await.unwrap();
-        within("the connection to close", stream.read_to_string(&mut answer)).await.unwrap();
-        answer
-    }
     let patient = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
     let narrow = limited(backend, |settings| {
         patient(settings);
         settings.limits.header_bytes = most(8192);
     });
-    let answer = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
+    let (answer, ending) = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
+    ending.unwrap();
     assert!(answer.starts_with("HTTP/1.1 431"), "{answer}");
     let brief = limited(backend, |settings| {
         patient(settings);
         settings.limits.connection_lifetime = "100ms".parse().unwrap();
     });
-    assert_eq!(answer_to(&brief.await, "").await, "");
+    let (answer, ending) = answer_to(&brief.await, "").await;
+    ending.unwrap();
+    assert_eq!(answer, "");
 }
 
 async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {

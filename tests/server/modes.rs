@@ -259,7 +259,7 @@ async fn two_tabs_start_one_daily_attempt(backend: Backend) {
         assert_eq!((&replies[0]["counted"], &replies[1]["code"]), (&json!(true), &json!("busy")));
         assert_eq!(daily_of(&world, &one).await["attempt"], json!({"match": replies[0]["match"], "result": "playing"}));
         // Leaving uses the attempt up too: the match is aborted a day after its last event, the computer's seal.
-        one.event(replies[0]["match"].as_str().unwrap(), 2).await;
+        one.event_of(replies[0]["match"].as_str().unwrap(), "sealed").await;
         world.advance(DAY);
         eventually("the match to end", async || world.http().by(&one.user).get("/me").await["activity"].is_null())
             .await;

@@ -21,7 +21,7 @@ pub enum Fault {
     PostgresHang,
     /// Its open connections go silent, and deliver what they held after the server has recovered.
     PostgresStranded,
-    /// Postgres commits a statement with this tag, and its reply is lost.
+    /// Postgres commits such a write, and its reply is lost.
     LostReply(Written, Loss),
     /// Everything dies at once, and the servers come back before Postgres.
     Blackout,
