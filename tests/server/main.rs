@@ -7,19 +7,12 @@
 mod support;
 
 mod accounts;
-mod bad_input;
-mod damage;
-mod fair_play;
+mod clients;
+mod contests;
 mod faults;
-mod kit;
 mod limits;
-mod loadtest;
-mod modes;
+mod lobby;
+mod matches;
 mod operating;
-mod races;
-mod ranked;
-mod rematch;
-mod rooms;
-mod timers;
-mod verify;
-mod watching;
+mod protocol;
+mod tools;

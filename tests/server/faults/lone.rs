@@ -84,7 +84,7 @@ async fn a_full_disk_under_sqlite_is_an_outage_like_any_other() {
     patient.stop(SIGTERM).await;
 
     let mut shell = tokio::process::Command::new("sh");
-    shell.env_clear().kill_on_drop(true).args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_deepsix")]);
+    shell.env_clear().kill_on_drop(true).args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#]).arg(binary());
     let mut server = Process::spawn(shell.args(["--listen", "127.0.0.1:0", "--database-url", &database.url]));
     let (address, pid) = (server.ready().await, server.child.id().unwrap() as i32);
     let (_, hard) = rlimit::Resource::FSIZE.get().unwrap();

@@ -2,6 +2,7 @@
 
 mod chaos;
 mod cluster;
+mod damage;
 mod lone;
 mod nats;
 mod postgres;

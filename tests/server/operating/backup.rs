@@ -1,5 +1,9 @@
 //! Backups, restores, and the move from SQLite to Postgres.
 
+use std::path::PathBuf;
+
+use tokio::process::Command;
+
 use super::*;
 
 on!([sqlite, postgres]: a_backup_taken_in_mid_battle_restores);

@@ -1,6 +1,7 @@
 //! The battle that `scripts/check-image` plays in a container. Run without one, it tries the binary itself.
 
 use nix::sys::signal::Signal;
+use tokio::process::Command;
 
 use super::*;
 

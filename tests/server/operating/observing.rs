@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, fs};
 
 use nix::sys::signal::Signal;
+use tokio::process::Command;
 
 use super::*;
 
@@ -129,7 +130,7 @@ async fn the_fullest_json_log_has_ids_and_no_secret() {
 async fn the_open_file_limit_is_raised_and_a_shortage_is_named() {
     let database = Database::new(Backend::Sqlite).await;
     let mut command = Command::new("sh");
-    command.args(["-c", "ulimit -Sn 64 && ulimit -Hn 200 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_deepsix")]);
+    command.args(["-c", "ulimit -Sn 64 && ulimit -Hn 200 && exec \"$@\"", "sh"]).arg(binary());
     command.args(["--listen", "127.0.0.1:0", "--database-url", &database.url]).kill_on_drop(true);
     let mut server = Process::spawn(&mut command);
     let address = server.ready().await;

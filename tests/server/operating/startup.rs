@@ -4,7 +4,10 @@ use std::{fs, os::unix::fs::PermissionsExt};
 
 use nix::sys::signal::Signal;
 use tempfile::TempDir;
-use tokio::net::{TcpListener, TcpSocket};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    process::Command,
+};
 
 use super::*;
 
@@ -51,7 +54,7 @@ async fn an_unwritable_data_file_is_named() {
     let start = async |url: &str| {
         let mut command = Command::new(if is_root { "setpriv" } else { "env" });
         // Without this capability, root heeds permissions like anyone.
-        command.args(is_root.then_some("--bounding-set=-dac_override")).arg(env!("CARGO_BIN_EXE_deepsix"));
+        command.args(is_root.then_some("--bounding-set=-dac_override")).arg(binary());
         Ran::of(command.args(["--listen", "127.0.0.1:0", "--database-url", url]).kill_on_drop(true)).await
     };
     start(url).await.refused(1, &[file.to_str().unwrap(), "readonly"]);

@@ -22,6 +22,8 @@ pub fn service(variable: &str) -> String {
 
 impl Database {
     pub async fn new(backend: Backend) -> Database {
+        // Building blocks the thread, and later on a running server would take that for an outage.
+        super::binary();
         let folder = TempDir::new().unwrap();
         if backend == Backend::Sqlite {
             return Database { url: format!("sqlite://{}", folder.path().join("deepsix.db").display()), folder };

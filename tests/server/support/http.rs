@@ -3,7 +3,7 @@ use std::net::SocketAddr;
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 pub const PASSWORD: &str = "correct horse";
 
@@ -52,7 +52,7 @@ impl Http {
             #[allow(deprecated)]
             let _ = rustls::crypto::ring::default_provider().install_default();
             // No pool: each test has a runtime of its own.
-            Client::builder().no_proxy().pool_max_idle_per_host(0).timeout(PATIENCE).build().unwrap()
+            Client::builder().no_proxy().pool_max_idle_per_host(0).timeout(TIMEOUT).build().unwrap()
         });
         let mut request =
             CLIENT.request(Method::from_bytes(method.as_bytes()).unwrap(), format!("http://{}{path}", self.address));

@@ -1,3 +1,8 @@
+//! What the tests of every subject share.
+
+mod binary;
+pub mod client_player;
+mod command;
 mod database;
 mod duel;
 mod http;
@@ -5,8 +10,13 @@ mod process;
 mod socket;
 mod world;
 
-use std::time::Duration;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
+pub use binary::binary;
+pub use command::{Ran, admin, admin_command, finished, serve, spawn, try_admin};
 pub use database::{Backend, Database, service};
 pub use duel::{Duel, aim};
 pub use http::{Http, PASSWORD, User};
@@ -16,10 +26,10 @@ pub use socket::Socket;
 pub use world::World;
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub async fn within<T>(what: &str, future: impl Future<Output = T>) -> T {
-    tokio::time::timeout(PATIENCE, future).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+    tokio::time::timeout(TIMEOUT, future).await.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
 }
 
 /// Polls for a state that nothing announces.
@@ -30,6 +40,10 @@ pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
         }
     })
     .await;
+}
+
+pub fn repository_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 /// Makes tests of `async fn name(backend: Backend)`, one for each backend listed.

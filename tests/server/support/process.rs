@@ -9,11 +9,11 @@ use tokio::{
     process::{Child, ChildStderr, ChildStdout, Command},
 };
 
-use super::within;
+use super::{binary, within};
 
 /// The real binary, untouched by this machine's settings.
 pub fn deepsix() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_deepsix"));
+    let mut command = Command::new(binary());
     command.env_clear().stdin(Stdio::null()).kill_on_drop(true);
     command
 }

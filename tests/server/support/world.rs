@@ -11,7 +11,7 @@ use deepsix_server::{
 use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
-use super::{Backend, Database, Http, Socket, User, database::service, within};
+use super::{Backend, Database, Http, PASSWORD, Socket, User, database::service, json, within};
 
 /// Noon on Friday 2026-12-25, UTC.
 pub const START: i64 = 1_798_200_000_000;
@@ -128,5 +128,11 @@ impl World {
     /// A new account, connected.
     pub async fn account(&self, name: &str) -> Socket {
         self.connect(&self.http().account(name).await).await
+    }
+
+    /// A new bot account, connected.
+    pub async fn bot(&self, name: &str) -> Socket {
+        let form = json!({"name": name, "password": PASSWORD, "bot": true});
+        self.connect(&User::of(&self.http().ok("POST", "/accounts", form).await)).await
     }
 }

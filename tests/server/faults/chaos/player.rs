@@ -20,7 +20,7 @@ use super::{
 use crate::support::{Socket, User};
 
 /// Longer than the server takes to answer `unavailable`.
-const REPLY_PATIENCE: Duration = Duration::from_secs(12);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(12);
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 struct Connection<'a> {
@@ -51,7 +51,7 @@ impl Connection<'_> {
     async fn play(&mut self, user: &User, role: Role, rng: &mut StdRng) -> Result<(), String> {
         let welcome = self.call(&json!({"type": "hello", "token": user.token})).await?;
         if welcome["type"] != "welcome" {
-            return self.listen(REPLY_PATIENCE).await.and(Err("no close after a failed hello".into()));
+            return self.listen(REPLY_TIMEOUT).await.and(Err("no close after a failed hello".into()));
         }
         self.known.activity = welcome["activity"].clone();
         self.catch_up(&welcome["activity"]["match"], &welcome).await?;
@@ -100,7 +100,7 @@ impl Connection<'_> {
 
     async fn call(&mut self, command: &Value) -> Result<Value, String> {
         self.stream.send(command.to_string().into()).await.map_err(|_| "broken")?;
-        let deadline = Instant::now() + REPLY_PATIENCE;
+        let deadline = Instant::now() + REPLY_TIMEOUT;
         loop {
             let message = timeout_at(deadline, self.read()).await.map_err(|_| "silent")??;
             match message["type"].as_str() {

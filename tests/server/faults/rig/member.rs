@@ -17,7 +17,7 @@ use tokio::{
     process::{Child, Command},
 };
 
-use crate::support::{Http, eventually, within};
+use crate::support::{Http, binary, eventually, within};
 
 /// How to start a server.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ pub struct Member {
 
 impl Member {
     pub fn respawn(&mut self) {
-        let program = std::env::var("DEEPSIX_BIN").unwrap_or_else(|_| env!("CARGO_BIN_EXE_deepsix").into());
+        let program = std::env::var_os("DEEPSIX_BIN").unwrap_or_else(|| binary().into());
         let mut command = Command::new(program);
         command.env_clear().envs(self.wiring.0.clone()).stdin(Stdio::null()).stdout(Stdio::piped());
         command.stderr(File::options().append(true).open(&self.log).unwrap());

@@ -3,8 +3,7 @@
 use deepsix_protocol::{EndReason, Level, command::BotStart};
 use deepsix_rules::Seat;
 
-use super::player::*;
-use crate::support::*;
+use crate::support::{client_player::*, *};
 
 on_every_backend!(the_computer_plays_on_after_a_restart, a_move_that_it_owed_at_a_restart_is_made_with_nobody_there);
 on!([sqlite]: every_level_finishes_under_presets_and_custom_rules, a_bad_request_starts_nothing);

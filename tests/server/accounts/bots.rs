@@ -4,14 +4,9 @@ use crate::support::*;
 
 on_every_backend!(a_bot_account_is_labelled_wherever_it_appears, no_queue_pairs_a_bot_with_a_person);
 
-pub async fn bot(world: &World, name: &str) -> Socket {
-    let form = json!({"name": name, "password": PASSWORD, "bot": true});
-    world.connect(&User::of(&world.http().ok("POST", "/accounts", form).await)).await
-}
-
 async fn a_bot_account_is_labelled_wherever_it_appears(backend: Backend) {
     let world = World::start(backend).await;
-    let mut duel = Duel::queued([bot(&world, "R2").await, bot(&world, "D2").await], "classic").await.started().await;
+    let mut duel = Duel::queued([world.bot("R2").await, world.bot("D2").await], "classic").await.started().await;
     assert!(duel.resign(0).await["ratings"].is_array());
     let http = world.http();
     for player in [
@@ -39,14 +34,14 @@ async fn no_queue_pairs_a_bot_with_a_person(backend: Backend) {
     {
         let join = json!({"type": "queue_join", "ruleset": ruleset, "rated": rated});
         let mut person = world.account(&format!("Ada{index}")).await;
-        let mut program = bot(&world, &format!("R{index}")).await;
+        let mut program = world.bot(&format!("R{index}")).await;
         person.ok(join.clone()).await;
         program.ok(join.clone()).await;
         // After a minute anyone will do, and the longest waits are served first.
         world.advance(61);
 
         for (waiting, mut newcomer) in
-            [(program, bot(&world, &format!("D{index}")).await), (person, world.account(&format!("Bo{index}")).await)]
+            [(program, world.bot(&format!("D{index}")).await), (person, world.account(&format!("Bo{index}")).await)]
         {
             newcomer.ok(join.clone()).await;
             Duel::once_paired([waiting, newcomer]).await.started().await.resign(0).await;

@@ -5,11 +5,7 @@ use std::{ffi::OsStr, io::Write};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::{
-    finished,
-    relay::{Mischief, Relay},
-    spawn,
-};
+use super::relay::{Mischief, Relay};
 use crate::support::*;
 
 const SEAL_HOLDS: &str = "The opponent's seal holds";

@@ -19,7 +19,7 @@ pub fn rules(spec: Value) -> Option<RulesSpec> {
 pub async fn session(address: SocketAddr, user: &User) -> Session {
     let mut timing = Timing::default();
     (timing.first_retry, timing.longest_retry) = (Duration::from_millis(2), Duration::from_millis(20));
-    (timing.quiet, timing.answer) = (PATIENCE, PATIENCE);
+    (timing.quiet, timing.answer) = (TIMEOUT, TIMEOUT);
     let api = Api::new(&address.to_string()).unwrap().with_token(user.token.as_str());
     Session::open_with(&api, timing).await.unwrap()
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use deepsix_client::MatchView;
 
-use super::in_repository;
 use crate::support::*;
 
 /// The fields whose values the server draws at random.
@@ -50,7 +49,7 @@ impl StandIns {
 
 /// Who, `→`, `←` or `✕`, and the frame, which may run on over indented lines.
 fn script() -> Vec<(String, char, Value)> {
-    let page = std::fs::read_to_string(in_repository("docs/clients.md")).unwrap();
+    let page = std::fs::read_to_string(repository_file("docs/clients.md")).unwrap();
     let blocks = page.split("```frames\n").skip(1).map(|rest| rest.split("```").next().unwrap().replace("\n ", ""));
     let step = |line: &str| {
         let [who, sign, rest] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("not a frame: {line}") };

@@ -1,6 +1,5 @@
 //! `deepsix arena`.
 
-use super::{finished, spawn};
 use crate::support::*;
 
 async fn arena(arguments: &str) -> (bool, String) {

@@ -7,11 +7,8 @@ use deepsix_protocol::{
 };
 use deepsix_rules::{Board, Seat};
 
-use super::{
-    player::*,
-    relay::{Mischief, Relay},
-};
-use crate::support::*;
+use super::relay::{Mischief, Relay};
+use crate::support::{client_player::*, *};
 
 on!([sqlite, cluster]:
     every_command_works_once_though_it_or_its_answer_is_lost,

@@ -4,20 +4,15 @@ use std::net::SocketAddr;
 
 use tokio::process::{Child, Command};
 
-use super::{
-    bot_accounts::bot,
-    finished, in_repository,
-    relay::{Mischief, Relay},
-    spawn,
-};
+use super::relay::{Mischief, Relay};
 use crate::support::*;
 
 const NAMES: [&str; 2] = ["py_bot", "js_bot"];
 
 fn start_both(address: SocketAddr, ruleset: &str, password: &str) -> [Child; 2] {
-    let (mut python, mut node) = (Command::new(in_repository(".venv/bin/python")), Command::new("node"));
-    python.arg(in_repository("examples/bot.py"));
-    node.arg("--experimental-websocket").arg(in_repository("examples/bot.js"));
+    let (mut python, mut node) = (Command::new(repository_file(".venv/bin/python")), Command::new("node"));
+    python.arg(repository_file("examples/bot.py"));
+    node.arg("--experimental-websocket").arg(repository_file("examples/bot.js"));
     [(python, NAMES[0]), (node, NAMES[1])].map(|(mut command, name)| {
         command.args([&format!("http://{address}"), name, ruleset]);
         spawn(command.env("DEEPSIX_PASSWORD", password).env("no_proxy", "*"))
@@ -53,7 +48,7 @@ async fn they_register_and_play_every_ranked_set() {
 #[ignore = "needs Python and Node: run scripts/test"]
 async fn they_carry_on_with_a_match_under_way() {
     let world = World::start(Backend::Sqlite).await;
-    let players = [bot(&world, NAMES[0]).await, bot(&world, NAMES[1]).await];
+    let players = [world.bot(NAMES[0]).await, world.bot(NAMES[1]).await];
     let mut duel = Duel::queued(players, "salvo").await.started().await;
     for _ in 0..3 {
         duel.step(0).await;

@@ -1,0 +1,4 @@
+//! Who a player is.
+
+mod bots;
+mod people;

@@ -1,0 +1,7 @@
+//! The client crate, `deepsix play` and the example bots.
+
+mod examples;
+mod play;
+mod relay;
+mod routes;
+mod session;

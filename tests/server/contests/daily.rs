@@ -1,0 +1,100 @@
+//! The Daily Challenge.
+
+use futures_util::future::join;
+
+use super::{
+    DAY,
+    computer::{beat_the_computer, computers_fleet},
+    world_of_two_twists,
+};
+use crate::support::*;
+
+on_every_backend!(
+    the_first_daily_attempt_counts_and_winners_rank_by_shots,
+    a_daily_attempt_belongs_to_the_day_on_which_it_started,
+    two_tabs_start_one_daily_attempt,
+);
+
+async fn start_daily(socket: &mut Socket, counted: bool) -> String {
+    let reply = socket.ok(json!({"type": "daily_start"})).await;
+    assert_eq!(reply["counted"], counted);
+    reply["match"].as_str().unwrap().into()
+}
+
+async fn daily_of(world: &World, socket: &Socket) -> Value {
+    world.http().by(&socket.user).get("/daily").await
+}
+
+async fn the_first_daily_attempt_counts_and_winners_rank_by_shots(backend: Backend) {
+    let world = world_of_two_twists(backend).await;
+    let mut fleets = Vec::new();
+    for (name, misses) in [("Slow", 2), ("Quick", 0)] {
+        let mut socket = world.account(name).await;
+        let id = start_daily(&mut socket, true).await;
+        fleets.push(computers_fleet(&world, &mut socket, &id).await);
+        beat_the_computer(&world, &mut socket, &id, misses).await;
+        assert_eq!(
+            daily_of(&world, &socket).await["attempt"],
+            json!({"match": id, "result": "won", "shots": 15 + misses})
+        );
+    }
+    assert_ne!(fleets[0], fleets[1]);
+
+    let mut quitter = world.guest().await;
+    let id = start_daily(&mut quitter, true).await;
+    quitter.ok(json!({"type": "resign", "match": id})).await;
+    let practice = start_daily(&mut quitter, false).await;
+    beat_the_computer(&world, &mut quitter, &practice, 0).await;
+    assert_eq!(daily_of(&world, &quitter).await["attempt"]["result"], "lost");
+
+    let first = world.http().get("/daily?limit=1").await;
+    let second = world.http().get(&format!("/daily?cursor={}", first["next"].as_str().unwrap())).await;
+    let row = |page: &Value| {
+        json!([page["standings"][0]["rank"], page["standings"][0]["player"]["name"], page["standings"][1]])
+    };
+    assert_eq!([row(&first), row(&second)], [json!([1, "Quick", null]), json!([2, "Slow", null])]);
+}
+
+async fn a_daily_attempt_belongs_to_the_day_on_which_it_started(backend: Backend) {
+    let mut world = world_of_two_twists(backend).await;
+    let mut socket = world.guest().await;
+    world.advance(DAY / 2 - 1);
+    let friday = daily_of(&world, &socket).await;
+    assert_eq!((&friday["date"], &friday["ends"]), (&json!("2026-12-25"), &json!(world.now() + 1000)));
+    let id = start_daily(&mut socket, true).await;
+    world.advance(1);
+    world.restart().await;
+    socket = world.connect(&socket.user).await;
+    beat_the_computer(&world, &mut socket, &id, 0).await;
+
+    let saturday = daily_of(&world, &socket).await;
+    assert_eq!(
+        (&saturday["date"], &saturday["standings"], saturday.get("attempt")),
+        (&json!("2026-12-26"), &json!([]), None)
+    );
+    assert!(saturday["twist"] != friday["twist"] && socket.event(&id, 1).await["title"] == friday["twist"]["name"]);
+    assert_eq!(saturday["streak"], json!({"current": 1, "best": 1}));
+    let id = start_daily(&mut socket, true).await;
+    beat_the_computer(&world, &mut socket, &id, 0).await;
+    for current in [2, 2, 0] {
+        assert_eq!(daily_of(&world, &socket).await["streak"], json!({"current": current, "best": 2}));
+        world.advance(DAY);
+    }
+}
+
+async fn two_tabs_start_one_daily_attempt(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut one = world.guest().await;
+    let (mut other, start) = (world.connect(&one.user).await, json!({"type": "daily_start"}));
+    for _ in 0..10 {
+        let mut replies: [Value; 2] = join(one.call(start.clone()), other.call(start.clone())).await.into();
+        replies.sort_by_key(|reply| reply["type"] != "ok");
+        assert_eq!((&replies[0]["counted"], &replies[1]["code"]), (&json!(true), &json!("busy")));
+        assert_eq!(daily_of(&world, &one).await["attempt"], json!({"match": replies[0]["match"], "result": "playing"}));
+        // Leaving uses the attempt up too: the match is aborted a day after its last event, the computer's seal.
+        one.event_of(replies[0]["match"].as_str().unwrap(), "sealed").await;
+        world.advance(DAY);
+        eventually("the match to end", async || world.http().by(&one.user).get("/me").await["activity"].is_null())
+            .await;
+    }
+}

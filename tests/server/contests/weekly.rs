@@ -1,0 +1,78 @@
+//! Weekly events.
+
+use super::{DAY, world_of_two_twists};
+use crate::support::*;
+
+on_every_backend!(
+    a_weekly_battle_belongs_to_its_week_across_the_turn_of_the_iso_year,
+    friends_cannot_farm_the_weekly_standings,
+    a_friends_fresh_accounts_give_only_a_few_weekly_points,
+);
+
+/// Each player's name, points and games.
+async fn standings(world: &World, week: &str) -> Value {
+    let standings = world.http().get(&format!("/events/{week}")).await["standings"].take();
+    standings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| json!([row["player"]["name"], row["points"], row["games"]]))
+        .collect()
+}
+
+async fn a_weekly_battle_belongs_to_its_week_across_the_turn_of_the_iso_year(backend: Backend) {
+    let mut world = world_of_two_twists(backend).await;
+    let players = [world.account("Ada").await, world.account("Bo").await];
+    // To the last second of Sunday 3 January 2027, which is still in 2026's 53rd week.
+    world.advance(9 * DAY + DAY / 2 - 1);
+    let event = world.http().get("/events").await["events"][0].take();
+    assert_eq!((&event["week"], &event["ends"]), (&json!("2026-W53"), &json!(world.now() + 1000)));
+    let mut duel = Duel::queued(players, "weekly").await.started().await;
+    let created = duel.seats[0].event(&duel.id, 1).await;
+    assert_eq!((&created["mode"], &created["rules"]), (&json!("weekly"), &event["twist"]["rules"]));
+    world.advance(1);
+    // Without the operator's file, the past week must keep its twist.
+    world.settings.modes_file = None;
+    world.restart().await;
+    duel.reconnect(&world).await;
+    duel.next_event().await;
+    assert_eq!(duel.finish(duel.seat_of("Ada")).await["ratings"], Value::Null);
+    assert_eq!(standings(&world, "2027-W01").await, json!([]));
+
+    let mut duel = Duel::queued(duel.seats, "weekly").await.started().await;
+    duel.resign(duel.seat_of("Ada")).await;
+    assert_eq!(standings(&world, "2026-W53").await, json!([["Ada", 1, 1], ["Bo", 0, 1]]));
+    assert_eq!(standings(&world, "2027-W01").await, json!([["Bo", 1, 1], ["Ada", 0, 1]]));
+    let events = world.http().get("/events").await["events"].take();
+    assert_eq!(
+        (&events[0]["current"], &events[1]["current"], &events[1]["twist"]),
+        (&json!(true), &json!(false), &event["twist"])
+    );
+}
+
+async fn friends_cannot_farm_the_weekly_standings(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut duel = Duel::queued([world.account("Ada").await, world.account("Bo").await], "weekly").await;
+    duel.resign(0).await;
+    for loser in ["Bo", "Bo", "Ada"] {
+        duel = Duel::queued(duel.seats, "weekly").await.started().await;
+        duel.resign(duel.seat_of(loser)).await;
+    }
+    let ada = duel.seats.into_iter().find(|socket| socket.user.name == "Ada").unwrap();
+    let mut duel = Duel::queued([ada, world.guest().await], "weekly").await.started().await;
+    duel.resign(1 - duel.seat_of("Ada")).await;
+    assert_eq!(standings(&world, "2026-W52").await[0], json!(["Ada", 1, 1]));
+}
+
+async fn a_friends_fresh_accounts_give_only_a_few_weekly_points(backend: Backend) {
+    let world = World::with(backend, |settings| settings.no_rate_limits = false).await;
+    let mut ada = world.account("Ada").await;
+    for _ in 0..5 {
+        let mut duel = Duel::queued([ada, world.account("Bo").await], "weekly").await.started().await;
+        let bo = duel.seat_of("Bo");
+        duel.resign(bo).await;
+        world.http().by(&duel.seats[bo].user).ok("DELETE", "/me", json!({"password": PASSWORD})).await;
+        ada = duel.seats.into_iter().nth(1 - bo).unwrap();
+    }
+    assert_eq!(standings(&world, "2026-W52").await, json!([["Ada", 3, 3]]));
+}

@@ -1,0 +1,89 @@
+//! Connections that are silent, slow or too old.
+
+use deepsix_server::settings::Settings;
+use futures_util::SinkExt;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpSocket, TcpStream},
+};
+
+use super::{limited, most};
+use crate::support::*;
+
+on!([sqlite]:
+    a_connection_that_sends_no_headers_is_closed,
+    long_headers_and_old_connections_are_cut_off,
+    a_silent_socket_is_pinged_and_then_closed,
+    a_reader_that_stops_reading_is_closed_and_delays_nobody,
+);
+
+/// Sends raw text and reads until the server hangs up. Gives the answer, and how the reading ended.
+async fn answer_to(world: &World, sent: &str) -> (String, std::io::Result<usize>) {
+    let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
+    stream.write_all(sent.as_bytes()).await.unwrap();
+    let ending = within("the connection to close", stream.read_to_string(&mut answer)).await;
+    (answer, ending)
+}
+
+async fn a_connection_that_sends_no_headers_is_closed(backend: Backend) {
+    let world = limited(backend, |settings| settings.limits.request_timeout = "100ms".parse().unwrap()).await;
+    for sent in ["", "GET /healthz HTTP/1.1\r\nHost: ", "POST /api/v1/tokens HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"] {
+        let (answer, _) = answer_to(&world, sent).await;
+        assert!(answer.is_empty() || answer.starts_with("HTTP/1.1 40"), "{answer}");
+    }
+}
+
+async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
+    let patient = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
+    let narrow = limited(backend, |settings| {
+        patient(settings);
+        settings.limits.header_bytes = most(8192);
+    });
+    let (answer, ending) = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
+    ending.unwrap();
+    assert!(answer.starts_with("HTTP/1.1 431"), "{answer}");
+    let brief = limited(backend, |settings| {
+        patient(settings);
+        settings.limits.connection_lifetime = "100ms".parse().unwrap();
+    });
+    let (answer, ending) = answer_to(&brief.await, "").await;
+    ending.unwrap();
+    assert_eq!(answer, "");
+}
+
+async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {
+    let world =
+        limited(backend, |settings| settings.limits.silence_timeout = Settings::default().limits.silence_timeout).await;
+    let (mut silent, mut lively) = (world.guest().await, world.guest().await);
+    for beat in 1..=3 {
+        lively.ok(json!({"type": "ping"})).await;
+        world.advance(15);
+        lively.until("a ping", |socket| (socket.pings == beat).then_some(())).await;
+    }
+    // Reading would answer the pings, so it waits until the server has hung up.
+    let mut unread = [0; 256];
+    let is_close_frame = |bytes: &[u8]| bytes.contains(&0x88);
+    eventually("a close frame", async || {
+        let count = silent.stream.get_ref().peek(&mut unread).await.unwrap();
+        is_close_frame(&unread[..count])
+    })
+    .await;
+    assert!(unread.windows(2).any(|code| code == 1001u16.to_be_bytes()));
+    assert_ne!(silent.closed().await, 1008);
+    lively.ok(json!({"type": "ping"})).await;
+}
+
+async fn a_reader_that_stops_reading_is_closed_and_delays_nobody(backend: Backend) {
+    let world = World::with(backend, |settings| settings.limits.write_timeout = "2s".parse().unwrap()).await;
+    let mut duel = Duel::in_room(&world, json!({})).await.started().await;
+    let tcp = TcpSocket::new_v4().unwrap();
+    tcp.set_recv_buffer_size(1024).unwrap();
+    let stalled = Socket::over(tcp.connect(world.address()).await.unwrap()).await.unwrap();
+    let mut stalled = stalled.hello(&duel.seats[0].user).await;
+
+    // A reply echoes its id, so these fill the buffers until the server hangs up.
+    let ping = json!({"type": "ping", "id": "x".repeat(16_000)}).to_string();
+    let stall = async { while stalled.stream.send(ping.clone().into()).await.is_ok() {} };
+    let ((), ended) = tokio::join!(within("the server to hang up", stall), duel.finish(1));
+    assert_eq!(ended["winner"], 1);
+}

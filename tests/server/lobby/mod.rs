@@ -1,0 +1,6 @@
+//! How players find a match.
+
+mod fair_play;
+mod ranked;
+mod rematch;
+mod rooms;

@@ -1,0 +1,5 @@
+//! The wire: its schemas, its errors and its documented examples.
+
+mod bad_input;
+mod walkthrough;
+mod wire;

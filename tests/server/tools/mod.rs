@@ -1,0 +1,5 @@
+//! The subcommands that measure and check.
+
+mod arena;
+mod loadtest;
+mod verify;
