@@ -57,7 +57,8 @@ impl Lobby for LobbyApi {
         for client in &mut clients {
             let mut joined: Value =
                 self.0.post(&route, &json!({ "playerID": client.seat, "playerName": "load" })).await?;
-            (client.match_id, client.credentials) = (match_id.clone(), joined["playerCredentials"].take());
+            client.match_id = match_id.clone();
+            client.credentials = joined["playerCredentials"].take();
             client.emit(json!(["sync", match_id, client.seat, client.credentials, 2])).await?;
             client.wait_for(&format!("{EVENT}[\"sync\"")).await?;
         }

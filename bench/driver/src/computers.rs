@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 pub async fn run(port: u16, args: &Args) -> Result<()> {
-    let (api, thoughts) = (Api::new(&format!("127.0.0.1:{port}"))?, Cell::new(0));
+    let api = Api::new(&format!("127.0.0.1:{port}"))?;
+    let thoughts = Cell::new(0);
     let level = if args.hard { Level::Hard } else { Level::Easy };
     let guests = try_join_all((0..args.battles).map(|_| keep_playing(&api, level, &thoughts)));
     if let Ok(Err(error)) = timeout(args.duration, guests).await {

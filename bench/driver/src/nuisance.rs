@@ -35,7 +35,8 @@ struct Count {
 
 pub async fn run(port: u16, args: &Args) -> Result<()> {
     let api = Api::new(&format!("127.0.0.1:{port}"))?;
-    let (mut flooder, mut sleeper) = (Count::default(), Count::default());
+    let mut flooder = Count::default();
+    let mut sleeper = Count::default();
     let both = async {
         tokio::try_join!(
             persist(&api, &mut flooder, flood),

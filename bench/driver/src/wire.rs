@@ -34,7 +34,8 @@ impl Peer {
     }
 
     pub async fn connect(&self, path: &str) -> Result<Socket> {
-        let (config, no_delay) = (WebSocketConfig::default().read_buffer_size(4096), true);
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let no_delay = true;
         Ok(connect_async_with_config(format!("ws://127.0.0.1:{}/{path}", self.port), Some(config), no_delay).await?.0)
     }
 }

@@ -12,8 +12,12 @@ fn any_rules() -> impl Strategy<Value = Rules> {
     (7..=12u8, fleet, select(ShotRule::ALL), any::<[bool; 5]>()).prop_map(|(grid, fleet, shots, switches)| {
         let [touching, advanced, fog, named, waste] = switches;
         let mut rules = Rules::default();
-        (rules.grid, rules.fleet, rules.shots) = (grid, fleet, shots);
-        (rules.touching, rules.advanced, rules.fog) = (touching, advanced, fog);
+        rules.grid = grid;
+        rules.fleet = fleet;
+        rules.shots = shots;
+        rules.touching = touching;
+        rules.advanced = advanced;
+        rules.fog = fog;
         rules.wrecks = if named { Wrecks::Named } else { Wrecks::Shown };
         rules.repeats = if waste { Repeats::Waste } else { Repeats::Refuse };
         loop {

@@ -27,7 +27,8 @@ pub async fn run(flags: ServerFlags) -> anyhow::Result<()> {
     let shortage = observe::raise_open_file_limit(&settings);
     let server = Server::new(settings, Clock::system())?;
 
-    let (address, location) = (listener.local_addr()?, server.location());
+    let address = listener.local_addr()?;
+    let location = server.location();
     tracing::debug!(%address, "starting");
     let mut greeting = format!("Deepsix is listening on http://{address}\nIts data is in {location}\n");
     greeting.extend(metrics_address.map(|address| format!("Its metrics are at http://{address}/metrics\n")));

@@ -29,7 +29,8 @@ const SPARE_FILES: u64 = 300;
 
 /// Raises the limit on open files, or says that it is too low for so many sockets.
 pub fn make_room_for(sockets: u64) -> Result<()> {
-    let (needed, allowed) = (sockets + SPARE_FILES, rlimit::increase_nofile_limit(u64::MAX)?);
+    let needed = sockets + SPARE_FILES;
+    let allowed = rlimit::increase_nofile_limit(u64::MAX)?;
     ensure!(needed <= allowed, "this run needs {needed} open files, but `ulimit -Hn` allows {allowed}");
     Ok(())
 }
@@ -38,9 +39,12 @@ pub fn make_room_for(sockets: u64) -> Result<()> {
 pub async fn run<L: Lobby + 'static>(plan: &Plan, lobby: Rc<L>) -> Result<()> {
     plan.check()?;
     let floor = Rc::new(Floor::new(plan.matches)?);
-    let (thread, mut tables) = (LocalSet::new(), JoinSet::new());
+    let thread = LocalSet::new();
+    let mut tables = JoinSet::new();
     for index in 0..floor.tables.len() {
-        let (floor, lobby, whole_battles) = (floor.clone(), lobby.clone(), plan.whole_battles);
+        let floor = floor.clone();
+        let lobby = lobby.clone();
+        let whole_battles = plan.whole_battles;
         tables.spawn_local_on(async move { Table::new(&floor, &*lobby, index).run(whole_battles).await }, &thread);
     }
     let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{prefix} {wide_bar} {msg}")?);

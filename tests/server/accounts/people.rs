@@ -52,7 +52,8 @@ async fn names_are_unique_and_found_regardless_of_case(backend: Backend) {
 
 async fn a_wrong_name_and_a_wrong_password_get_the_same_answer(backend: Backend) {
     let world = World::start(backend).await;
-    let (http, guest) = (world.http(), world.http().guest().await);
+    let http = world.http();
+    let guest = world.http().guest().await;
     http.account("Ada").await;
     let answer = http.call("POST", "/tokens", credentials("Ada", "wrong password")).await;
     assert_eq!((answer.0, &answer.1["code"]), (401, &json!("bad_credentials")));
@@ -84,7 +85,8 @@ async fn a_guest_becomes_an_account_with_all_that_it_had(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = Duel::in_room(&world, json!({})).await.started().await;
     duel.resign(1).await;
-    let (guest, http) = (duel.seats[0].user.clone(), world.http().by(&duel.seats[0].user));
+    let guest = duel.seats[0].user.clone();
+    let http = world.http().by(&duel.seats[0].user);
     assert_eq!(http.account("Ada").await.id, guest.id);
     assert_eq!(http.get("/me").await["player"], json!({"id": guest.id, "name": "Ada", "guest": false, "bot": false}));
     assert_eq!(http.get("/players/Ada/matches").await["matches"][0]["players"][0]["name"], "Ada");
@@ -100,7 +102,8 @@ async fn signing_out_and_changing_the_password_close_the_right_sockets(backend: 
     assert_eq!(world.http().by(&signed_out.user).call("DELETE", "/tokens/current", Value::Null).await.0, 204);
     assert_eq!(signed_out.closed().await, 1008);
 
-    let (http, change) = (world.http().by(&kept.user), |old, new| json!({"password": old, "new_password": new}));
+    let http = world.http().by(&kept.user);
+    let change = |old, new| json!({"password": old, "new_password": new});
     assert_eq!(http.error("PUT", "/me/password", change("not the one", "battery staple")).await, "401 bad_credentials");
     assert_eq!(http.error("PUT", "/me/password", change(PASSWORD, "short")).await, "400 bad_password");
     other.ok(json!({"type": "ping"})).await;
@@ -120,7 +123,8 @@ async fn deleting_an_account_frees_its_name_and_keeps_its_matches(backend: Backe
     let mut duel =
         Duel::queued([world.account("Ada").await, world.account("Bo").await], "classic").await.started().await;
     let seat = duel.seat_of("Ada");
-    let (ada, proof) = (world.http().by(&duel.seats[seat].user), json!({"password": PASSWORD}));
+    let ada = world.http().by(&duel.seats[seat].user);
+    let proof = json!({"password": PASSWORD});
     assert_eq!(ada.error("DELETE", "/me", proof.clone()).await, "409 busy");
     duel.resign(1 - seat).await;
     assert_eq!(ada.error("DELETE", "/me", Value::Null).await, "401 bad_credentials");

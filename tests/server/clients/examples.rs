@@ -7,10 +7,11 @@ use tokio::process::{Child, Command};
 use super::relay::{Mischief, Relay};
 use crate::support::*;
 
-const NAMES: [&str; 2] = ["py_bot", "js_bot"];
+pub const NAMES: [&str; 2] = ["py_bot", "js_bot"];
 
 fn start_both(address: SocketAddr, ruleset: &str, password: &str) -> [Child; 2] {
-    let (mut python, mut node) = (Command::new(repository_file(".venv/bin/python")), Command::new("node"));
+    let mut python = Command::new(repository_file(".venv/bin/python"));
+    let mut node = Command::new("node");
     python.arg(repository_file("examples/bot.py"));
     node.arg("--experimental-websocket").arg(repository_file("examples/bot.js"));
     [(python, NAMES[0]), (node, NAMES[1])].map(|(mut command, name)| {
@@ -20,7 +21,7 @@ fn start_both(address: SocketAddr, ruleset: &str, password: &str) -> [Child; 2] 
 }
 
 /// Checks that each bot's report agrees with the server's record of its latest match, and returns that.
-async fn reported_match(world: &World, bots: [Child; 2]) -> Value {
+pub async fn reported_match(world: &World, bots: [Child; 2]) -> Value {
     let mut latest = Value::Null;
     for (bot, name) in bots.into_iter().zip(NAMES) {
         let (succeeded, printed) = finished(bot).await;

@@ -1,6 +1,6 @@
 //! The client crate, `deepsix play` and the example bots.
 
-mod examples;
+pub mod examples;
 mod play;
 mod relay;
 mod routes;

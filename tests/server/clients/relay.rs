@@ -61,7 +61,9 @@ async fn carry(mut client: TcpStream, state: Arc<Mutex<State>>) -> Option<()> {
     let address = state.lock().unwrap().server;
     let mut server = TcpStream::connect(address).await.ok()?;
     client.set_nodelay(true).and(server.set_nodelay(true)).ok()?;
-    let (mut up, mut down, mut doomed) = (vec![0; 1 << 16], vec![0; 1 << 16], false);
+    let mut up = vec![0; 1 << 16];
+    let mut down = vec![0; 1 << 16];
+    let mut doomed = false;
     loop {
         select! {
             size = client.read(&mut up) => {

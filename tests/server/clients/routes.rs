@@ -18,7 +18,8 @@ async fn world_and_api() -> (World, Api) {
 #[tokio::test]
 async fn an_account_from_guest_to_deletion() {
     let (_world, api) = world_and_api().await;
-    let (guest, other) = (api.create_guest().await.unwrap(), api.create_guest().await.unwrap().player);
+    let guest = api.create_guest().await.unwrap();
+    let other = api.create_guest().await.unwrap().player;
     let me = api.with_token(guest.token);
     assert_eq!(me.register(&Registration::new("李明", PASSWORD)).await.unwrap().player.id, guest.player.id);
     assert_eq!(api.profile("李明").await.unwrap().player, me.me().await.unwrap().player);

@@ -44,7 +44,8 @@ async fn every_command_works_once_though_it_or_its_answer_is_lost(backend: Backe
         // Under `waste`, the server would accept a shot that was fired again at the next step.
         battle.rules = rules(json!({"preset": "quick_7", "shots": shots, "repeats": "waste"}));
         relay.plan(loss);
-        let (id, mut moves) = (start(&mut session, battle).await, 0);
+        let id = start(&mut session, battle).await;
+        let mut moves = 0;
         while let Some(command) = next_command(&mut session, id).await {
             assert!(relay.has_struck());
             relay.plan(loss);

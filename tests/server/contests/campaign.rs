@@ -7,7 +7,8 @@ on_every_backend!(each_win_unlocks_a_stage_and_progress_follows_the_guest,);
 
 async fn each_win_unlocks_a_stage_and_progress_follows_the_guest(backend: Backend) {
     let mut world = World::start(backend).await;
-    let (mut socket, start) = (world.guest().await, |stage: u32| json!({"type": "campaign_start", "stage": stage}));
+    let mut socket = world.guest().await;
+    let start = |stage: u32| json!({"type": "campaign_start", "stage": stage});
     let progress = async |http: Http| {
         let stages = http.get("/campaign").await["stages"].take();
         ["unlocked", "won"].map(|what| stages.as_array().unwrap().iter().filter(|stage| stage[what] == true).count())
@@ -25,7 +26,8 @@ async fn each_win_unlocks_a_stage_and_progress_follows_the_guest(backend: Backen
             world.restart().await;
             socket = world.connect(&socket.user).await;
         }
-        let (created, stages) = (socket.event(&id, 1).await, world.http().get("/campaign").await["stages"].take());
+        let created = socket.event(&id, 1).await;
+        let stages = world.http().get("/campaign").await["stages"].take();
         let listed = &stages[stage as usize - 1];
         assert_eq!((&created["title"], &created["players"][1]["level"]), (&listed["name"], &listed["level"]));
         beat_the_computer(&world, &mut socket, &id, 0).await;

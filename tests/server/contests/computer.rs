@@ -26,7 +26,8 @@ pub async fn beat_the_computer(world: &World, socket: &mut Socket, id: &str, mut
         } else if state["shots"].as_u64() > Some(0) {
             let shots = aim(socket.events(id), 0, &fleet, state, misses == 0);
             let fire = json!({"type": "fire", "match": id, "step": state["step"], "shots": shots});
-            (seq, misses) = (socket.ok(fire).await["seq"].as_u64().unwrap(), misses.saturating_sub(1));
+            seq = socket.ok(fire).await["seq"].as_u64().unwrap();
+            misses = misses.saturating_sub(1);
         } else {
             seq += 1;
         }

@@ -85,7 +85,8 @@ async fn a_daily_attempt_belongs_to_the_day_on_which_it_started(backend: Backend
 async fn two_tabs_start_one_daily_attempt(backend: Backend) {
     let world = World::start(backend).await;
     let mut one = world.guest().await;
-    let (mut other, start) = (world.connect(&one.user).await, json!({"type": "daily_start"}));
+    let mut other = world.connect(&one.user).await;
+    let start = json!({"type": "daily_start"});
     for _ in 0..10 {
         let mut replies: [Value; 2] = join(one.call(start.clone()), other.call(start.clone())).await.into();
         replies.sort_by_key(|reply| reply["type"] != "ok");

@@ -15,7 +15,8 @@ async fn the_queue_spreads_matches_over_the_nodes(backend: Backend) {
     // On a busy machine, shorter waves overlap, and the node that has the sockets always wins.
     let world = World::with(backend, |settings| settings.timing.pairing = "250ms".parse().unwrap()).await;
     // Everyone comes in by one node.
-    let (http, mut duels) = (world.http(), Vec::new());
+    let http = world.http();
+    let mut duels = Vec::new();
     let guest = async || Socket::sign_in(http.address, &http.guest().await).await;
     eventually("both nodes to have matches", async || {
         duels.push(Duel::queued([guest().await, guest().await], "classic").await);
@@ -49,7 +50,9 @@ async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
     // The worst case: it wakes with no idea that time has passed.
     let sleeper = wiring.clone().patient().set("timing.heartbeat", "1m").start().await;
     let mut duel = duel_across([&sleeper; 2]).await;
-    let (user, stale, fresh) = (duel.seats[0].user.clone(), duel.aim(0, false).await, duel.aim(0, true).await);
+    let user = duel.seats[0].user.clone();
+    let stale = duel.aim(0, false).await;
+    let fresh = duel.aim(0, true).await;
     sleeper.signal(SIGSTOP);
     let asked = duel.seats[0].send(stale).await;
 

@@ -36,7 +36,8 @@ async fn a_damaged_or_missing_row_aborts_only_its_match(backend: Backend) {
     let mut duels = [timed_duel(&world).await, timed_duel(&world).await, timed_duel(&world).await];
     let mut sound = timed_duel(&world).await;
     world.stop().await;
-    let (database, junk) = (&world.database, world.database.bytes("01ff"));
+    let database = &world.database;
+    let junk = world.database.bytes("01ff");
     let [garbled, missing, headless] = duels.each_ref().map(|duel| database.id(&duel.id));
     database.run(&format!("UPDATE live_matches SET recent = {junk} WHERE id = {garbled}")).await;
     database.run(&format!("UPDATE live_matches SET recent = {} WHERE id = {missing}", database.bytes(""))).await;
@@ -58,7 +59,8 @@ async fn a_row_that_fails_the_commit_fails_only_its_own_move(backend: Backend) {
     let world = World::start(backend).await;
     let mut duels = futures_util::future::join_all((0..8).map(|_| timed_duel(&world))).await;
     // One match's next append moves its row's records to a key that is taken, which rolls back any batch that it is in.
-    let (id, junk) = (world.database.id(&duels[0].id), world.database.bytes(&"ff".repeat(1000)));
+    let id = world.database.id(&duels[0].id);
+    let junk = world.database.bytes(&"ff".repeat(1000));
     world.database.run(&format!("UPDATE live_matches SET recent = {junk} WHERE id = {id}")).await;
     world.database.run(&format!("INSERT INTO events (match_id, seq, records) VALUES ({id}, 4, {junk})")).await;
     let fire = json!({"type": "fire", "step": 0, "shots": [{"at": "A1"}]});
@@ -70,7 +72,8 @@ async fn a_row_that_fails_the_commit_fails_only_its_own_move(backend: Backend) {
 /// A record from the end of time overflows the referee's arithmetic, which a test build checks.
 async fn an_actor_that_keeps_panicking_aborts_only_its_match(backend: Backend) {
     let mut world = World::start(backend).await;
-    let (mut doomed, mut sound) = (timed_duel(&world).await, timed_duel(&world).await);
+    let mut doomed = timed_duel(&world).await;
+    let mut sound = timed_duel(&world).await;
     world.stop().await;
     let seats = [0, 1].map(|shots| deepsix_rules::SeatState::new(0, shots, shots, 0));
     let event = deepsix_rules::BattleEvent::TimedOut { seats: vec![], next: Some(seats) };

@@ -55,7 +55,8 @@ async fn a_second_server_on_postgres_waits_until_the_first_has_gone() {
     let mut first = wiring.start().await;
     let mut duel = duel_across([&first; 2]).await;
 
-    let (mut second, mut clustered) = (wiring.spawn(), wiring.set("nats.url", &service("DEEPSIX_TEST_NATS")).spawn());
+    let mut second = wiring.spawn();
+    let mut clustered = wiring.set("nats.url", &service("DEEPSIX_TEST_NATS")).spawn();
     for rival in [&second, &clustered] {
         rival.logs("another server holds this database").await;
     }
@@ -80,13 +81,15 @@ async fn a_full_disk_under_sqlite_is_an_outage_like_any_other() {
     let database = Database::new(Backend::Sqlite).await;
     let mut patient = Wiring::to(&database.url).patient().start().await;
     let mut duel = duel_across([&patient; 2]).await;
-    let (fire, user) = (duel.aim(0, true).await, duel.seats[0].user.clone());
+    let fire = duel.aim(0, true).await;
+    let user = duel.seats[0].user.clone();
     patient.stop(SIGTERM).await;
 
     let mut shell = tokio::process::Command::new("sh");
     shell.env_clear().kill_on_drop(true).args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#]).arg(binary());
     let mut server = Process::spawn(shell.args(["--listen", "127.0.0.1:0", "--database-url", &database.url]));
-    let (address, pid) = (server.ready().await, server.child.id().unwrap() as i32);
+    let address = server.ready().await;
+    let pid = server.child.id().unwrap() as i32;
     let (_, hard) = rlimit::Resource::FSIZE.get().unwrap();
     let allow = |bytes| rlimit::prlimit(pid, rlimit::Resource::FSIZE, Some((bytes, hard)), None).unwrap();
     let (first_resumed, mut socket) = insist(address, &user, &[], is_kind("resumed")).await;

@@ -93,7 +93,8 @@ async fn two_clusters_share_one_nats_by_prefix(backend: Backend) {
         let url = signed_in(&nats, &format!("{name}:p%40ss%20{name}"));
         cluster_on(backend, &url, |nats| nats.prefix = name.into()).await
     };
-    let (east, west) = (confined("east").await, confined("west").await);
+    let east = confined("east").await;
+    let west = confined("west").await;
     tokio::join!(plays(&east), plays(&west));
 
     let refusal = refusal(&east, &signed_in(&nats, "east:hunter2")).await;
@@ -133,7 +134,9 @@ fn openssl(folder: &Path, arguments: &str) {
 }
 
 async fn a_credentials_file_is_used(backend: Backend) {
-    let (operator, account, user) = (KeyPair::new_operator(), KeyPair::new_account(), KeyPair::new_user());
+    let operator = KeyPair::new_operator();
+    let account = KeyPair::new_account();
+    let user = KeyPair::new_user();
     let unlimited = json!({"subs": -1, "data": -1, "payload": -1, "conn": -1});
     let nats = OwnNats::new(&format!(
         "operator: {}\nresolver: MEMORY\nresolver_preload: {{ {}: {} }}",
@@ -144,7 +147,8 @@ async fn a_credentials_file_is_used(backend: Backend) {
     .await;
     let block = |name, text| format!("-----BEGIN {name}-----\n{text}\n------END {name}------\n");
     let file = tempfile::NamedTempFile::new().unwrap();
-    let (token, seed) = (jwt(&account, &user, "user", unlimited), user.seed().unwrap());
+    let token = jwt(&account, &user, "user", unlimited);
+    let seed = user.seed().unwrap();
     std::fs::write(&file, block("NATS USER JWT", token) + &block("USER NKEY SEED", seed)).unwrap();
 
     let world = cluster_on(backend, nats.url(), |nats| nats.credentials_file = Some(file.path().into())).await;
@@ -153,7 +157,8 @@ async fn a_credentials_file_is_used(backend: Backend) {
 }
 
 fn jwt(issuer: &KeyPair, subject: &KeyPair, kind: &str, mut claims: Value) -> String {
-    (claims["type"], claims["version"]) = (json!(kind), json!(2));
+    claims["type"] = json!(kind);
+    claims["version"] = json!(2);
     let body = json!({"iss": issuer.public_key(), "sub": subject.public_key(), "iat": 1, "nats": claims});
     let parts = [json!({"typ": "JWT", "alg": "ed25519-nkey"}), body];
     let signed = parts.map(|part| BASE64URL_NOPAD.encode(part.to_string().as_bytes())).join(".");

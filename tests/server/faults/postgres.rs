@@ -136,7 +136,9 @@ async fn a_node_without_a_lease_writes_nothing(backend: Backend) {
     // It never looks at its lease, so only the store can stop it.
     let world = World::with(backend, |settings| {
         let timing = &mut settings.timing;
-        [timing.heartbeat, timing.outage, timing.lease] = ["1h", "4h", "5h"].map(|text| text.parse().unwrap());
+        timing.heartbeat = "1h".parse().unwrap();
+        timing.outage = "4h".parse().unwrap();
+        timing.lease = "5h".parse().unwrap();
     })
     .await;
     let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;

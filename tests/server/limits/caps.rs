@@ -13,7 +13,9 @@ on!([sqlite]:
 async fn sockets_are_capped_by_player_by_address_and_in_all(backend: Backend) {
     let world = limited(backend, |settings| {
         let limits = &mut settings.limits;
-        (limits.sockets_per_player, limits.sockets_per_address, limits.sockets) = (most(1), most(2), most(3));
+        limits.sockets_per_player = most(1);
+        limits.sockets_per_address = most(2);
+        limits.sockets = most(3);
     })
     .await;
     let open = async |host: u8| Socket::forwarded_for(world.address(), &format!("192.0.2.{host}")).await;
@@ -22,7 +24,8 @@ async fn sockets_are_capped_by_player_by_address_and_in_all(backend: Backend) {
         other => other.map(|_| 101).unwrap(),
     };
     let user = world.http().guest().await;
-    let (_first, mut second) = (open(1).await.unwrap().hello(&user).await, open(1).await.unwrap());
+    let _first = open(1).await.unwrap().hello(&user).await;
+    let mut second = open(1).await.unwrap();
     assert_eq!(status(open(1).await), 429);
     let _third = open(2).await.unwrap();
     assert_eq!(status(open(3).await), 503);
@@ -35,11 +38,14 @@ async fn sockets_are_capped_by_player_by_address_and_in_all(backend: Backend) {
 
 async fn watching_is_capped_by_socket_and_by_match(backend: Backend) {
     let world = limited(backend, |settings| {
-        (settings.limits.watches_per_socket, settings.limits.spectators_per_match) = (most(1), most(1));
+        settings.limits.watches_per_socket = most(1);
+        settings.limits.spectators_per_match = most(1);
     })
     .await;
-    let (mut one, other) = (Duel::in_room(&world, json!({})).await, Duel::in_room(&world, json!({})).await);
-    let (mut first, mut second) = (world.guest().await, world.guest().await);
+    let mut one = Duel::in_room(&world, json!({})).await;
+    let other = Duel::in_room(&world, json!({})).await;
+    let mut first = world.guest().await;
+    let mut second = world.guest().await;
     first.ok(one.command("watch")).await;
     assert_eq!(first.outcome(other.command("watch")).await, "rate_limited");
     assert_eq!(second.outcome(one.command("watch")).await, "rate_limited");

@@ -19,7 +19,8 @@ on!([sqlite]:
 
 /// Sends raw text and reads until the server hangs up. Gives the answer, and how the reading ended.
 async fn answer_to(world: &World, sent: &str) -> (String, std::io::Result<usize>) {
-    let (mut stream, mut answer) = (TcpStream::connect(world.address()).await.unwrap(), String::new());
+    let mut stream = TcpStream::connect(world.address()).await.unwrap();
+    let mut answer = String::new();
     stream.write_all(sent.as_bytes()).await.unwrap();
     let ending = within("the connection to close", stream.read_to_string(&mut answer)).await;
     (answer, ending)
@@ -54,7 +55,8 @@ async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
 async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {
     let world =
         limited(backend, |settings| settings.limits.silence_timeout = Settings::default().limits.silence_timeout).await;
-    let (mut silent, mut lively) = (world.guest().await, world.guest().await);
+    let mut silent = world.guest().await;
+    let mut lively = world.guest().await;
     for beat in 1..=3 {
         lively.ok(json!({"type": "ping"})).await;
         world.advance(15);

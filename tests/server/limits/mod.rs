@@ -13,7 +13,8 @@ use crate::support::*;
 /// The test's own address is a trusted proxy, so that it can speak for others.
 async fn limited(backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
     World::with(backend, |settings| {
-        (settings.no_rate_limits, settings.trusted_proxies) = (false, vec!["127.0.0.1".parse().unwrap()]);
+        settings.no_rate_limits = false;
+        settings.trusted_proxies = vec!["127.0.0.1".parse().unwrap()];
         adjust(settings);
     })
     .await

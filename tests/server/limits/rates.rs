@@ -15,7 +15,8 @@ on!([sqlite]:
 
 async fn commands_come_in_bursts_of_40_and_a_flood_is_closed(backend: Backend) {
     let world = limited(backend, |_| {}).await;
-    let (mut socket, ping) = (world.guest().await, json!({"type": "ping"}));
+    let mut socket = world.guest().await;
+    let ping = json!({"type": "ping"});
     for allowed in [40, 20] {
         for _ in 0..allowed {
             socket.ok(ping.clone()).await;
@@ -35,7 +36,8 @@ async fn each_costly_route_has_a_rate_by_address(backend: Backend) {
     let world = limited(backend, |settings| {
         let rates = &mut settings.rates;
         for rate in [&mut rates.sign_ups, &mut rates.sign_ins, &mut rates.code_guesses, &mut rates.layouts] {
-            (rate.burst, rate.refill) = (most(2), "1m".parse().unwrap());
+            rate.burst = most(2);
+            rate.refill = "1m".parse().unwrap();
         }
     })
     .await;
@@ -58,23 +60,27 @@ async fn each_costly_route_has_a_rate_by_address(backend: Backend) {
         world.advance(30);
         assert_eq!(call("2001:db8::1").await, None, "{path}");
     }
-    let (mut socket, guess) = (world.guest().await, json!({"type": "room_join", "code": "AAAAAA"}));
+    let mut socket = world.guest().await;
+    let guess = json!({"type": "room_join", "code": "AAAAAA"});
     for expected in ["not_found", "not_found", "rate_limited"] {
         assert_eq!(socket.outcome(guess.clone()).await, expected);
     }
 }
 
 async fn a_forwarding_header_counts_only_from_a_trusted_proxy(backend: Backend) {
-    let world =
-        limited(backend, |settings| (settings.trusted_proxies, settings.rates.sign_ups.burst) = (vec![], most(1)))
-            .await;
+    let world = limited(backend, |settings| {
+        settings.trusted_proxies = vec![];
+        settings.rates.sign_ups.burst = most(1);
+    })
+    .await;
     world.http().forwarded_for("192.0.2.1").guest().await;
     assert_eq!(world.http().forwarded_for("192.0.2.2").error("POST", "/guests", Value::Null).await, "429 rate_limited");
 }
 
 async fn strangers_guesses_are_limited_and_do_not_lock_the_owner_out(backend: Backend) {
     let world = limited(backend, |settings| {
-        (settings.rates.password_guesses.burst, settings.rates.account_guesses.burst) = (most(2), most(5));
+        settings.rates.password_guesses.burst = most(2);
+        settings.rates.account_guesses.burst = most(5);
     })
     .await;
     let sign_in = async |host: u8, password: &str| {
@@ -100,7 +106,8 @@ async fn strangers_guesses_are_limited_and_do_not_lock_the_owner_out(backend: Ba
 async fn a_classroom_of_40_behind_one_address_can_play(backend: Backend) {
     let world = World::with(backend, |settings| settings.no_rate_limits = false).await;
     let pupil = async |number: usize| {
-        let (name, http) = (format!("pupil{number}"), world.http());
+        let name = format!("pupil{number}");
+        let http = world.http();
         http.by(&http.guest().await).account(&name).await;
         let user = User::of(&http.ok("POST", "/tokens", json!({"name": name, "password": PASSWORD})).await);
         for _ in 0..4 {
@@ -109,7 +116,8 @@ async fn a_classroom_of_40_behind_one_address_can_play(backend: Backend) {
         (world.connect(&user).await, world.connect(&user).await)
     };
     let lesson = async |desk: usize| {
-        let (left, right) = (pupil(2 * desk).await, pupil(2 * desk + 1).await);
+        let left = pupil(2 * desk).await;
+        let right = pupil(2 * desk + 1).await;
         let mut duel = Duel::hosted([left.0, right.0], json!({"preset": "quick_7"})).await.started().await;
         assert_eq!(duel.finish(0).await["winner"], 0);
         (duel, left.1, right.1)

@@ -38,7 +38,8 @@ async fn is_waiting(world: &World, socket: &Socket) -> bool {
 async fn a_block_keeps_two_players_apart_until_it_is_lifted(backend: Backend) {
     let world = World::with(backend, |settings| settings.limits.blocks_per_player = 1.try_into().unwrap()).await;
     let mut duel = Duel::in_room(&world, json!({})).await;
-    let (http, block) = (world.http().by(&duel.seats[0].user), |user: &User| format!("/me/blocks/{}", user.id));
+    let http = world.http().by(&duel.seats[0].user);
+    let block = |user: &User| format!("/me/blocks/{}", user.id);
     for _ in 0..2 {
         assert_eq!(http.call("PUT", &block(&duel.seats[1].user), Value::Null).await.0, 204);
     }
@@ -68,7 +69,8 @@ async fn a_block_keeps_two_players_apart_until_it_is_lifted(backend: Backend) {
 async fn a_report_is_stored_once(backend: Backend) {
     let world = World::start(backend).await;
     let duel = Duel::in_room(&world, json!({})).await;
-    let (http, other) = (world.http().by(&duel.seats[0].user), &duel.seats[1].user.id);
+    let http = world.http().by(&duel.seats[0].user);
+    let other = &duel.seats[1].user.id;
     let cases = [
         (json!({"player": other, "reason": "stalling", "match": duel.id}), "204 "),
         (json!({"player": other, "reason": "stalling", "match": duel.id}), "204 "),
@@ -110,7 +112,8 @@ async fn whoever_aborts_waits_longer_each_time(backend: Backend) {
 
 async fn the_eleventh_meeting_in_a_day_is_casual(backend: Backend) {
     let world = guarded_world(backend).await;
-    let (mut players, mut modes) = ([world.account("Ada").await, world.account("Bo").await], Vec::new());
+    let mut players = [world.account("Ada").await, world.account("Bo").await];
+    let mut modes = Vec::new();
     for meeting in 0..12 {
         world.advance(if meeting == 11 { 86_400 } else { 10 });
         let mut duel = Duel::queued(players, ["classic", "salvo"][meeting / 2 % 2]).await.started().await;

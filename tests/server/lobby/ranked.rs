@@ -54,7 +54,9 @@ async fn every_ranked_set_plays_to_a_rating_and_a_replay_that_verifies(backend: 
 
 async fn guests_play_casual_and_the_queues_stay_apart(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut rated, mut other_set, mut guest) = (world.account("Ada").await, world.guest().await, world.guest().await);
+    let mut rated = world.account("Ada").await;
+    let mut other_set = world.guest().await;
+    let mut guest = world.guest().await;
     assert_eq!(guest.outcome(json!({"type": "queue_join", "ruleset": "classic"})).await, "account_required");
     assert_eq!(rated.outcome(json!({"type": "queue_join", "ruleset": "boxed"})).await, "bad_rules");
     rated.ok(json!({"type": "queue_join", "ruleset": "classic"})).await;
@@ -78,7 +80,8 @@ async fn guests_play_casual_and_the_queues_stay_apart(backend: Backend) {
 async fn a_ticket_ends_with_the_last_socket(backend: Backend) {
     let mut world = World::start(backend).await;
     let mut first = world.account("Ada").await;
-    let (user, second) = (first.user.clone(), world.connect(&first.user).await);
+    let user = first.user.clone();
+    let second = world.connect(&first.user).await;
     first.ok(json!({"type": "queue_join", "ruleset": "classic"})).await;
     drop(first);
     let mut rival = world.account("Bo").await;
@@ -117,7 +120,8 @@ async fn bot_accounts_have_a_ladder_of_their_own(backend: Backend) {
 
 async fn history_is_paged_and_shows_others_only_ranked_matches(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut players, mut ids) = ([world.account("Ada").await, world.account("Bo").await], Vec::new());
+    let mut players = [world.account("Ada").await, world.account("Bo").await];
+    let mut ids = Vec::new();
     let ada = world.http().by(&players[0].user);
     for ranked in [true, false, true] {
         let duel = if ranked { Duel::queued(players, "classic").await } else { Duel::hosted(players, json!({})).await };
@@ -152,7 +156,8 @@ async fn leaderboards_page_in_order_and_leave_out_provisional_ratings(backend: B
     }
     Duel::queued([world.account("Cy").await, world.account("Di").await], "salvo").await.started().await.resign(0).await;
 
-    let (mut all, mut query) = (Vec::new(), String::new());
+    let mut all = Vec::new();
+    let mut query = String::new();
     loop {
         let page = world.http().get(&format!("/leaderboards/salvo?provisional=true&limit=3{query}")).await;
         all.extend(

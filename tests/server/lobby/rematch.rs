@@ -18,7 +18,8 @@ async fn both_offers_start_one_unrated_match_that_the_other_side_opens(backend: 
     let world = World::start(backend).await;
     let mut duel =
         Duel::queued([world.account("Ada").await, world.account("Bo").await], "classic").await.started().await;
-    let (first, earlier) = (duel.latest().await["first"].take(), duel.seats[0].event(&duel.id, 1).await);
+    let first = duel.latest().await["first"].take();
+    let earlier = duel.seats[0].event(&duel.id, 1).await;
     duel.resign(0).await;
     let rematch = duel.command("rematch");
     for _ in 0..2 {

@@ -11,7 +11,8 @@ on!([sqlite, cluster]: match_commands_are_refused_in_the_documented_order, weapo
 
 async fn friends_play_custom_rules_to_a_replay_that_verifies(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut host, mut friend) = (world.account("Ada").await, world.guest().await);
+    let mut host = world.account("Ada").await;
+    let mut friend = world.guest().await;
     let asked = json!({"preset": "russian_8", "fleet": [1, 3, 2], "shots": "volley", "wrecks": "named"});
     let code = host.ok(json!({"type": "room_create", "rules": asked, "first": 1})).await["code"].take();
     assert_eq!(host.activity(Some("room")).await["code"], code);
@@ -40,7 +41,8 @@ async fn friends_play_custom_rules_to_a_replay_that_verifies(backend: Backend) {
 async fn a_room_outlives_its_host_and_a_restart_for_a_day(backend: Backend) {
     let mut world = World::start(backend).await;
     let mut host = world.guest().await;
-    let (code, user) = (host.ok(json!({"type": "room_create"})).await["code"].take(), host.user.clone());
+    let code = host.ok(json!({"type": "room_create"})).await["code"].take();
+    let user = host.user.clone();
     drop(host);
     world.restart().await;
     world.advance(86_399);
@@ -56,7 +58,8 @@ async fn a_room_outlives_its_host_and_a_restart_for_a_day(backend: Backend) {
 
 async fn a_room_is_one_activity_and_not_for_its_own_host(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut host, mut other) = (world.guest().await, world.guest().await);
+    let mut host = world.guest().await;
+    let mut other = world.guest().await;
     let join = json!({"type": "room_join", "code": host.ok(json!({"type": "room_create"})).await["code"]});
     assert_eq!(host.outcome(join.clone()).await, "own_room");
     assert_eq!(host.outcome(json!({"type": "room_create"})).await, "busy");
@@ -77,7 +80,8 @@ async fn a_room_is_one_activity_and_not_for_its_own_host(backend: Backend) {
 
 async fn match_commands_are_refused_in_the_documented_order(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut duel, mut stranger) = (Duel::in_room(&world, json!({"shots": "one_shot"})).await, world.guest().await);
+    let mut duel = Duel::in_room(&world, json!({"shots": "one_shot"})).await;
+    let mut stranger = world.guest().await;
     let fire = |step: u32, shots: Value| json!({"type": "fire", "step": step, "shots": shots});
     let at = |square: &str| json!([{"at": square}]);
     let simple = |kind: &str| json!({"type": kind});

@@ -92,7 +92,8 @@ async fn a_move_that_it_owed_at_a_restart_is_made_with_nobody_there(backend: Bac
 async fn a_player_opens_their_first_three_battles_and_aborts_do_not_count(backend: Backend) {
     let world = World::start(backend).await;
     let opener = async |socket: &mut Socket, fights: bool| {
-        let (id, mut first) = (socket.start(json!({"type": "bot_start", "level": "easy"})).await, Value::Null);
+        let id = socket.start(json!({"type": "bot_start", "level": "easy"})).await;
+        let mut first = Value::Null;
         if fights {
             socket.ok(json!({"type": "ready", "match": id})).await;
             first = socket.event_of(&id, "started").await["first"].take();

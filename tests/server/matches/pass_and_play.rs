@@ -31,7 +31,8 @@ impl Device {
 
     /// The match's latest event, or the refusal's code.
     async fn act(&mut self, seat: usize, mut command: Value) -> Value {
-        (command["match"], command["seat"]) = (json!(self.id), json!(seat));
+        command["match"] = json!(self.id);
+        command["seat"] = json!(seat);
         let reply = self.socket.call(command).await;
         match reply["seq"].as_u64() {
             Some(seq) => self.socket.event(&self.id, seq).await,

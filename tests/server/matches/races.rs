@@ -40,7 +40,8 @@ fn casual_ticket() -> Value {
 
 async fn of_ten_who_join_one_code_one_gets_in(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut host, mut guests) = (world.guest().await, join_all((0..10).map(|_| world.guest())).await);
+    let mut host = world.guest().await;
+    let mut guests = join_all((0..10).map(|_| world.guest())).await;
     for _ in 0..ROUNDS {
         let join = json!({"type": "room_join", "code": host.ok(json!({"type": "room_create"})).await["code"]});
         let outcomes = join_all(guests.iter_mut().map(|guest| guest.outcome(join.clone()))).await;
@@ -73,7 +74,8 @@ async fn a_shot_against_the_deadline_lands_or_times_out(backend: Backend) {
             tokio::task::yield_now().await;
         }
         world.advance(10);
-        let (reply, event) = (duel.seats[0].reply(id).await, duel.next_event().await);
+        let reply = duel.seats[0].reply(id).await;
+        let event = duel.next_event().await;
         let outcome = json!([reply["code"], event["kind"]]);
         assert!(outcome == json!([null, "fired"]) || outcome == json!(["stale_step", "timed_out"]), "{outcome}");
         // A shot that beat the clock's jump started a clock that the jump ran out.
@@ -108,7 +110,8 @@ async fn rematch_from_both_sides_starts_one_match(backend: Backend) {
     let mut duel = Duel::in_room(&world, json!({})).await;
     for _ in 0..ROUNDS {
         duel.resign(0).await;
-        let (rematch, [a, b]) = (duel.command("rematch"), &mut duel.seats);
+        let rematch = duel.command("rematch");
+        let [a, b] = &mut duel.seats;
         let replies: [Value; 2] = join(a.ok(rematch.clone()), b.ok(rematch)).await.into();
         duel = Duel::once_paired(duel.seats).await;
         assert_eq!(sorted(replies.iter().map(|reply| reply["match"].as_str())), [None, Some(duel.id.as_str())]);
@@ -137,8 +140,10 @@ async fn rematch_against_queue_join_leaves_one_activity(backend: Backend) {
 
 async fn queue_leave_against_a_pairing_is_ok_or_busy(backend: Backend) {
     let world = World::with(backend, |settings| settings.timing.pairing = "2ms".parse().unwrap()).await;
-    let (mut stayer, mut leaver) = (world.guest().await, world.guest().await);
-    let (mut pings, mut seen) = (0, [0; 2]);
+    let mut stayer = world.guest().await;
+    let mut leaver = world.guest().await;
+    let mut pings = 0;
+    let mut seen = [0; 2];
     // The delay before leaving hunts for the moment of pairing, until each side has won often.
     while seen.iter().any(|&times| times < ROUNDS / 4) {
         both([&mut stayer, &mut leaver], [casual_ticket(), casual_ticket()]).await;
@@ -182,7 +187,9 @@ async fn a_player_is_free_and_rated_the_instant_that_ended_arrives(backend: Back
         duel = duel.started().await;
         // Taking turns to lose keeps the two close enough to be paired at once.
         let loser = ["Ada", "Bo"][round % 2];
-        let (id, resign, seat) = (duel.id.clone(), duel.command("resign"), duel.seat_of(loser));
+        let id = duel.id.clone();
+        let resign = duel.command("resign");
+        let seat = duel.seat_of(loser);
         duel.seats[seat].send(resign).await;
         let requeue = async |socket: &mut Socket| {
             let ended = socket.event_of(&id, "ended").await;
@@ -197,7 +204,8 @@ async fn a_player_is_free_and_rated_the_instant_that_ended_arrives(backend: Back
 
 async fn an_old_socket_closing_leaves_its_replacement_alone(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut player, mut rival) = (world.guest().await, world.guest().await);
+    let mut player = world.guest().await;
+    let mut rival = world.guest().await;
     for _ in 0..ROUNDS {
         player.ok(casual_ticket()).await;
         player = world.connect(&player.user).await;

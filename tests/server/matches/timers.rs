@@ -134,7 +134,8 @@ async fn a_restart_gives_a_fresh_clock_and_loses_nothing(backend: Backend) {
         let query = format!("SELECT seq FROM live_matches WHERE id = {}", world.database.id(&duel.id));
         world.database.count(&query).await as u64
     };
-    (duel.seq, waiting.seq) = (stored(&duel).await, stored(&waiting).await);
+    duel.seq = stored(&duel).await;
+    waiting.seq = stored(&waiting).await;
     world.advance(3_600);
     world.resume().await;
     waiting.reconnect(&world).await;

@@ -54,7 +54,9 @@ async fn no_layout_salt_or_locked_shot_reaches_an_opponent_or_a_spectator(backen
 async fn a_spectator_catches_up_from_where_it_asks_and_can_leave(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = Duel::in_room(&world, json!({"preset": "quick_7"})).await.started().await;
-    let (mut early, mut late, mut leaver) = (world.guest().await, world.guest().await, world.guest().await);
+    let mut early = world.guest().await;
+    let mut late = world.guest().await;
+    let mut leaver = world.guest().await;
     assert_eq!(early.ok(duel.command("watch")).await["seq"], 4);
     assert_eq!(early.pushed("presence").await["online"], json!([true, true]));
     assert_eq!(world.http().by(&early.user).get("/me").await["activity"], Value::Null);
@@ -99,7 +101,8 @@ async fn presence_follows_the_last_socket(backend: Backend) {
     let mut spectator = world.guest().await;
     spectator.ok(duel.command("watch")).await;
     let [stayer, leaver] = duel.seats;
-    let (mut viewers, user) = ([stayer, spectator], leaver.user.clone());
+    let mut viewers = [stayer, spectator];
+    let user = leaver.user.clone();
     let mut see = async |online: [bool; 2]| {
         for viewer in &mut viewers {
             assert_eq!(viewer.pushed("presence").await["online"], json!(online));

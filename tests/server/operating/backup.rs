@@ -26,7 +26,8 @@ impl Past {
         let mut guest = world.guest().await;
         let daily = guest.start(json!({"type": "daily_start"})).await;
         guest.ok(json!({"type": "resign", "match": daily})).await;
-        let (http, bo) = (world.http().by(&guest.user), &ended.seats[0].user.id);
+        let http = world.http().by(&guest.user);
+        let bo = &ended.seats[0].user.id;
         http.ok("PUT", &format!("/me/blocks/{bo}"), Value::Null).await;
         http.ok("POST", "/reports", json!({"player": bo, "reason": "spam"})).await;
 
@@ -63,7 +64,8 @@ fn postgres_tool(name: &str) -> Command {
 
 async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
     let world = World::start(backend).await;
-    let (past, restored) = (Past::make(&world).await, Database::new(backend).await);
+    let past = Past::make(&world).await;
+    let restored = Database::new(backend).await;
     let backup = world.database.folder.path().join("backup");
     let backup = backup.to_str().unwrap();
     if backend == Backend::Sqlite {
@@ -91,7 +93,8 @@ async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
 
 async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
     let mut old = World::start(Backend::Sqlite).await;
-    let (past, postgres) = (Past::make(&old).await, Database::new(backend).await);
+    let past = Past::make(&old).await;
+    let postgres = Database::new(backend).await;
     old.stop().await;
     // Enough rows for several inserts.
     let weeks = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 1201) INSERT INTO weeks SELECT i, '' FROM n";
@@ -114,7 +117,8 @@ async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
 }
 
 async fn a_failed_copy_leaves_postgres_empty(backend: Backend) {
-    let (mut old, postgres) = (World::start(Backend::Sqlite).await, Database::new(backend).await);
+    let mut old = World::start(Backend::Sqlite).await;
+    let postgres = Database::new(backend).await;
     old.http().account("Ada").await;
     old.stop().await;
     // Postgres stores no NUL in text.

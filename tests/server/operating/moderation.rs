@@ -34,7 +34,8 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = ranked_duel(world.address(), ["Ёжик", "Bo"]).await;
     duel.resign(duel.seat_of("Bo")).await;
-    let (live, seat) = (Duel::in_room(&world, json!({})).await, duel.seat_of("Ёжик"));
+    let live = Duel::in_room(&world, json!({})).await;
+    let seat = duel.seat_of("Ёжик");
     let room = duel.seats[seat].ok(json!({"type": "room_create"})).await;
     let id = &duel.seats[seat].user.id;
 
@@ -62,7 +63,8 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
 async fn a_ban_closes_sockets_and_clears_the_leaderboard_until_it_is_lifted(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = ranked_duel(world.address(), ["Ada", "Bo"]).await;
-    let (ada, bo) = (duel.seat_of("Ada"), duel.seat_of("Bo"));
+    let ada = duel.seat_of("Ada");
+    let bo = duel.seat_of("Bo");
     duel.resign(bo).await;
     let user = duel.seats[ada].user.clone();
     let mut other_tab = world.connect(&user).await;
@@ -86,7 +88,8 @@ async fn a_ban_closes_sockets_and_clears_the_leaderboard_until_it_is_lifted(back
 
 async fn a_reset_password_signs_the_account_out_everywhere(backend: Backend) {
     let world = World::start(backend).await;
-    let (mut ada, guest) = (world.account("Ada").await, world.http().guest().await);
+    let mut ada = world.account("Ada").await;
+    let guest = world.http().guest().await;
 
     let reset = admin(&world.database, &["reset-password", "Ada"]).await;
     assert_eq!((&reset["revoked_tokens"], ada.closed().await), (&json!(1), 1008));

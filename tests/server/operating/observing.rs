@@ -112,7 +112,8 @@ async fn the_fullest_json_log_has_ids_and_no_secret() {
     let mut duel = ranked_duel(server.ready().await, ["Ada", "Bo"]).await;
     let ended = duel.resign(0).await;
     duel.outcome(0, json!({"type": "ready"})).await;
-    let (id, user) = (duel.id.clone(), duel.seats[0].user.clone());
+    let id = duel.id.clone();
+    let user = duel.seats[0].user.clone();
     drop(duel);
 
     let log = stop(server).await;

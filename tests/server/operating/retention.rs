@@ -10,9 +10,13 @@ const DAY: i64 = 86_400;
 
 async fn sweeping_world(backend: Backend) -> World {
     World::with(backend, |settings| {
-        let (keep, period) = (&mut settings.retention, |text: &str| text.parse().unwrap());
-        (keep.unranked_matches, keep.guests, keep.tokens) = (period("10d"), period("20d"), period("30d"));
-        (keep.interval, keep.batch) = (period("20ms"), NonZeroU32::new(2).unwrap());
+        let keep = &mut settings.retention;
+        let period = |text: &str| text.parse().unwrap();
+        keep.unranked_matches = period("10d");
+        keep.guests = period("20d");
+        keep.tokens = period("30d");
+        keep.interval = period("20ms");
+        keep.batch = NonZeroU32::new(2).unwrap();
     })
     .await
 }
@@ -28,7 +32,8 @@ async fn only_what_has_outlived_its_time_is_swept(backend: Backend) {
     let world = sweeping_world(backend).await;
     let mut ranked = ranked_duel(world.address(), ["Ada", "Bo"]).await;
     ranked.resign(ranked.seat_of("Bo")).await;
-    let (ranked_id, ada) = (ranked.id.clone(), ranked.seats[ranked.seat_of("Ada")].user.clone());
+    let ranked_id = ranked.id.clone();
+    let ada = ranked.seats[ranked.seat_of("Ada")].user.clone();
     let mut private = Duel::hosted(ranked.seats, json!({})).await.started().await;
     private.resign(0).await;
     let private_page = format!("/matches/{}", private.id);
@@ -69,7 +74,8 @@ async fn only_what_has_outlived_its_time_is_swept(backend: Backend) {
 
 async fn a_guest_who_stays_connected_is_kept(backend: Backend) {
     let world = sweeping_world(backend).await;
-    let (mut connected, _absent) = (world.guest().await, world.http().guest().await);
+    let mut connected = world.guest().await;
+    let _absent = world.http().guest().await;
     // Once it answers, its socket is past the hello.
     connected.ok(json!({"type": "queue_leave"})).await;
     world.advance(15 * DAY);

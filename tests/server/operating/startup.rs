@@ -16,7 +16,8 @@ on!([postgres]: a_wrong_postgres_name_or_user_is_named_without_the_password);
 
 #[tokio::test]
 async fn a_taken_port_is_named() {
-    let (database, taken) = (Database::new(Backend::Sqlite).await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let database = Database::new(Backend::Sqlite).await;
+    let taken = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = taken.local_addr().unwrap().to_string();
     let ran = Ran::of(deepsix().args(["--listen", &address, "--database-url", &database.url])).await;
     ran.refused(1, &["can't listen on", &address, "in use"]);
@@ -46,9 +47,10 @@ async fn a_data_file_that_cannot_be_used_is_named() {
 async fn an_unwritable_data_file_is_named() {
     let mut world = World::start(Backend::Sqlite).await;
     world.stop().await;
-    let (folder, url) = (world.database.folder.path(), &world.database.url);
-    let (file, allow) =
-        (folder.join("deepsix.db"), |path: &_, mode| fs::set_permissions(path, PermissionsExt::from_mode(mode)));
+    let folder = world.database.folder.path();
+    let url = &world.database.url;
+    let file = folder.join("deepsix.db");
+    let allow = |path: &_, mode| fs::set_permissions(path, PermissionsExt::from_mode(mode));
     allow(file.as_path(), 0o400).unwrap();
     let is_root = fs::File::options().append(true).open(&file).is_ok();
     let start = async |url: &str| {
@@ -105,7 +107,8 @@ async fn a_wrong_postgres_name_or_user_is_named_without_the_password(backend: Ba
 #[tokio::test]
 async fn a_bad_modes_file_is_named_by_the_server_and_by_check_config() {
     let database = Database::new(Backend::Sqlite).await;
-    let (file, modes) = (database.folder.path().join("modes.toml"), repository_file("config/modes.toml"));
+    let file = database.folder.path().join("modes.toml");
+    let modes = repository_file("config/modes.toml");
     let misspelt = fs::read_to_string(modes).unwrap().replace("shots = \"volley\"", "shot = \"volley\"");
     for (text, cause) in [(None, "No such file"), (Some("[[stages"), "line 1"), (Some(&*misspelt), "`shot`")] {
         text.inspect(|text| fs::write(&file, text).unwrap());
@@ -119,7 +122,8 @@ async fn a_bad_modes_file_is_named_by_the_server_and_by_check_config() {
 
 #[tokio::test]
 async fn a_cluster_on_sqlite_is_refused() {
-    let (database, nats) = (Database::new(Backend::Sqlite).await, TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let database = Database::new(Backend::Sqlite).await;
+    let nats = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("nats://{}", nats.local_addr().unwrap());
     Ran::of(serve(&database.url).args(["--nats-url", &url]))
         .await
@@ -150,7 +154,8 @@ async fn the_server_reads_the_file_then_variables_then_flags() {
 
 #[tokio::test]
 async fn check_config_prints_a_file_that_reads_back_the_same() {
-    let (folder, variable) = (TempDir::new().unwrap(), ("DEEPSIX_RETENTION_GUESTS", "48h"));
+    let folder = TempDir::new().unwrap();
+    let variable = ("DEEPSIX_RETENTION_GUESTS", "48h");
     let printed = Ran::of(deepsix().arg("check-config").envs([variable])).await.printed();
     assert!(printed.contains("guests = \"2d\""), "{printed}");
     let file = folder.path().join("deepsix.toml");
@@ -165,7 +170,8 @@ async fn check_config_prints_a_file_that_reads_back_the_same() {
 async fn a_newer_database_is_refused_and_left_alone(backend: Backend) {
     let mut world = World::start(backend).await;
     world.stop().await;
-    let (database, columns) = (&world.database, "description, success, checksum, execution_time");
+    let database = &world.database;
+    let columns = "description, success, checksum, execution_time";
     let newer = format!(
         "INSERT INTO _sqlx_migrations (version, {columns}) SELECT 9999, {columns} FROM _sqlx_migrations LIMIT 1"
     );

@@ -9,7 +9,8 @@ on!([sqlite]: a_bad_frame_gets_one_reply_and_leaves_the_socket_open, a_failed_he
 
 async fn bad_requests_get_problems_that_name_their_cause(backend: Backend) {
     let world = World::start(backend).await;
-    let (large, deep) = (json!({"name": "x".repeat(16 * 1024)}).to_string(), "[".repeat(10_000));
+    let large = json!({"name": "x".repeat(16 * 1024)}).to_string();
+    let deep = "[".repeat(10_000);
     let cases = [
         ("POST /accounts", "{", 400, "bad_request", "JSON"),
         ("POST /accounts", &deep, 400, "bad_request", "JSON"),
@@ -62,7 +63,8 @@ async fn odd_text_is_no_fault_of_the_database(backend: Backend) {
         }
     }
     // Cursors that decode, to the ends of their numbers' ranges.
-    let (most, id) = ("feffffffffffffffff01", format!("10{}", "ff".repeat(16)));
+    let most = "feffffffffffffffff01";
+    let id = format!("10{}", "ff".repeat(16));
     let cursors = [
         "ffffffff0f".into(),
         format!("{most}{id}"),

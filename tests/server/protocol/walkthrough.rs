@@ -94,7 +94,8 @@ impl Reader {
 async fn the_frames_are_those_of_a_real_match() {
     let world = World::start(Backend::Sqlite).await;
     let users = HashMap::from([("ada", world.http().account("Ada").await), ("bob", world.http().account("Bob").await)]);
-    let (mut readers, mut stand_ins) = (HashMap::<String, Reader>::new(), StandIns::default());
+    let mut readers = HashMap::<String, Reader>::new();
+    let mut stand_ins = StandIns::default();
     for (who, sign, frame) in script() {
         let reader = readers.entry(who.clone()).or_default();
         if frame["type"] == "hello" {

@@ -18,8 +18,10 @@ pub fn rules(spec: Value) -> Option<RulesSpec> {
 /// A session that returns at once, and never mistakes a busy machine for a dead server.
 pub async fn session(address: SocketAddr, user: &User) -> Session {
     let mut timing = Timing::default();
-    (timing.first_retry, timing.longest_retry) = (Duration::from_millis(2), Duration::from_millis(20));
-    (timing.quiet, timing.answer) = (TIMEOUT, TIMEOUT);
+    timing.first_retry = Duration::from_millis(2);
+    timing.longest_retry = Duration::from_millis(20);
+    timing.quiet = TIMEOUT;
+    timing.answer = TIMEOUT;
     let api = Api::new(&address.to_string()).unwrap().with_token(user.token.as_str());
     Session::open_with(&api, timing).await.unwrap()
 }

@@ -28,7 +28,8 @@ impl Database {
         if backend == Backend::Sqlite {
             return Database { url: format!("sqlite://{}", folder.path().join("deepsix.db").display()), folder };
         }
-        let (server, name) = (service("DEEPSIX_TEST_POSTGRES"), format!("test_{}", uuid::Uuid::new_v4().simple()));
+        let server = service("DEEPSIX_TEST_POSTGRES");
+        let name = format!("test_{}", uuid::Uuid::new_v4().simple());
         let mut admin = PgConnection::connect(&server).await.unwrap();
         sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut admin).await.unwrap();
         let mut url: url::Url = server.parse().unwrap();
@@ -71,7 +72,8 @@ impl Database {
     }
 
     pub async fn set_recent_records(&self, id: &str, records: &[Record]) {
-        let (recent, seq) = (self.bytes(&hex::encode(record::encode(records))), records.last().unwrap().seq);
+        let recent = self.bytes(&hex::encode(record::encode(records)));
+        let seq = records.last().unwrap().seq;
         self.run(&format!("UPDATE live_matches SET recent = {recent}, seq = {seq} WHERE id = {}", self.id(id))).await;
     }
 

@@ -90,7 +90,8 @@ impl Duel {
 
     /// The seat's next `fire`, at ships or at water for as long as there is any.
     pub async fn aim(&mut self, seat: usize, at_ships: bool) -> Value {
-        let (state, enemy) = (self.latest().await["next"]["seats"][seat].take(), self.layout(1 - seat).await);
+        let state = self.latest().await["next"]["seats"][seat].take();
+        let enemy = self.layout(1 - seat).await;
         json!({"type": "fire", "match": self.id, "step": state["step"], "shots": aim(self.seats[seat].events(&self.id), seat, &enemy, &state, at_ships)})
     }
 

@@ -36,8 +36,8 @@ pub struct Process {
 impl Process {
     pub fn spawn(command: &mut Command) -> Process {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (stdout, stderr) =
-            (BufReader::new(child.stdout.take().unwrap()), BufReader::new(child.stderr.take().unwrap()));
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let stderr = BufReader::new(child.stderr.take().unwrap());
         Process { child, stdout: stdout.lines(), stderr: stderr.lines() }
     }
 

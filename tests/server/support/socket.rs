@@ -45,8 +45,17 @@ impl Socket {
             request.headers_mut().insert("x-forwarded-for", client.parse().unwrap());
         }
         let (stream, _) = client_async(request, stream).await?;
-        let (user, welcome, transcript, pings, unread, events, close_code, last_id) = Default::default();
-        Ok(Socket { user, welcome, transcript, pings, stream, unread, events, close_code, last_id })
+        Ok(Socket {
+            user: User::default(),
+            welcome: Value::Null,
+            transcript: Vec::new(),
+            pings: 0,
+            stream,
+            unread: Vec::new(),
+            events: HashMap::new(),
+            close_code: None,
+            last_id: 0,
+        })
     }
 
     pub async fn sign_in(address: SocketAddr, user: &User) -> Socket {
@@ -55,7 +64,8 @@ impl Socket {
 
     pub async fn hello(mut self, user: &User) -> Socket {
         self.write(json!({"type": "hello", "token": user.token}).to_string()).await;
-        (self.user, self.welcome) = (user.clone(), self.pushed("welcome").await);
+        self.user = user.clone();
+        self.welcome = self.pushed("welcome").await;
         self
     }
 
@@ -168,7 +178,8 @@ impl Socket {
         };
         let story = self.events.entry(message["match"].as_str().unwrap().into()).or_default();
         for event in events {
-            let (seq, last) = (event["seq"].as_u64().unwrap(), story.last().map(|last| last["seq"].as_u64().unwrap()));
+            let seq = event["seq"].as_u64().unwrap();
+            let last = story.last().map(|last| last["seq"].as_u64().unwrap());
             assert!(last.is_none_or(|last| seq <= last + 1), "a gap before {event}");
             if last < Some(seq) {
                 story.push(event.clone());

@@ -45,11 +45,13 @@ impl World {
         settings.database.url = Secret::new(&database.url);
         let period = |text: &str| text.parse().unwrap();
         // A busy machine must not look like an outage, nor a jump of the clock like a silent client.
-        (settings.timing.outage, settings.timing.lease, settings.database.timeout) =
-            (period("60s"), period("90s"), period("50s"));
+        settings.timing.outage = period("60s");
+        settings.timing.lease = period("90s");
+        settings.database.timeout = period("50s");
         settings.limits.silence_timeout = period("50years");
-        (settings.timing.heartbeat, settings.timing.pairing, settings.timing.sweep) =
-            (period("100ms"), period("20ms"), period("50ms"));
+        settings.timing.heartbeat = period("100ms");
+        settings.timing.pairing = period("20ms");
+        settings.timing.sweep = period("50ms");
         if backend == Backend::Cluster {
             settings.nats.url = Some(Secret::new(service("DEEPSIX_TEST_NATS")));
             settings.nats.prefix = uuid::Uuid::new_v4().to_string();
@@ -70,8 +72,9 @@ impl World {
     pub async fn resume(&mut self) {
         for _ in 0..if self.settings.nats.url.is_some() { 2 } else { 1 } {
             let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-            let (address, shutdown, (ready, is_ready)) =
-                (listener.local_addr().unwrap(), CancellationToken::new(), oneshot::channel());
+            let address = listener.local_addr().unwrap();
+            let shutdown = CancellationToken::new();
+            let (ready, is_ready) = oneshot::channel();
             let server = Server::new(self.settings.clone(), self.clock.clock()).unwrap();
             let running = server.run(listener, shutdown.clone(), || ready.send(()).unwrap());
             let task = tokio::spawn(async { running.await.unwrap() });

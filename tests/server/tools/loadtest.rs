@@ -25,7 +25,8 @@ async fn plays_every_kind_of_match_and_leaves_none_live(backend: Backend) {
     let lines: Vec<Value> = stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let events: Vec<_> = lines.iter().map(|line| line["event"].as_str().unwrap()).collect();
     assert_eq!(events, ["measuring", "measured", "measuring", "measured", "watched"]);
-    let (paced, flat_out) = (&lines[1], &lines[3]);
+    let paced = &lines[1];
+    let flat_out = &lines[3];
     assert_eq!([&paced["rate"], &flat_out["rate"]], ["50", "max"]);
     assert!(flat_out["max_ms"].as_f64() >= flat_out["p50_ms"].as_f64());
     assert!(lines[4]["events"].as_i64().unwrap() >= 2);

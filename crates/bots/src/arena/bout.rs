@@ -29,7 +29,8 @@ impl Bout {
     }
 
     pub fn play(&mut self, seat: Seat, shooter: Shooter) -> Result<(), TrialError> {
-        let (sight, dice) = (&self.sights[seat], &mut self.dice);
+        let sight = &self.sights[seat];
+        let dice = &mut self.dice;
         let start = ThreadTime::now();
         let chosen = match shooter {
             Shooter::Level(level) => think(level, sight, dice),

@@ -52,7 +52,8 @@ pub fn best_weapon(
 }
 
 fn worth(sight: &Sight, prospects: &Prospects, weapon: Weapon, area: Board) -> f32 {
-    let (search, found) = (prospects.hunt.worth_of(area), prospects.found_in(area));
+    let search = prospects.hunt.worth_of(area);
+    let found = prospects.found_in(area);
     let extra_shot = if sight.rules.shots == ShotRule::HitStreak { found.min(1.0) } else { 0.0 };
     match weapon {
         Weapon::Torpedo => TORPEDO_SHARE * search + FOLLOW_UP * found.min(1.0) + extra_shot,

@@ -124,7 +124,8 @@ impl Wire {
             let deadline = self.asked.map_or(self.heard + timing.quiet, |asked| asked + timing.answer);
             match timeout_at(deadline, self.exchange()).await {
                 Ok(frame) => {
-                    (self.heard, self.asked) = (Instant::now(), None);
+                    self.heard = Instant::now();
+                    self.asked = None;
                     if let Some(message) = frame? {
                         return Ok(message);
                     }

@@ -65,7 +65,8 @@ impl Standing {
         if unseen.is_none() {
             self.last_match = welcome.last_match;
         }
-        (self.player, self.clock) = (welcome.player, (welcome.now, Instant::now()));
+        self.player = welcome.player;
+        self.clock = (welcome.now, Instant::now());
         commands
     }
 

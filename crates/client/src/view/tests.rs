@@ -14,12 +14,15 @@ struct Table {
 
 impl Table {
     fn new(preset: Preset, seed: u64) -> Table {
-        let (rules, id, mut rng) = (preset.rules(), MatchId::random(), StdRng::seed_from_u64(seed));
+        let rules = preset.rules();
+        let id = MatchId::random();
+        let mut rng = StdRng::seed_from_u64(seed);
         let layouts = [(); 2].map(|()| Layout::random(&rules, &mut rng).unwrap());
         let battle = Battle::new(rules.clone(), &layouts, Seat::Zero).unwrap();
         let reveal = layouts.map(|layout| Reveal::new(layout, Salt::random(&mut rng)));
         let players = [(); 2].map(|()| SeatedPlayer::new(Player::new(PlayerId::random(), "p".into(), true, false)));
-        let (viewer, first) = (players[0].player.id, (!rules.shots.is_simultaneous()).then_some(Seat::Zero));
+        let viewer = players[0].player.id;
+        let first = (!rules.shots.is_simultaneous()).then_some(Seat::Zero);
         let created = EventKind::new_created(Box::new(players), rules, Mode::Room, None, None, None, None);
         let view = MatchView::new(id, Some(viewer), Event::new(1, 0, created)).unwrap();
         assert_eq!(view.owed(), Some(Owed::Layout { seat: Seat::Zero }));

@@ -110,7 +110,8 @@ async fn a_silent_server_is_pinged_and_then_left() {
     for limit_ms in [50, 500, 5_000, 50_000] {
         let (server, api) = Server::start().await;
         let mut timing = Timing::default();
-        (timing.quiet, timing.answer) = (Duration::from_millis(1), Duration::from_millis(limit_ms));
+        timing.quiet = Duration::from_millis(1);
+        timing.answer = Duration::from_millis(limit_ms);
         let welcome = tokio::spawn(async move { server.welcome(json!({})).await });
         let Ok(mut session) = Session::open_with(&api, timing).await else { continue };
 

@@ -54,7 +54,9 @@ pub struct Socket(WebSocketStream<TcpStream>);
 pub async fn connected() -> (Session, Server, Socket) {
     let (server, api) = Server::start().await;
     let mut timing = Timing::default();
-    (timing.first_retry, timing.quiet, timing.answer) = (Duration::from_millis(1), FOREVER, FOREVER);
+    timing.first_retry = Duration::from_millis(1);
+    timing.quiet = FOREVER;
+    timing.answer = FOREVER;
     let (session, socket) = tokio::join!(Session::open_with(&api, timing), server.welcome(json!({})));
     (session.unwrap(), server, socket)
 }

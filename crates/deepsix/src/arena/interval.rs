@@ -13,7 +13,9 @@ pub fn mean(values: impl IntoIterator<Item = u32>) -> String {
 
 /// A percentage with Wilson's interval, which stays true near 0 and 100.
 pub fn share(part: usize, whole: usize) -> String {
-    let (part, whole, z_squared) = (part as f64, whole as f64, Z_95 * Z_95);
+    let part = part as f64;
+    let whole = whole as f64;
+    let z_squared = Z_95 * Z_95;
     let centre = part + z_squared / 2.0;
     let reach = Z_95 * (part * (whole - part) / whole + z_squared / 4.0).sqrt();
     let [low, high] = [centre - reach, centre + reach].map(|end| 100.0 * end.max(0.0) / (whole + z_squared));

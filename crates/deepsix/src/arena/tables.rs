@@ -50,7 +50,8 @@ pub fn hiding(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String
             let against = |shooter: Shooter| {
                 trials.play(format!("{name}: {shooter} at {fleets} fleets"), |seed| sink(rules, shooter, fleets, seed))
             };
-            let (density, hard) = (against(Shooter::Density)?, against(Shooter::Level(Hard))?);
+            let density = against(Shooter::Density)?;
+            let hard = against(Shooter::Level(Hard))?;
             let coverage = coverage(&hard, rules.grid);
             rows.push([name.clone(), fleets.to_string(), mean_shots(&density), mean_shots(&hard), coverage]);
         }

@@ -53,7 +53,8 @@ impl Audience {
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let mut spectators = JoinSet::new();
         for node in nodes.into_iter().cycle().take(size as usize) {
-            let (stand, shown) = (stand.clone(), shown.clone());
+            let stand = stand.clone();
+            let shown = shown.clone();
             let spectator = async move {
                 if let Err(error) = spectate(&node, &stand, shown).await {
                     stand.failure.get_or_init(|| error);
@@ -88,7 +89,8 @@ async fn spectate(node: &Api, stand: &Stand, mut shown: watch::Receiver<Option<M
     let place = stand.door.acquire().await?;
     let (mut connection, _) = Connection::open(&sign_up(node, false).await?).await?;
     drop(place);
-    let (mut watched, mut replies_due) = (None, 0);
+    let mut watched = None;
+    let mut replies_due = 0;
     loop {
         tokio::select! {
             changed = shown.changed() => {

@@ -88,7 +88,8 @@ async fn meet_in_room([mut host, mut guest]: [Player; 2]) -> Result<[Player; 2]>
 /// Makes a guest or an account, and gives the routes as that player.
 pub async fn sign_up(node: &Api, account: bool) -> Result<Api> {
     let session = if account {
-        let (name, password): (u64, u128) = rand::random();
+        let name: u64 = rand::random();
+        let password: u128 = rand::random();
         node.register(&Registration::new(format!("load{name:016x}"), format!("{password:032x}"))).await
     } else {
         node.create_guest().await

@@ -78,7 +78,8 @@ mod tests {
     #[test]
     fn a_fleet_is_drawn_with_its_defenses() {
         let mut layout = Layout::new(vec![Ship { at: "B1".parse().unwrap(), len: 2, dir: Direction::Down }]);
-        (layout.mine, layout.aa) = (Some("G3".parse().unwrap()), Some(2));
+        layout.mine = Some("G3".parse().unwrap());
+        layout.aa = Some(2);
         let drawn = fleet(&layout, &Preset::Quick7.rules());
         let drawn = console::strip_ansi_codes(&drawn);
         let expected = "

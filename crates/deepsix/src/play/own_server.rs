@@ -23,7 +23,8 @@ impl OwnServer {
         let server = Server::new(settings, Clock::system())?;
 
         let listener = TcpListener::bind("127.0.0.1:0").await?;
-        let (address, shutdown) = (listener.local_addr()?.to_string(), CancellationToken::new());
+        let address = listener.local_addr()?.to_string();
+        let shutdown = CancellationToken::new();
         let (announce, ready) = oneshot::channel();
         let running = tokio::spawn(server.run(listener, shutdown.clone(), || _ = announce.send(())));
         if ready.await.is_err() {

@@ -155,13 +155,15 @@ impl Table {
         let Some((view, seat)) = self.session.view(id).and_then(|view| Some((view, view.seat()?))) else {
             return Ok(());
         };
-        (self.current, self.told) = (Some((id, seat)), event.seq);
+        self.current = Some((id, seat));
+        self.told = event.seq;
         if let Some(words) = narrate::event(&event.kind, view, seat) {
             self.terminal.say(&words)?;
         }
         match event.kind {
             EventKind::Created { .. } => {
-                (self.draft, self.drawn_for) = (Some(Layout::random(view.rules(), &mut rand::rng())?), None);
+                self.draft = Some(Layout::random(view.rules(), &mut rand::rng())?);
+                self.drawn_for = None;
             }
             EventKind::Ended { .. } => {
                 if view.verify().context("the match does not agree with its seals")?.started {
@@ -212,7 +214,10 @@ impl Table {
                 let (view, _) = self.view().context("there is no match yet: wait, or `quit`")?;
                 match orders::interpret(input, view, self.draft.as_ref())? {
                     Order::Send(command) => return Ok(Some(command)),
-                    Order::Arrange(layout) => (self.draft, self.drawn_for) = (Some(layout), None),
+                    Order::Arrange(layout) => {
+                        self.draft = Some(layout);
+                        self.drawn_for = None;
+                    }
                     Order::Redraw => self.drawn_for = None,
                 }
             }

@@ -138,7 +138,8 @@ impl Battle {
     /// Ends that seat's turn, and begins the other's or the next round.
     fn after_turn_of(&self, ended: Seat, mut seats: [SeatState; 2]) -> [SeatState; 2] {
         let rule = self.rules.shots;
-        (seats[ended].shots, seats[ended].left) = (0, 0);
+        seats[ended].shots = 0;
+        seats[ended].left = 0;
         for seat in Seat::BOTH.into_iter().filter(|&seat| rule.is_simultaneous() || seat != ended) {
             let mut left = rule.shots_per_turn(self.ships_afloat(seat));
             if rule.fires_whole_turn() {

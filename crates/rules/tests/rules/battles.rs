@@ -12,8 +12,12 @@ fn any_rules() -> impl Strategy<Value = Rules> {
         "the fleet fits",
         |(grid, fleet, shots, [touching, advanced, fog, named, waste])| {
             let mut rules = Rules::default();
-            (rules.grid, rules.fleet, rules.shots) = (grid, fleet, shots);
-            (rules.touching, rules.advanced, rules.fog) = (touching, advanced, fog);
+            rules.grid = grid;
+            rules.fleet = fleet;
+            rules.shots = shots;
+            rules.touching = touching;
+            rules.advanced = advanced;
+            rules.fog = fog;
             rules.wrecks = if named { Wrecks::Named } else { Wrecks::Shown };
             rules.repeats = if waste { Repeats::Waste } else { Repeats::Refuse };
             RulesSpec::from(rules).resolve().ok()
@@ -71,7 +75,8 @@ proptest! {
 
 #[test]
 fn one_seat_can_time_out_of_a_simultaneous_round_that_stays_open() {
-    let (rules, mut rng) = (Preset::Salvo.rules(), StdRng::seed_from_u64(1));
+    let rules = Preset::Salvo.rules();
+    let mut rng = StdRng::seed_from_u64(1);
     let layouts = Seat::BOTH.map(|_| Layout::random(&rules, &mut rng).unwrap());
     let mut battle = Battle::new(rules, &layouts, Seat::Zero).unwrap();
     assert_eq!(battle.time_out(&[Seat::Zero]).len(), 1);

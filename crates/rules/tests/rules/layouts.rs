@@ -32,7 +32,9 @@ fn layout_counts_match_the_reference() {
 
 #[test]
 fn classic_layouts_cover_corners_and_the_centre_as_uniform_ones_do() {
-    let (rules, mut rng, draws) = (Preset::Classic.rules(), StdRng::seed_from_u64(1), 20_000);
+    let rules = Preset::Classic.rules();
+    let mut rng = StdRng::seed_from_u64(1);
+    let draws = 20_000;
     let fleets: Vec<Board> = (0..draws).map(|_| Layout::random(&rules, &mut rng).unwrap().ship_squares()).collect();
     let share = |squares: [&str; 4]| {
         let wanted: Board = squares.iter().map(|text| text.parse().unwrap()).collect();
@@ -45,7 +47,8 @@ fn classic_layouts_cover_corners_and_the_centre_as_uniform_ones_do() {
 #[test]
 fn every_layout_of_a_small_fleet_is_equally_likely() {
     let rules = resolve(json!({"grid": 7, "fleet": [6, 6], "touching": false})).unwrap();
-    let (mut rng, layouts) = (StdRng::seed_from_u64(2), count_layouts(7, &rules.fleet, false));
+    let mut rng = StdRng::seed_from_u64(2);
+    let layouts = count_layouts(7, &rules.fleet, false);
     let mut seen = HashMap::<Layout, f64>::new();
     for _ in 0..layouts * 200 {
         *seen.entry(Layout::random(&rules, &mut rng).unwrap()).or_default() += 1.0;
@@ -57,7 +60,8 @@ fn every_layout_of_a_small_fleet_is_equally_likely() {
 
 #[test]
 fn a_random_shooter_needs_the_reference_number_of_shots() {
-    let (rules, mut rng) = (Preset::Boxed.rules(), StdRng::seed_from_u64(3));
+    let rules = Preset::Boxed.rules();
+    let mut rng = StdRng::seed_from_u64(3);
     let mut squares: Vec<_> = Board::full(10).squares().collect();
     let shots = (0..5_000).map(|_| {
         let fleet = Layout::random(&rules, &mut rng).unwrap().ship_squares();

@@ -93,7 +93,8 @@ fn is_stored(acknowledged: &Acknowledged, stored: &Stored) {
 }
 
 fn nobody_lost_to_the_server(id: &str, story: &[Value], outages: &[Outage]) {
-    let (mut started, mut deadline) = (0, 0);
+    let mut started = 0;
+    let mut deadline = 0;
     for event in story {
         assert!(event["cause"] != "server" && event["cause"] != "not_ready", "match {id} was aborted: {event}");
         if event["kind"] == "timed_out" {
@@ -102,7 +103,8 @@ fn nobody_lost_to_the_server(id: &str, story: &[Value], outages: &[Outage]) {
             assert!(struck.is_none(), "match {id} timed out though {:?} struck: {event}", struck.unwrap().fault);
         }
         if let Some(next) = event["next"]["deadline"].as_i64().filter(|&next| next != deadline) {
-            (started, deadline) = (event["time"].as_i64().unwrap(), next);
+            started = event["time"].as_i64().unwrap();
+            deadline = next;
         }
     }
 }

@@ -134,7 +134,8 @@ impl Connection<'_> {
         }
         for event in message["events"].as_array().into_iter().flatten() {
             let id = message["match"].as_str().unwrap();
-            let (story, seq) = (self.known.stories.entry(id.into()).or_default(), event["seq"].as_u64().unwrap());
+            let story = self.known.stories.entry(id.into()).or_default();
+            let seq = event["seq"].as_u64().unwrap();
             assert!(seq as usize <= story.len() + 1, "match {id} has a gap before {event}");
             if seq as usize > story.len() {
                 story.push(event.clone());

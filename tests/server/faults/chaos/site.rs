@@ -27,9 +27,15 @@ pub struct Site {
 impl Site {
     pub async fn new(nodes: usize) -> Site {
         let nats = if nodes > 1 { Some(OwnNats::new("").await) } else { None };
-        let (members, to_postgres, to_nats) = Default::default();
         let doors = Arc::new(Mutex::new(vec![None; nodes]));
-        let mut site = Site { members, to_postgres, to_nats, postgres: OwnPostgres::new().await, nats, doors };
+        let mut site = Site {
+            members: Vec::new(),
+            to_postgres: Vec::new(),
+            to_nats: Vec::new(),
+            postgres: OwnPostgres::new().await,
+            nats,
+            doors,
+        };
         for node in 0..nodes {
             site.to_postgres.push(Proxy::before(site.postgres.url()).await);
             let mut wiring = Wiring::to(&site.to_postgres[node].url);

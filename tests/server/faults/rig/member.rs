@@ -66,7 +66,8 @@ impl Member {
         let mut command = Command::new(program);
         command.env_clear().envs(self.wiring.0.clone()).stdin(Stdio::null()).stdout(Stdio::piped());
         command.stderr(File::options().append(true).open(&self.log).unwrap());
-        (self.child, self.address) = (Some(command.kill_on_drop(true).spawn().unwrap()), None);
+        self.child = Some(command.kill_on_drop(true).spawn().unwrap());
+        self.address = None;
     }
 
     /// Waits until it serves play, for the first time or again.

@@ -75,7 +75,8 @@ fn address_in(url: &Url) -> SocketAddr {
 
 impl Proxy {
     pub async fn before(service_url: &str) -> Proxy {
-        let (listener, mut url) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), Url::parse(service_url).unwrap());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut url = Url::parse(service_url).unwrap();
         let shared = Arc::new(Shared::default());
         shared.plan.lock().unwrap().upstream = Some(address_in(&url));
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
@@ -149,7 +150,8 @@ impl Shared {
     async fn carry(self: Arc<Self>, number: u64, mut client: TcpStream, upstream: SocketAddr) -> io::Result<()> {
         let mut service = TcpStream::connect(upstream).await?;
         client.set_nodelay(true).and(service.set_nodelay(true))?;
-        let ((from_client, to_client), (from_service, to_service)) = (client.split(), service.split());
+        let (from_client, to_client) = client.split();
+        let (from_service, to_service) = service.split();
         tokio::select! {
             sent = self.pump(number, from_client, to_service, Shared::on_request) => sent,
             sent = self.pump(number, from_service, to_client, Shared::on_reply) => sent,
@@ -163,7 +165,8 @@ impl Shared {
         mut to: WriteHalf<'_>,
         meddle: fn(&Shared, &mut [u8]) -> Option<Loss>,
     ) -> io::Result<()> {
-        let (mut buffer, mut held_below) = (vec![0; 32 * 1024], self.held_below.subscribe());
+        let mut buffer = vec![0; 32 * 1024];
+        let mut held_below = self.held_below.subscribe();
         loop {
             let read = from.read(&mut buffer).await;
             // The end of a connection is held like its bytes.

@@ -15,7 +15,8 @@ async fn the_committed_schemas_are_the_generated_ones_and_are_served() {
         ("protocol.schema.json", deepsix_protocol::socket_schema()),
     ];
     for (name, generated) in schemas {
-        let (path, text) = (repository_file("schemas").join(name), format!("{generated:#}\n"));
+        let path = repository_file("schemas").join(name);
+        let text = format!("{generated:#}\n");
         if std::env::var_os("UPDATE_SCHEMAS").is_some() {
             std::fs::write(&path, &text).unwrap();
         }

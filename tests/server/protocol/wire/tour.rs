@@ -6,7 +6,8 @@ use crate::support::*;
 const NONE: Value = Value::Null;
 
 pub async fn take() -> Traffic {
-    let (mut world, mut traffic) = (World::start(Backend::Sqlite).await, Traffic::default());
+    let mut world = World::start(Backend::Sqlite).await;
+    let mut traffic = Traffic::default();
     accounts(&world, &mut traffic).await;
     a_room(&mut world, &mut traffic).await;
     the_queues(&world, &mut traffic).await;
@@ -15,7 +16,8 @@ pub async fn take() -> Traffic {
 }
 
 async fn accounts(world: &World, traffic: &mut Traffic) {
-    let (http, form) = (world.http(), json!({"name": "Cy", "password": PASSWORD}));
+    let http = world.http();
+    let form = json!({"name": "Cy", "password": PASSWORD});
     let guest = User::of(&traffic.request(&http, "POST /guests", NONE).await);
     traffic.aliases.push((guest.name.clone(), "<guest>"));
     traffic.request(&http, "POST /accounts", form.clone()).await;
@@ -38,7 +40,8 @@ async fn accounts(world: &World, traffic: &mut Traffic) {
 /// An advanced battle with a time-out, a restart, a radar, a mine and an interception.
 async fn a_room(world: &mut World, traffic: &mut Traffic) {
     let users = [world.http().account("Ada").await, world.http().account("Bob").await];
-    let (mut ada, mut bob) = (traffic.connect(world, &users[0]).await, world.connect(&users[1]).await);
+    let mut ada = traffic.connect(world, &users[0]).await;
+    let mut bob = world.connect(&users[1]).await;
     let rules = json!({"grid": 7, "fleet": [2], "touching": false, "advanced": true, "timer": 30});
     let room = traffic.command(&mut ada, json!({"type": "room_create", "rules": rules, "first": 0})).await;
     let code = room["code"].as_str().unwrap();
@@ -64,7 +67,8 @@ async fn a_room(world: &mut World, traffic: &mut Traffic) {
         world.http().get(&format!("/matches/{id}")).await["events"][6]["kind"] == "resumed"
     })
     .await;
-    let (mut ada, mut bob) = (traffic.connect(world, &users[0]).await, world.connect(&users[1]).await);
+    let mut ada = traffic.connect(world, &users[0]).await;
+    let mut bob = world.connect(&users[1]).await;
     traffic.act(&mut ada, id, "fire", shot(1, "cannon", "G1")).await;
     traffic.act(&mut bob, id, "radar", json!({"step": 1, "at": "B2"})).await;
     traffic.act(&mut bob, id, "fire", shot(2, "cannon", "A1")).await;
@@ -83,7 +87,8 @@ async fn a_room(world: &mut World, traffic: &mut Traffic) {
 }
 
 async fn the_queues(world: &World, traffic: &mut Traffic) {
-    let (http, mut players) = (world.http(), [world.account("Dee_1").await, world.account("Eve_2").await]);
+    let http = world.http();
+    let mut players = [world.account("Dee_1").await, world.account("Eve_2").await];
     traffic.command(&mut players[0], json!({"type": "queue_join", "ruleset": "classic"})).await;
     traffic.pushes.push(players[0].pushed("activity").await);
     traffic.command(&mut players[0], json!({"type": "queue_leave"})).await;

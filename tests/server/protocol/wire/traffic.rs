@@ -40,7 +40,8 @@ impl Traffic {
     }
 
     pub async fn command(&mut self, socket: &mut Socket, command: Value) -> Value {
-        let (mut sent, reply) = (command.clone(), socket.call(command).await);
+        let mut sent = command.clone();
+        let reply = socket.call(command).await;
         sent["id"] = reply["id"].clone();
         self.commands.push((sent, reply.clone()));
         reply
@@ -48,7 +49,8 @@ impl Traffic {
 
     /// Sends a command for a match, given as its type and its other fields.
     pub async fn act(&mut self, socket: &mut Socket, id: &str, kind: &str, mut fields: Value) -> Value {
-        (fields["type"], fields["match"]) = (json!(kind), json!(id));
+        fields["type"] = json!(kind);
+        fields["match"] = json!(id);
         self.command(socket, fields).await
     }
 

@@ -12,7 +12,10 @@ const TRUTH: [(&str, u8); 2] = [("C3", 3), ("F3", 2)];
 
 fn two_ships() -> Rules {
     let mut rules = Preset::Quick7.rules();
-    (rules.fleet, rules.shots, rules.repeats, rules.advanced) = (vec![3, 2], ShotRule::OneShot, Repeats::Waste, true);
+    rules.fleet = vec![3, 2];
+    rules.shots = ShotRule::OneShot;
+    rules.repeats = Repeats::Waste;
+    rules.advanced = true;
     rules
 }
 
@@ -72,7 +75,8 @@ fn a_named_wreck_may_lie_either_way() {
 #[test]
 fn water_around_a_wreck_is_deduced_under_fog() {
     let mut rules = two_ships();
-    (rules.touching, rules.fog) = (false, true);
+    rules.touching = false;
+    rules.fog = true;
     assert_exact(&rules, [("C3", 3), ("B6", 2)], "B6 C6");
 }
 
