@@ -1,7 +1,7 @@
 //! boardgame.io 0.50's wire: a lobby over HTTP, then Socket.IO events.
 
 use anyhow::Result;
-use deepsix_load::{Heard, Lobby, Order, Player};
+use deepsix_load::{Action, Lobby, Player, Received};
 use futures_util::SinkExt;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
@@ -96,26 +96,26 @@ impl Client {
 impl Player for Client {
     const GETS_REPLIES: bool = false;
 
-    async fn send(&mut self, order: Order) -> Result<()> {
-        let (name, argument) = as_move(order);
+    async fn send(&mut self, action: Action) -> Result<()> {
+        let (name, argument) = as_move(action);
         let payload =
             json!({ "type": name, "args": [argument], "playerID": self.seat, "credentials": self.credentials });
         let action = json!({ "type": "MAKE_MOVE", "payload": payload });
         self.emit(json!(["update", action, self.state_id, self.match_id, self.seat])).await
     }
 
-    async fn hear(&mut self) -> Result<Heard> {
+    async fn receive(&mut self) -> Result<Received> {
         let packet = self.packet().await?;
         let Some(update) = packet.strip_prefix(EVENT.as_bytes()).filter(|event| event.starts_with(b"[\"update\""))
         else {
-            return Ok(Heard::Other);
+            return Ok(Received::Other);
         };
         let (_, _, State { ctx, id }, _): (IgnoredAny, IgnoredAny, State, IgnoredAny) = serde_json::from_slice(update)?;
         self.state_id = id;
         Ok(match ctx.phase.as_deref() {
-            _ if ctx.gameover.is_some() => Heard::Over,
-            Some("battle") => Heard::Turn { mine: ctx.current_player == self.seat },
-            _ => Heard::Other,
+            _ if ctx.gameover.is_some() => Received::Over,
+            Some("battle") => Received::Turn { mine: ctx.current_player == self.seat },
+            _ => Received::Other,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Colyseus 0.18's wire: a seat reserved over HTTP, then frames of one code byte and MessagePack.
 
 use anyhow::{Result, bail, ensure};
-use deepsix_load::{Heard, Lobby, Order, Player};
+use deepsix_load::{Action, Lobby, Player, Received};
 use futures_util::SinkExt;
 use serde::Deserialize;
 use serde_json::json;
@@ -67,24 +67,24 @@ pub struct Client {
 }
 
 impl Player for Client {
-    async fn send(&mut self, order: Order) -> Result<()> {
-        let (name, argument) = as_move(order);
+    async fn send(&mut self, action: Action) -> Result<()> {
+        let (name, argument) = as_move(action);
         let mut frame = vec![ROOM_REQUEST, REQUEST_ID];
         rmp_serde::encode::write(&mut frame, name)?;
         rmp_serde::encode::write(&mut frame, &argument)?;
         Ok(self.socket.send(Message::binary(frame)).await?)
     }
 
-    async fn hear(&mut self) -> Result<Heard> {
+    async fn receive(&mut self) -> Result<Received> {
         Ok(match &receive(&mut self.socket).await?[..] {
-            [ROOM_RESPONSE, REQUEST_ID, STATUS_OK, ..] => Heard::Reply,
+            [ROOM_RESPONSE, REQUEST_ID, STATUS_OK, ..] => Received::Reply,
             [ROOM_RESPONSE | ERROR, ..] => bail!("the room refused a move"),
             [ROOM_DATA, name_header, rest @ ..] => {
                 let body = rest.get(usize::from(name_header & SHORT_LENGTH)..).unwrap_or_default();
                 let Announcement { turn } = rmp_serde::from_slice(body)?;
-                turn.map_or(Heard::Over, |seat| Heard::Turn { mine: seat == self.seat })
+                turn.map_or(Received::Over, |seat| Received::Turn { mine: seat == self.seat })
             }
-            _ => Heard::Other,
+            _ => Received::Other,
         })
     }
 }

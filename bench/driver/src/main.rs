@@ -49,6 +49,6 @@ async fn main() -> Result<()> {
 }
 
 async fn play(plan: &Plan, lobby: impl Lobby + 'static) -> Result<()> {
-    deepsix_load::make_room_for(2 * u64::from(plan.matches))?;
+    deepsix_load::raise_open_file_limit(2 * u64::from(plan.matches))?;
     deepsix_load::run(plan, Rc::new(lobby)).await
 }

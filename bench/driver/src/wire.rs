@@ -1,7 +1,7 @@
 //! What both peers' adapters need: HTTP, a socket set up like the Deepsix client's, and bench/peers' shapes.
 
 use anyhow::{Context, Result, bail};
-use deepsix_load::Order;
+use deepsix_load::Action;
 use deepsix_rules::{Direction, Square};
 use futures_util::StreamExt;
 use serde::{Serialize, de::DeserializeOwned};
@@ -52,16 +52,16 @@ pub async fn receive(socket: &mut Socket) -> Result<Bytes> {
 }
 
 /// An order as the name of a move and its argument.
-pub fn as_move(order: Order) -> (&'static str, Value) {
+pub fn as_move(action: Action) -> (&'static str, Value) {
     let number = |at: Square| at.row() * 10 + at.column();
-    match order {
-        Order::Ready(layout) => {
+    match action {
+        Action::Ready(layout) => {
             let ships = layout.ships.iter();
             let ships = ships
                 .map(|ship| json!({ "at": number(ship.at), "len": ship.len, "across": ship.dir == Direction::Across }));
             ("ready", ships.collect())
         }
-        Order::Fire(at) => ("fire", number(at).into()),
-        Order::Resign => ("resign", Value::Null),
+        Action::Fire(at) => ("fire", number(at).into()),
+        Action::Resign => ("resign", Value::Null),
     }
 }

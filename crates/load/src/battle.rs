@@ -4,17 +4,17 @@ use anyhow::{Context, Result, ensure};
 use deepsix_rules::{Board, Layout, Preset, Square};
 use rand::{Rng, seq::SliceRandom};
 
-use crate::{Heard, Order, Player};
+use crate::{Action, Player, Received};
 
 /// One side's shots to come, and the enemy's ship squares that it has yet to hit.
-struct Gunner {
+struct Shooter {
     shots: Vec<Square>,
     targets: Board,
 }
 
 pub(crate) struct Battle<P> {
     pub players: [P; 2],
-    gunners: [Gunner; 2],
+    shooters: [Shooter; 2],
     /// Who fires next, or `None` once it is over.
     turn: Option<usize>,
 }
@@ -23,14 +23,14 @@ impl<P: Player> Battle<P> {
     pub async fn start(players: [P; 2], rng: &mut impl Rng) -> Result<Battle<P>> {
         let rules = Preset::Classic.rules();
         let layouts = [Layout::random(&rules, rng)?, Layout::random(&rules, rng)?];
-        let gunners = [1, 0].map(|enemy: usize| {
+        let shooters = [1, 0].map(|enemy: usize| {
             let mut shots: Vec<Square> = Board::full(rules.grid).squares().collect();
             shots.shuffle(rng);
-            Gunner { shots, targets: layouts[enemy].ship_squares() }
+            Shooter { shots, targets: layouts[enemy].ship_squares() }
         });
-        let mut battle = Battle { players, gunners, turn: None };
+        let mut battle = Battle { players, shooters, turn: None };
         for (player, layout) in battle.players.iter_mut().zip(layouts) {
-            player.send(Order::Ready(layout)).await?;
+            player.send(Action::Ready(layout)).await?;
         }
         battle.turn = Some(battle.outcome(2).await?.context("the match ended before it started")?);
         Ok(battle)
@@ -43,56 +43,56 @@ impl<P: Player> Battle<P> {
     /// Fires one shot, and waits for its reply and for both sides to see it.
     pub async fn fire(&mut self) -> Result<()> {
         let side = self.turn.context("the battle is over")?;
-        let gunner = &mut self.gunners[side];
-        let at = gunner.shots.pop().context("every square has been fired at")?;
-        let next = if gunner.targets.contains(at) { side } else { 1 - side };
+        let shooter = &mut self.shooters[side];
+        let at = shooter.shots.pop().context("every square has been fired at")?;
+        let next = if shooter.targets.contains(at) { side } else { 1 - side };
         let mut struck = Board::EMPTY;
         struck.insert(at);
-        gunner.targets = gunner.targets - struck;
-        let expected = (!gunner.targets.is_empty()).then_some(next);
-        self.order(side, Order::Fire(at), expected).await
+        shooter.targets = shooter.targets - struck;
+        let expected = (!shooter.targets.is_empty()).then_some(next);
+        self.act(side, Action::Fire(at), expected).await
     }
 
     pub async fn resign(&mut self) -> Result<()> {
-        self.order(self.turn.context("the battle is over")?, Order::Resign, None).await
+        self.act(self.turn.context("the battle is over")?, Action::Resign, None).await
     }
 
     /// Reads one message between moves, which keeps pings answered.
     pub async fn idle(&mut self) -> Result<()> {
-        let (_, heard) = self.hear().await?;
-        ensure!(heard == Heard::Other, "the battle moved on by itself, as when a turn times out");
+        let (_, received) = self.receive().await?;
+        ensure!(received == Received::Other, "the battle moved on by itself, as when a turn times out");
         Ok(())
     }
 
-    async fn order(&mut self, side: usize, order: Order, expected: Option<usize>) -> Result<()> {
-        self.players[side].send(order).await?;
+    async fn act(&mut self, side: usize, action: Action, expected: Option<usize>) -> Result<()> {
+        self.players[side].send(action).await?;
         self.turn = self.outcome(1).await?;
         ensure!(self.turn == expected, "the server's answer to a move is against the rules");
         Ok(())
     }
 
-    /// Waits for the replies and both sides' news, and gives who fires next.
-    async fn outcome(&mut self, orders: u8) -> Result<Option<usize>> {
-        let mut replies_due = if P::GETS_REPLIES { orders } else { 0 };
-        let mut news = [None; 2];
-        while replies_due > 0 || news.contains(&None) {
-            match self.hear().await? {
-                (_, Heard::Reply) => replies_due = replies_due.checked_sub(1).context("a reply came twice")?,
-                (side, Heard::Turn { mine }) => news[side] = Some(Some(if mine { side } else { 1 - side })),
-                (side, Heard::Over) => news[side] = Some(None),
-                (_, Heard::Other) => {}
+    /// Waits for the replies and both sides' events, and gives who fires next.
+    async fn outcome(&mut self, actions: u8) -> Result<Option<usize>> {
+        let mut replies_due = if P::GETS_REPLIES { actions } else { 0 };
+        let mut turns = [None; 2];
+        while replies_due > 0 || turns.contains(&None) {
+            match self.receive().await? {
+                (_, Received::Reply) => replies_due = replies_due.checked_sub(1).context("a reply came twice")?,
+                (side, Received::Turn { mine }) => turns[side] = Some(Some(if mine { side } else { 1 - side })),
+                (side, Received::Over) => turns[side] = Some(None),
+                (_, Received::Other) => {}
             }
         }
-        ensure!(news[0] == news[1], "the two players were told different things");
-        Ok(news[0].flatten())
+        ensure!(turns[0] == turns[1], "the two players were told different things");
+        Ok(turns[0].flatten())
     }
 
-    async fn hear(&mut self) -> Result<(usize, Heard)> {
+    async fn receive(&mut self) -> Result<(usize, Received)> {
         let [first, second] = &mut self.players;
         tokio::select! {
             biased;
-            heard = first.hear() => Ok((0, heard?)),
-            heard = second.hear() => Ok((1, heard?)),
+            received = first.receive() => Ok((0, received?)),
+            received = second.receive() => Ok((1, received?)),
         }
     }
 }
@@ -109,16 +109,16 @@ mod tests {
     impl Player for Favoured {
         const GETS_REPLIES: bool = false;
 
-        async fn send(&mut self, _: Order) -> Result<()> {
+        async fn send(&mut self, _: Action) -> Result<()> {
             Ok(())
         }
 
-        async fn hear(&mut self) -> Result<Heard> {
+        async fn receive(&mut self) -> Result<Received> {
             // Both sides must get a word in.
             if rand::random() {
                 tokio::task::yield_now().await;
             }
-            Ok(Heard::Turn { mine: self.mine })
+            Ok(Received::Turn { mine: self.mine })
         }
     }
 

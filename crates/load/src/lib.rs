@@ -5,21 +5,21 @@
 #![allow(async_fn_in_trait, reason = "everything runs on one thread, so no future need be `Send`")]
 
 mod battle;
-mod conductor;
-mod floor;
 mod pacer;
 mod plan;
 mod report;
-mod table;
+mod runner;
+mod shared;
+mod worker;
 
 use anyhow::Result;
-pub use conductor::{make_room_for, run};
 use deepsix_rules::{Layout, Square};
 pub use plan::Plan;
+pub use runner::{raise_open_file_limit, run};
 
 /// What a player tells the server.
 #[derive(Debug)]
-pub enum Order {
+pub enum Action {
     Ready(Layout),
     Fire(Square),
     Resign,
@@ -27,8 +27,8 @@ pub enum Order {
 
 /// What a message from the server means for the battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Heard {
-    /// An order was accepted.
+pub enum Received {
+    /// An action was accepted.
     Reply,
     /// The battle started or a shot landed, and this says who fires next.
     Turn { mine: bool },
@@ -40,19 +40,19 @@ pub enum Heard {
 
 /// One side's socket.
 pub trait Player {
-    /// Whether the server answers an order, besides announcing its effect.
+    /// Whether the server answers an action, besides announcing its effect.
     const GETS_REPLIES: bool = true;
 
-    async fn send(&mut self, order: Order) -> Result<()>;
+    async fn send(&mut self, action: Action) -> Result<()>;
 
     /// The next message; a refusal is an error. Dropping this future must lose nothing.
-    async fn hear(&mut self) -> Result<Heard>;
+    async fn receive(&mut self) -> Result<Received>;
 }
 
 /// A way to start matches.
 pub trait Lobby {
     type Player: Player;
 
-    /// The two players of a new match, who have yet to place their fleets. `last` have just ended this table's.
-    async fn pair(&self, table: usize, last: Option<[Self::Player; 2]>) -> Result<[Self::Player; 2]>;
+    /// The two players of a new match, who have yet to place their fleets. `last` have just ended this worker's.
+    async fn pair(&self, worker: usize, last: Option<[Self::Player; 2]>) -> Result<[Self::Player; 2]>;
 }

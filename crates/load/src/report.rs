@@ -82,12 +82,12 @@ pub(crate) struct Stage {
 /// A line of `--json`. The two bracket a stage, so that a script can sample the server over the same time.
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(crate) enum Line<'a> {
+pub(crate) enum JsonLine<'a> {
     Measuring,
     Measured(&'a Stage),
 }
 
-impl Line<'_> {
+impl JsonLine<'_> {
     pub fn print(&self) -> Result<()> {
         Ok(writeln!(stdout(), "{}", serde_json::to_string(self)?)?)
     }

@@ -16,7 +16,7 @@ use tokio::{
     try_join,
 };
 
-use super::{audience::Audience, player::Player};
+use super::{player::Player, spectators::Spectators};
 
 /// Percentages of the matches. The rest are rooms.
 pub struct Mix {
@@ -26,27 +26,27 @@ pub struct Mix {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Way {
+enum MatchKind {
     Ranked,
     Casual,
     Room,
 }
 
 impl Mix {
-    fn way_of(&self, table: usize) -> Way {
-        // Steps of 61 visit all hundred slots and spread them well, so a few tables get about the right shares too.
-        match (table * 61 % 100) as u8 {
-            slot if slot < self.ranked => Way::Ranked,
-            slot if slot < self.ranked + self.casual => Way::Casual,
-            _ => Way::Room,
+    fn kind_of(&self, worker: usize) -> MatchKind {
+        // Steps of 61 visit all hundred slots and spread them well, so a few workers get about the right shares too.
+        match (worker * 61 % 100) as u8 {
+            slot if slot < self.ranked => MatchKind::Ranked,
+            slot if slot < self.ranked + self.casual => MatchKind::Casual,
+            _ => MatchKind::Room,
         }
     }
 }
 
-/// The server pairs a table's players with anyone, so a table puts two in and takes any pair out.
+/// The server pairs a worker's players with anyone, so a worker puts two in and takes any pair out.
 struct Queue {
     rated: bool,
-    first_to_hear: RefCell<HashMap<MatchId, Player>>,
+    awaiting_opponent: RefCell<HashMap<MatchId, Player>>,
     paired: mpsc::UnboundedSender<[Player; 2]>,
     pairs: Mutex<mpsc::UnboundedReceiver<[Player; 2]>>,
 }
@@ -54,7 +54,7 @@ struct Queue {
 impl Queue {
     fn new(rated: bool) -> Queue {
         let (paired, pairs) = mpsc::unbounded_channel();
-        Queue { rated, first_to_hear: RefCell::default(), paired, pairs: Mutex::new(pairs) }
+        Queue { rated, awaiting_opponent: RefCell::default(), paired, pairs: Mutex::new(pairs) }
     }
 
     async fn pair(&self, [first, second]: [Player; 2]) -> Result<[Player; 2]> {
@@ -65,9 +65,9 @@ impl Queue {
     async fn join(&self, mut player: Player) -> Result<()> {
         let mut join = QueueJoin::new(Preset::Classic.name());
         join.rated = Some(self.rated);
-        player.ask(join).await?;
+        player.request(join).await?;
         let match_id = player.next_match().await?;
-        let mut waiting = self.first_to_hear.borrow_mut();
+        let mut waiting = self.awaiting_opponent.borrow_mut();
         match waiting.remove(&match_id) {
             Some(opponent) => self.paired.send([opponent, player]).map_err(|_| anyhow!("the queue has closed"))?,
             None => drop(waiting.insert(match_id, player)),
@@ -79,8 +79,8 @@ impl Queue {
 async fn meet_in_room([mut host, mut guest]: [Player; 2]) -> Result<[Player; 2]> {
     let mut create = RoomCreate::new();
     create.rules = Some(RulesSpec::from(Preset::Classic));
-    let code = host.ask(create).await?.code.context("the room has no code")?;
-    guest.ask(RoomJoin::new(code)).await?;
+    let code = host.request(create).await?.code.context("the room has no code")?;
+    guest.request(RoomJoin::new(code)).await?;
     try_join!(host.next_match(), guest.next_match())?;
     Ok([host, guest])
 }
@@ -101,40 +101,40 @@ pub async fn sign_up(node: &Api, account: bool) -> Result<Api> {
     Ok(node.with_token(session.map_err(explain)?.token))
 }
 
-pub struct Venue {
+pub struct ServerLobby {
     nodes: Vec<Api>,
     mix: Mix,
     ranked: Queue,
     casual: Queue,
-    pub audience: Audience,
+    pub spectators: Spectators,
 }
 
-impl Venue {
-    pub fn new(nodes: Vec<Api>, mix: Mix, audience: Audience) -> Venue {
-        Venue { nodes, mix, ranked: Queue::new(true), casual: Queue::new(false), audience }
+impl ServerLobby {
+    pub fn new(nodes: Vec<Api>, mix: Mix, spectators: Spectators) -> ServerLobby {
+        ServerLobby { nodes, mix, ranked: Queue::new(true), casual: Queue::new(false), spectators }
     }
 
-    async fn newcomer(&self, number: usize, way: Way) -> Result<Player> {
-        Player::connect(&sign_up(&self.nodes[number % self.nodes.len()], way == Way::Ranked).await?).await
+    async fn new_player(&self, number: usize, kind: MatchKind) -> Result<Player> {
+        Player::connect(&sign_up(&self.nodes[number % self.nodes.len()], kind == MatchKind::Ranked).await?).await
     }
 }
 
-impl Lobby for Venue {
+impl Lobby for ServerLobby {
     type Player = Player;
 
-    async fn pair(&self, table: usize, last: Option<[Player; 2]>) -> Result<[Player; 2]> {
-        let way = self.mix.way_of(table);
-        let players = match last.filter(|_| way == Way::Ranked || !self.mix.churn) {
+    async fn pair(&self, worker: usize, last: Option<[Player; 2]>) -> Result<[Player; 2]> {
+        let kind = self.mix.kind_of(worker);
+        let players = match last.filter(|_| kind == MatchKind::Ranked || !self.mix.churn) {
             Some(players) => players,
-            None => [self.newcomer(table, way).await?, self.newcomer(table + 1, way).await?],
+            None => [self.new_player(worker, kind).await?, self.new_player(worker + 1, kind).await?],
         };
-        let mut players = match way {
-            Way::Ranked => self.ranked.pair(players).await?,
-            Way::Casual => self.casual.pair(players).await?,
-            Way::Room => meet_in_room(players).await?,
+        let mut players = match kind {
+            MatchKind::Ranked => self.ranked.pair(players).await?,
+            MatchKind::Casual => self.casual.pair(players).await?,
+            MatchKind::Room => meet_in_room(players).await?,
         };
-        if table == 0 {
-            self.audience.turn_to(players[0].next_match().await?).await?;
+        if worker == 0 {
+            self.spectators.switch_to(players[0].next_match().await?).await?;
         }
         Ok(players)
     }
@@ -145,9 +145,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_hundred_tables_hold_the_exact_shares() {
+    fn each_hundred_workers_get_the_exact_shares() {
         let mix = Mix { ranked: 3, casual: 20, churn: false };
-        let count = |way| (250..350).filter(|&table| mix.way_of(table) == way).count();
-        assert_eq!([Way::Ranked, Way::Casual, Way::Room].map(count), [3, 20, 77]);
+        let count = |kind| (250..350).filter(|&worker| mix.kind_of(worker) == kind).count();
+        assert_eq!([MatchKind::Ranked, MatchKind::Casual, MatchKind::Room].map(count), [3, 20, 77]);
     }
 }

@@ -1,8 +1,8 @@
 //! `deepsix loadtest`: real matches against a running server, through the public protocol.
 
-mod audience;
 mod lobby;
 mod player;
+mod spectators;
 
 use std::{
     io::{Write, stdout},
@@ -10,11 +10,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use audience::Audience;
 use clap::value_parser;
 use deepsix_client::Api;
 use deepsix_load::Plan;
-use lobby::{Mix, Venue};
+use lobby::{Mix, ServerLobby};
+use spectators::Spectators;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -40,19 +40,19 @@ pub struct Args {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(args: Args) -> Result<()> {
     ensure!(args.ranked + args.casual <= 100, "--ranked and --casual add up to more than 100");
-    deepsix_load::make_room_for(u64::from(2 * args.plan.matches + args.spectators))?;
+    deepsix_load::raise_open_file_limit(u64::from(2 * args.plan.matches + args.spectators))?;
     let mut nodes = Vec::new();
     for address in &args.servers {
         let api = Api::new(address)?;
         api.check_ready().await.with_context(|| format!("no server is ready at {address}"))?;
         nodes.push(api);
     }
-    let audience = Audience::gather(&args.servers, args.spectators)?;
+    let spectators = Spectators::start(&args.servers, args.spectators)?;
     let mix = Mix { ranked: args.ranked, casual: args.casual, churn: args.churn };
-    let venue = Rc::new(Venue::new(nodes, mix, audience));
-    deepsix_load::run(&args.plan, venue.clone()).await?;
+    let lobby = Rc::new(ServerLobby::new(nodes, mix, spectators));
+    deepsix_load::run(&args.plan, lobby.clone()).await?;
 
-    let events = venue.audience.events_seen()?;
+    let events = lobby.spectators.events_seen()?;
     match (args.spectators, args.plan.json) {
         (0, _) => {}
         (_, true) => writeln!(stdout(), "{}", serde_json::json!({ "event": "watched", "events": events }))?,

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use deepsix_client::{Api, Connection};
-use deepsix_load::{Heard, Order};
+use deepsix_load::{Action, Received};
 use deepsix_protocol::{
     Command, EventKind, MatchId, PlayerId, Reply, ServerMessage,
     command::{Fire, Ready, Resign},
@@ -53,20 +53,19 @@ impl Message {
 pub struct Player {
     id: PlayerId,
     connection: Connection,
-    /// The match, and the seat in it.
-    place: Option<(MatchId, usize)>,
+    match_and_seat: Option<(MatchId, usize)>,
     step: u32,
 }
 
 impl Player {
     pub async fn connect(api: &Api) -> Result<Player> {
         let (connection, welcome) = Connection::open(api).await?;
-        Ok(Player { id: welcome.player.id, connection, place: None, step: 0 })
+        Ok(Player { id: welcome.player.id, connection, match_and_seat: None, step: 0 })
     }
 
     /// Sends a lobby command, and waits for its reply.
-    pub async fn ask(&mut self, command: impl Into<Command>) -> Result<Reply> {
-        self.place = None;
+    pub async fn request(&mut self, command: impl Into<Command>) -> Result<Reply> {
+        self.match_and_seat = None;
         self.connection.send(command).await?;
         loop {
             if let Some(reply) = self.read_in_lobby().await? {
@@ -75,10 +74,10 @@ impl Player {
         }
     }
 
-    /// Waits for the match that the last [`ask`](Self::ask) leads to.
+    /// Waits for the match that the last [`request`](Self::request) leads to.
     pub async fn next_match(&mut self) -> Result<MatchId> {
         loop {
-            if let Some((match_id, _)) = self.place {
+            if let Some((match_id, _)) = self.match_and_seat {
                 return Ok(match_id);
             }
             self.read_in_lobby().await?;
@@ -91,7 +90,7 @@ impl Player {
             ServerMessage::Error { fault, .. } => return Err(fault.into()),
             ServerMessage::Events { match_id, events, .. } => {
                 if let Some(EventKind::Created { players, .. }) = events.first().map(|event| &event.kind) {
-                    self.place = Some((match_id, usize::from(players[1].player.id == self.id)));
+                    self.match_and_seat = Some((match_id, usize::from(players[1].player.id == self.id)));
                 }
             }
             _ => {}
@@ -99,38 +98,38 @@ impl Player {
         Ok(None)
     }
 
-    fn place(&self) -> Result<(MatchId, usize)> {
-        self.place.context("the player has no match")
+    fn match_and_seat(&self) -> Result<(MatchId, usize)> {
+        self.match_and_seat.context("the player has no match")
     }
 }
 
 impl deepsix_load::Player for Player {
-    async fn send(&mut self, order: Order) -> Result<()> {
-        let (match_id, _) = self.place()?;
-        let command: Command = match order {
-            Order::Ready(layout) => {
+    async fn send(&mut self, action: Action) -> Result<()> {
+        let (match_id, _) = self.match_and_seat()?;
+        let command: Command = match action {
+            Action::Ready(layout) => {
                 let mut ready = Ready::new(match_id);
                 ready.layout = Some(layout);
                 ready.into()
             }
-            Order::Fire(at) => Fire::new(match_id, self.step, vec![Shot::cannon(at)]).into(),
-            Order::Resign => Resign::new(match_id).into(),
+            Action::Fire(at) => Fire::new(match_id, self.step, vec![Shot::cannon(at)]).into(),
+            Action::Resign => Resign::new(match_id).into(),
         };
         self.connection.send(command).await?;
         Ok(())
     }
 
-    async fn hear(&mut self) -> Result<Heard> {
+    async fn receive(&mut self) -> Result<Received> {
         let message: Message = self.connection.receive_as().await?;
         Ok(match message.events.last() {
-            _ if message.is_reply()? => Heard::Reply,
-            Some(Event { kind: Kind::Ended, .. }) => Heard::Over,
+            _ if message.is_reply()? => Received::Reply,
+            Some(Event { kind: Kind::Ended, .. }) => Received::Over,
             Some(Event { next: Some(next), .. }) => {
-                let own = next.seats[self.place()?.1];
+                let own = next.seats[self.match_and_seat()?.1];
                 self.step = own.step;
-                Heard::Turn { mine: own.shots > 0 }
+                Received::Turn { mine: own.shots > 0 }
             }
-            _ => Heard::Other,
+            _ => Received::Other,
         })
     }
 }

@@ -22,28 +22,28 @@ use tokio::{
 
 use super::{lobby::sign_up, player::Message};
 
-const ARRIVING_AT_ONCE: usize = 64;
+const SIGN_INS_AT_ONCE: usize = 64;
 
-struct Stand {
-    door: Semaphore,
+struct Shared {
+    sign_in_permits: Semaphore,
     /// Gains a permit when a spectator starts watching a match. A failure closes it.
     watching: Semaphore,
     events: AtomicU64,
     failure: OnceLock<Error>,
 }
 
-/// Dropping it sends the spectators home.
-pub struct Audience {
-    size: u32,
-    showing: watch::Sender<Option<MatchId>>,
-    stand: Arc<Stand>,
+/// Dropping it disconnects them.
+pub struct Spectators {
+    count: u32,
+    current_match: watch::Sender<Option<MatchId>>,
+    shared: Arc<Shared>,
 }
 
-impl Audience {
-    pub fn gather(addresses: &[String], size: u32) -> Result<Audience> {
-        let (showing, shown) = watch::channel(None);
-        let stand = Arc::new(Stand {
-            door: Semaphore::new(ARRIVING_AT_ONCE),
+impl Spectators {
+    pub fn start(addresses: &[String], count: u32) -> Result<Spectators> {
+        let (current_match, match_updates) = watch::channel(None);
+        let shared = Arc::new(Shared {
+            sign_in_permits: Semaphore::new(SIGN_INS_AT_ONCE),
             watching: Semaphore::new(0),
             events: AtomicU64::new(0),
             failure: OnceLock::new(),
@@ -51,26 +51,26 @@ impl Audience {
         // Not the players' clients: a pooled connection runs on the thread that opened it.
         let nodes = addresses.iter().map(|address| Api::new(address)).collect::<Result<Vec<_>, _>>()?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let mut spectators = JoinSet::new();
-        for node in nodes.into_iter().cycle().take(size as usize) {
-            let stand = stand.clone();
-            let shown = shown.clone();
+        let mut tasks = JoinSet::new();
+        for node in nodes.into_iter().cycle().take(count as usize) {
+            let shared = shared.clone();
+            let match_updates = match_updates.clone();
             let spectator = async move {
-                if let Err(error) = spectate(&node, &stand, shown).await {
-                    stand.failure.get_or_init(|| error);
-                    stand.watching.close();
+                if let Err(error) = spectate(&node, &shared, match_updates).await {
+                    shared.failure.get_or_init(|| error);
+                    shared.watching.close();
                 }
             };
-            spectators.spawn_on(spectator, runtime.handle());
+            tasks.spawn_on(spectator, runtime.handle());
         }
-        thread::spawn(move || runtime.block_on(spectators.join_all()));
-        Ok(Audience { size, showing, stand })
+        thread::spawn(move || runtime.block_on(tasks.join_all()));
+        Ok(Spectators { count, current_match, shared })
     }
 
     /// Returns once every spectator is watching that match.
-    pub async fn turn_to(&self, match_id: MatchId) -> Result<()> {
-        self.showing.send_replace(Some(match_id));
-        if let Ok(permits) = self.stand.watching.acquire_many(self.size).await {
+    pub async fn switch_to(&self, match_id: MatchId) -> Result<()> {
+        self.current_match.send_replace(Some(match_id));
+        if let Ok(permits) = self.shared.watching.acquire_many(self.count).await {
             permits.forget();
         }
         self.events_seen().map(drop)
@@ -78,23 +78,23 @@ impl Audience {
 
     /// The events that have reached spectators, unless a spectator failed.
     pub fn events_seen(&self) -> Result<u64> {
-        match self.stand.failure.get() {
+        match self.shared.failure.get() {
             Some(error) => bail!("a spectator failed: {error:#}"),
-            None => Ok(self.stand.events.load(Relaxed)),
+            None => Ok(self.shared.events.load(Relaxed)),
         }
     }
 }
 
-async fn spectate(node: &Api, stand: &Stand, mut shown: watch::Receiver<Option<MatchId>>) -> Result<()> {
-    let place = stand.door.acquire().await?;
+async fn spectate(node: &Api, shared: &Shared, mut match_updates: watch::Receiver<Option<MatchId>>) -> Result<()> {
+    let permit = shared.sign_in_permits.acquire().await?;
     let (mut connection, _) = Connection::open(&sign_up(node, false).await?).await?;
-    drop(place);
+    drop(permit);
     let mut watched = None;
     let mut replies_due = 0;
     loop {
         tokio::select! {
-            changed = shown.changed() => {
-                let (Ok(()), Some(match_id)) = (changed, *shown.borrow_and_update()) else {
+            changed = match_updates.changed() => {
+                let (Ok(()), Some(match_id)) = (changed, *match_updates.borrow_and_update()) else {
                     return Ok(());
                 };
                 if let Some(earlier) = watched.replace(match_id) {
@@ -106,10 +106,10 @@ async fn spectate(node: &Api, stand: &Stand, mut shown: watch::Receiver<Option<M
             }
             message = connection.receive_as::<Message>() => {
                 let message = message?;
-                stand.events.fetch_add(message.events.len() as u64, Relaxed);
+                shared.events.fetch_add(message.events.len() as u64, Relaxed);
                 if message.is_reply()? {
                     replies_due -= 1;
-                    stand.watching.add_permits(usize::from(replies_due == 0));
+                    shared.watching.add_permits(usize::from(replies_due == 0));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Seats the tables, takes them through the stages, and sends them home.
+//! Starts the workers, takes them through the stages, and stops them.
 
 use std::{
     pin::pin,
@@ -14,21 +14,20 @@ use tokio::{
 };
 
 use crate::{
-    Lobby, Plan,
-    floor::{Floor, Mode},
-    pacer,
+    Lobby, Plan, pacer,
     plan::{LONGEST_TURN, Rate},
-    report::{self, Line, Stage},
-    table::Table,
+    report::{self, JsonLine, Stage},
+    shared::{Mode, Shared},
+    worker::Worker,
 };
 
 const REDRAW: Duration = Duration::from_millis(200);
-const CLOSING_PATIENCE: Duration = Duration::from_secs(30);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(30);
 /// For HTTP requests, and the runtime's own.
 const SPARE_FILES: u64 = 300;
 
 /// Raises the limit on open files, or says that it is too low for so many sockets.
-pub fn make_room_for(sockets: u64) -> Result<()> {
+pub fn raise_open_file_limit(sockets: u64) -> Result<()> {
     let needed = sockets + SPARE_FILES;
     let allowed = rlimit::increase_nofile_limit(u64::MAX)?;
     ensure!(needed <= allowed, "this run needs {needed} open files, but `ulimit -Hn` allows {allowed}");
@@ -38,73 +37,74 @@ pub fn make_room_for(sockets: u64) -> Result<()> {
 /// Runs the plan on this thread, and prints what it measured. It then fails if any match did.
 pub async fn run<L: Lobby + 'static>(plan: &Plan, lobby: Rc<L>) -> Result<()> {
     plan.check()?;
-    let floor = Rc::new(Floor::new(plan.matches)?);
-    let thread = LocalSet::new();
-    let mut tables = JoinSet::new();
-    for index in 0..floor.tables.len() {
-        let floor = floor.clone();
+    let shared = Rc::new(Shared::new(plan.matches)?);
+    let local_set = LocalSet::new();
+    let mut workers = JoinSet::new();
+    for index in 0..shared.queues.len() {
+        let shared = shared.clone();
         let lobby = lobby.clone();
         let whole_battles = plan.whole_battles;
-        tables.spawn_local_on(async move { Table::new(&floor, &*lobby, index).run(whole_battles).await }, &thread);
+        workers
+            .spawn_local_on(async move { Worker::new(&shared, &*lobby, index).run(whole_battles).await }, &local_set);
     }
     let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{prefix} {wide_bar} {msg}")?);
-    let conductor = Conductor { plan, floor: &floor, progress };
-    thread.run_until(conductor.conduct(tables)).await
+    let runner = Runner { plan, shared: &shared, progress };
+    local_set.run_until(runner.run_stages(workers)).await
 }
 
-struct Conductor<'a> {
+struct Runner<'a> {
     plan: &'a Plan,
-    floor: &'a Floor,
+    shared: &'a Shared,
     progress: ProgressBar,
 }
 
-impl Conductor<'_> {
-    async fn conduct(&self, tables: JoinSet<()>) -> Result<()> {
-        self.seat().await.context("the matches could not be started")?;
+impl Runner<'_> {
+    async fn run_stages(&self, workers: JoinSet<()>) -> Result<()> {
+        self.start_matches().await.context("the matches could not be started")?;
         let mut stages = Vec::new();
         for &rate in &self.plan.rates {
             stages.push(self.stage(rate).await?);
         }
-        self.floor.switch_to(Mode::Closing);
+        self.shared.switch_to(Mode::Closing);
         self.progress.finish_and_clear();
         if !self.plan.json {
             report::print_table(&stages)?;
         }
-        let closed = timeout(CLOSING_PATIENCE, tables.join_all()).await;
-        if let Some(error) = self.floor.first_failure.take() {
-            return Err(error.context(format!("{} matches failed, the first like this", self.floor.failures.get())));
+        let closed = timeout(CLOSE_TIMEOUT, workers.join_all()).await;
+        if let Some(error) = self.shared.first_failure.take() {
+            return Err(error.context(format!("{} matches failed, the first like this", self.shared.failures.get())));
         }
         closed.map(drop).context("some matches could not be resigned at the end")
     }
 
-    async fn seat(&self) -> Result<()> {
-        let count = self.floor.tables.len();
+    async fn start_matches(&self) -> Result<()> {
+        let count = self.shared.queues.len();
         self.show("Starting matches".into(), count as u64);
-        let mut last_nudge = Instant::now();
-        while self.floor.seated.get() < count {
+        let mut last_keep_alive = Instant::now();
+        while self.shared.started.get() < count {
             sleep(REDRAW).await;
-            self.floor.first_failure.take().map_or(Ok(()), Err)?;
-            self.progress.set_position(self.floor.seated.get() as u64);
-            self.progress.set_message(format!("{} of {count}", self.floor.seated.get()));
-            // The early tables' clocks are running.
-            if last_nudge.elapsed() > LONGEST_TURN / 2 {
-                last_nudge = Instant::now();
-                self.floor.tables.iter().for_each(|table| table.owe(last_nudge));
+            self.shared.first_failure.take().map_or(Ok(()), Err)?;
+            self.progress.set_position(self.shared.started.get() as u64);
+            self.progress.set_message(format!("{} of {count}", self.shared.started.get()));
+            // The early matches' clocks are running.
+            if last_keep_alive.elapsed() > LONGEST_TURN / 2 {
+                last_keep_alive = Instant::now();
+                self.shared.queues.iter().for_each(|queue| queue.push(last_keep_alive));
             }
         }
         Ok(())
     }
 
     async fn stage(&self, rate: Rate) -> Result<Stage> {
-        self.floor.switch_to(if rate == Rate::FlatOut { Mode::FlatOut } else { Mode::Paced });
+        self.shared.switch_to(if rate == Rate::FlatOut { Mode::FlatOut } else { Mode::Paced });
         let mut measuring = pin!(self.measure(rate));
         if let Rate::PerSecond(moves) = rate {
-            let mut dues = pacer::start(moves);
-            for table in self.floor.tables.iter().cycle() {
+            let mut due_times = pacer::start(moves);
+            for queue in self.shared.queues.iter().cycle() {
                 tokio::select! {
                     biased;
                     stage = &mut measuring => return stage,
-                    due = dues.recv() => table.owe(due.context("the pacer stopped")?),
+                    due = due_times.recv() => queue.push(due.context("the pacer stopped")?),
                 }
             }
         }
@@ -113,26 +113,26 @@ impl Conductor<'_> {
 
     async fn measure(&self, rate: Rate) -> Result<Stage> {
         self.wait(format!("Warming up at rate {rate}"), self.plan.warm_up).await?;
-        self.announce(&Line::Measuring)?;
+        self.announce(&JsonLine::Measuring)?;
         let start = Instant::now();
         self.wait(format!("Measuring at rate {rate}"), self.plan.duration).await?;
         let end = Instant::now();
-        let stage = self.floor.take_tally(end)?.into_stage(rate, end - start);
-        self.announce(&Line::Measured(&stage))?;
+        let stage = self.shared.take_tally(end)?.into_stage(rate, end - start);
+        self.announce(&JsonLine::Measured(&stage))?;
         Ok(stage)
     }
 
     /// Starts a fresh tally, and shows it growing for that long.
     async fn wait(&self, title: String, length: Duration) -> Result<()> {
         let start = Instant::now();
-        self.floor.take_tally(start)?;
+        self.shared.take_tally(start)?;
         self.show(title, length.as_millis() as u64);
         let mut redraws = interval(REDRAW);
         let redrawing = async {
             loop {
                 redraws.tick().await;
                 self.progress.set_position(start.elapsed().as_millis() as u64);
-                self.progress.set_message(format!("{} moves", self.floor.tally.borrow().moves));
+                self.progress.set_message(format!("{} moves", self.shared.tally.borrow().moves));
             }
         };
         tokio::select! {
@@ -146,7 +146,7 @@ impl Conductor<'_> {
         self.progress.set_length(length);
     }
 
-    fn announce(&self, line: &Line) -> Result<()> {
+    fn announce(&self, line: &JsonLine) -> Result<()> {
         if self.plan.json { self.progress.suspend(|| line.print()) } else { Ok(()) }
     }
 }
