@@ -49,7 +49,7 @@ impl Error {
     }
 
     /// Whether trying again later could help.
-    pub(crate) fn is_passing(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         match self {
             Error::Refused(fault) => matches!(fault.code, ErrorCode::Unavailable | ErrorCode::RateLimited),
             Error::Closed { code, .. } => *code != close::POLICY,

@@ -14,45 +14,45 @@ impl Session {
     pub async fn send(&mut self, command: impl Into<Command>) -> Result<Reply, Error> {
         let command = command.into();
         match &command {
-            Command::QueueLeave(_) => self.standing.ticket = None,
-            Command::Unwatch(unwatch) => self.standing.forget(unwatch.match_id),
+            Command::QueueLeave(_) => self.state.ticket = None,
+            Command::Unwatch(unwatch) => self.state.forget(unwatch.match_id),
             _ => {}
         }
-        let last_match = self.standing.last_match;
+        let last_match = self.state.last_match;
         if resend::match_of(&command).is_none() {
-            self.known_match = self.standing.live_match().or(last_match);
+            self.known_match = self.state.live_match().or(last_match);
         }
         let reply = self.deliver(&command).await?;
         if let (Some(id), Some(seq)) = (resend::match_of(&command), reply.seq)
             && (self.view(id).is_some() || matches!(command, Command::Watch(_)))
         {
-            self.standing.expect(id, seq);
+            self.state.expect(id, seq);
         }
         // The `activity` push may follow the reply, and a break between them must not lose the ticket.
         if let Command::QueueJoin(ticket) = command
-            && (self.standing.live_match(), self.standing.last_match) == (None, last_match)
+            && (self.state.live_match(), self.state.last_match) == (None, last_match)
         {
-            self.standing.ticket = Some(ticket);
+            self.state.ticket = Some(ticket);
         }
         Ok(reply)
     }
 
     async fn deliver(&mut self, command: &Command) -> Result<Reply, Error> {
         self.catch_up().await?;
-        let last_match = self.standing.last_match;
-        let effect = |session: &Session| resend::effect(command, &session.standing, last_match);
+        let last_match = self.state.last_match;
+        let effect = |session: &Session| resend::effect(command, &session.state, last_match);
         let showed_before = effect(self).is_some();
         let mut resent = false;
         loop {
-            let refusal = match self.ask(command).await? {
+            let refusal = match self.send_once(command).await? {
                 Some(Ok(reply)) => return Ok(reply),
                 Some(Err(fault)) if fault.code == ErrorCode::Unavailable => {
-                    self.start_over(fault.into());
+                    self.reconnect(fault.into());
                     None
                 }
                 // The first copy may have been overtaken by the catching up. A new welcome shows the truth.
-                Some(Err(fault)) if resent && resend::may_be_an_echo(fault.code) => {
-                    self.start_over(fault.clone().into());
+                Some(Err(fault)) if resent && resend::may_refuse_a_duplicate(fault.code) => {
+                    self.reconnect(fault.clone().into());
                     Some(fault)
                 }
                 Some(Err(fault)) => return Err(fault.into()),
@@ -71,9 +71,9 @@ impl Session {
     }
 
     /// Sends one copy. `None` if the connection breaks before the reply.
-    async fn ask(&mut self, command: &Command) -> Result<Option<Result<Reply, Fault>>, Error> {
-        let id = self.link.post(match command {
-            Command::Watch(watch) => self.standing.watch(watch.match_id).into(),
+    async fn send_once(&mut self, command: &Command) -> Result<Option<Result<Reply, Fault>>, Error> {
+        let id = self.link.enqueue(match command {
+            Command::Watch(watch) => self.state.watch(watch.match_id).into(),
             other => other.clone(),
         });
         while self.link.is_up() {

@@ -18,22 +18,22 @@ pub(super) struct Link {
 }
 
 enum State {
-    Up(Box<Wire>),
+    Up(Box<LiveConnection>),
     Down(BoxFuture<'static, Result<(Connection, Welcome), Error>>),
     /// The server has said not to return, for this reason.
-    Dismissed(String),
+    Rejected(String),
 }
 
-pub(super) enum Signal {
+pub(super) enum LinkEvent {
     Message(ServerMessage),
     Lost { cause: Error, retry_in: Duration },
-    Back(Welcome),
+    Reconnected(Welcome),
 }
 
 impl Link {
     pub async fn open(api: &Api, timing: Timing) -> Result<(Link, Welcome), Error> {
         let (connection, welcome) = connect(api.clone(), timing, Duration::ZERO).await?;
-        let state = State::Up(Wire::new(connection));
+        let state = State::Up(LiveConnection::new(connection));
         Ok((Link { api: api.clone(), timing, state, last_id: 0, failures: 0 }, welcome))
     }
 
@@ -42,44 +42,44 @@ impl Link {
     }
 
     /// Queues a command for the present connection. It is lost if that is.
-    pub fn post(&mut self, command: Command) -> RequestId {
+    pub fn enqueue(&mut self, command: Command) -> RequestId {
         self.last_id += 1;
-        if let State::Up(wire) = &mut self.state {
-            wire.outbox.push_back(ClientMessage::new(Some(self.last_id.into()), command));
+        if let State::Up(live) = &mut self.state {
+            live.outbox.push_back(ClientMessage::new(Some(self.last_id.into()), command));
         }
         self.last_id.into()
     }
 
     /// Fails only once the server has said not to return.
-    pub async fn next(&mut self) -> Result<Signal, Error> {
+    pub async fn next(&mut self) -> Result<LinkEvent, Error> {
         let cause = match &mut self.state {
-            State::Up(wire) => match wire.receive(self.timing).await {
-                Ok(message) => return Ok(Signal::Message(message)),
+            State::Up(live) => match live.receive(self.timing).await {
+                Ok(message) => return Ok(LinkEvent::Message(message)),
                 Err(cause) => cause,
             },
             State::Down(attempt) => match attempt.await {
                 Ok((connection, welcome)) => {
-                    self.state = State::Up(Wire::new(connection));
-                    return Ok(Signal::Back(welcome));
+                    self.state = State::Up(LiveConnection::new(connection));
+                    return Ok(LinkEvent::Reconnected(welcome));
                 }
                 Err(cause) => cause,
             },
-            State::Dismissed(reason) => return Err(Error::Closed { code: close::POLICY, reason: reason.clone() }),
+            State::Rejected(reason) => return Err(Error::Closed { code: close::POLICY, reason: reason.clone() }),
         };
-        if !cause.is_passing() {
-            self.state = State::Dismissed(match &cause {
+        if !cause.is_transient() {
+            self.state = State::Rejected(match &cause {
                 Error::Closed { reason, .. } => reason.clone(),
                 other => other.to_string(),
             });
             return Err(cause);
         }
-        Ok(Signal::Lost { cause, retry_in: self.start_over() })
+        Ok(LinkEvent::Lost { cause, retry_in: self.reconnect() })
     }
 
     /// Drops the connection, and gives the wait before the next attempt.
-    pub fn start_over(&mut self) -> Duration {
+    pub fn reconnect(&mut self) -> Duration {
         // A server that welcomes and then hangs up is backed off from too.
-        if matches!(&self.state, State::Up(wire) if wire.opened.elapsed() > self.timing.longest_retry) {
+        if matches!(&self.state, State::Up(live) if live.opened.elapsed() > self.timing.longest_retry) {
             self.failures = 0;
         }
         let wait = self.timing.back_off(self.failures);
@@ -89,8 +89,8 @@ impl Link {
     }
 
     pub async fn close(self) {
-        if let State::Up(wire) = self.state {
-            let _unheard = timeout(self.timing.answer, wire.connection.close()).await;
+        if let State::Up(live) = self.state {
+            let _timed_out = timeout(self.timing.answer, live.connection.close()).await;
         }
     }
 }
@@ -101,36 +101,44 @@ async fn connect(api: Api, timing: Timing, wait: Duration) -> Result<(Connection
 }
 
 /// One connection, watched for silence.
-struct Wire {
+struct LiveConnection {
     connection: Connection,
     outbox: VecDeque<ClientMessage>,
     opened: Instant,
-    heard: Instant,
+    last_received: Instant,
     /// When the first command was written that no frame has followed.
-    asked: Option<Instant>,
+    unanswered_since: Option<Instant>,
 }
 
-impl Wire {
-    fn new(connection: Connection) -> Box<Wire> {
+impl LiveConnection {
+    fn new(connection: Connection) -> Box<LiveConnection> {
         let now = Instant::now();
-        Box::new(Wire { connection, outbox: VecDeque::new(), opened: now, heard: now, asked: None })
+        Box::new(LiveConnection {
+            connection,
+            outbox: VecDeque::new(),
+            opened: now,
+            last_received: now,
+            unanswered_since: None,
+        })
     }
 
     async fn receive(&mut self, timing: Timing) -> Result<ServerMessage, Error> {
         loop {
             if !self.outbox.is_empty() {
-                self.asked.get_or_insert_with(Instant::now);
+                self.unanswered_since.get_or_insert_with(Instant::now);
             }
-            let deadline = self.asked.map_or(self.heard + timing.quiet, |asked| asked + timing.answer);
+            let deadline = self
+                .unanswered_since
+                .map_or(self.last_received + timing.quiet, |unanswered_since| unanswered_since + timing.answer);
             match timeout_at(deadline, self.exchange()).await {
                 Ok(frame) => {
-                    self.heard = Instant::now();
-                    self.asked = None;
+                    self.last_received = Instant::now();
+                    self.unanswered_since = None;
                     if let Some(message) = frame? {
                         return Ok(message);
                     }
                 }
-                Err(_) if self.asked.is_some() => return Err(Error::Silent),
+                Err(_) if self.unanswered_since.is_some() => return Err(Error::Silent),
                 Err(_) => self.outbox.push_back(ClientMessage::new(None, Ping::new().into())),
             }
         }

@@ -2,7 +2,7 @@ mod commands;
 mod incoming;
 mod link;
 mod resend;
-mod standing;
+mod state;
 mod timing;
 
 use std::{
@@ -12,7 +12,7 @@ use std::{
 
 use deepsix_protocol::{Activity, Command, ErrorCode, Fault, MatchId, Player, RequestId, ServerMessage, UnixMs};
 use link::Link;
-use standing::Standing;
+use state::SessionState;
 pub use timing::Timing;
 
 use crate::{Api, Error, MatchView, Owed};
@@ -43,10 +43,10 @@ use crate::{Api, Error, MatchView, Owed};
 /// ```
 pub struct Session {
     link: Link,
-    standing: Standing,
+    state: SessionState,
     updates: VecDeque<Update>,
     /// The unanswered commands that the session sent by itself, to catch up.
-    errands: HashMap<RequestId, Command>,
+    catch_up_commands: HashMap<RequestId, Command>,
     /// The latest match that the caller knows of, which `next_match` will not give once it has ended.
     known_match: Option<MatchId>,
 }
@@ -83,9 +83,9 @@ impl Session {
         let known_match = welcome.last_match;
         Ok(Session {
             link,
-            standing: Standing::new(welcome),
+            state: SessionState::new(welcome),
             updates: VecDeque::new(),
-            errands: HashMap::new(),
+            catch_up_commands: HashMap::new(),
             known_match,
         })
     }
@@ -104,8 +104,8 @@ impl Session {
     /// Updates are discarded meanwhile.
     pub async fn next_match(&mut self) -> Result<MatchId, Error> {
         loop {
-            let mut views = self.standing.views().iter().filter(|view| view.seat().is_some());
-            let is_news = |id| Some(id) == self.standing.last_match && Some(id) != self.known_match;
+            let mut views = self.state.views().iter().filter(|view| view.seat().is_some());
+            let is_news = |id| Some(id) == self.state.last_match && Some(id) != self.known_match;
             if let Some(view) = views.rfind(|view| view.ending().is_none() || is_news(view.id())) {
                 return Ok(*self.known_match.insert(view.id()));
             }
@@ -121,7 +121,7 @@ impl Session {
             }
             match self.view(match_id) {
                 Some(view) if view.ending().is_some() => return Ok(None),
-                None if self.is_caught_up() && self.standing.live_match() != Some(match_id) => {
+                None if self.is_caught_up() && self.state.live_match() != Some(match_id) => {
                     return Err(Fault::new(ErrorCode::NotFound, "this session doesn't follow that match").into());
                 }
                 _ => self.skip_updates().await?,
@@ -145,27 +145,27 @@ impl Session {
 
     /// Whether the session is connected, and has every event that the server has named.
     pub fn is_caught_up(&self) -> bool {
-        self.link.is_up() && self.errands.is_empty() && !self.standing.awaits_events()
+        self.link.is_up() && self.catch_up_commands.is_empty() && !self.state.awaits_events()
     }
 
     /// A match that is played or watched, or one of the latest four that ended.
     pub fn view(&self, match_id: MatchId) -> Option<&MatchView> {
-        self.standing.view(match_id)
+        self.state.view(match_id)
     }
 
     /// Who is signed in.
     pub fn player(&self) -> &Player {
-        &self.standing.player
+        &self.state.player
     }
 
     /// What the player is doing.
     pub fn activity(&self) -> Option<&Activity> {
-        self.standing.activity.as_ref()
+        self.state.activity.as_ref()
     }
 
     /// The server's time, to compare with deadlines.
     pub fn now(&self) -> UnixMs {
-        let (then, instant) = self.standing.clock;
+        let (then, instant) = self.state.clock;
         then.saturating_add(instant.elapsed().as_millis().try_into().unwrap_or(UnixMs::MAX))
     }
 

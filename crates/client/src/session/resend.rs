@@ -3,7 +3,7 @@
 use deepsix_protocol::{AbortCause, Activity, Command, EndReason, ErrorCode, MatchId, Reply};
 use deepsix_rules::Seat;
 
-use super::standing::Standing;
+use super::state::SessionState;
 use crate::MatchView;
 
 /// The match whose `seq` the command's reply holds.
@@ -21,20 +21,20 @@ pub(super) fn match_of(command: &Command) -> Option<MatchId> {
 }
 
 /// Whether a second copy is refused like this once the first has worked.
-pub(super) fn may_be_an_echo(code: ErrorCode) -> bool {
+pub(super) fn may_refuse_a_duplicate(code: ErrorCode) -> bool {
     use ErrorCode::{AlreadySealed, Busy, NotFound, StaleStep, WrongPhase};
     matches!(code, AlreadySealed | Busy | NotFound | StaleStep | WrongPhase)
 }
 
 /// The reply that the command would have had, if its effect shows. Commands that are harmless twice have none.
 /// `last_match` is the player's latest ended match from before the command.
-pub(super) fn effect(command: &Command, standing: &Standing, last_match: Option<MatchId>) -> Option<Reply> {
-    let new_match = || standing.live_match().or(standing.last_match.filter(|_| standing.last_match != last_match));
+pub(super) fn effect(command: &Command, state: &SessionState, last_match: Option<MatchId>) -> Option<Reply> {
+    let new_match = || state.live_match().or(state.last_match.filter(|_| state.last_match != last_match));
     let in_match = |seat: Option<Seat>, shows: &dyn Fn(&MatchView, Seat) -> bool| {
-        let view = standing.view(match_of(command)?)?;
+        let view = state.view(match_of(command)?)?;
         shows(view, seat.or(view.seat())?).then(|| Reply::with_seq(view.seq()))
     };
-    match (command, &standing.activity) {
+    match (command, &state.activity) {
         (Command::Ready(ready), _) => in_match(ready.seat, &|view, seat| view.commitment(seat).is_some()),
         (Command::Fire(fire), _) => in_match(fire.seat, &|view, seat| view.moved_at(seat, fire.step)),
         (Command::Radar(radar), _) => in_match(radar.seat, &|view, seat| view.moved_at(seat, radar.step)),

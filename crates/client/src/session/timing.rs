@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-/// How patient a [`Session`](crate::Session) is.
+/// A [`Session`](crate::Session)'s timeouts and waits.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Timing {

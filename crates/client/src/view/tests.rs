@@ -5,15 +5,15 @@ use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use super::*;
 
 /// A battle of random shots, and seat 0's view of it.
-struct Table {
+struct Game {
     battle: Battle,
     view: MatchView,
     reveal: [Reveal; 2],
     rng: StdRng,
 }
 
-impl Table {
-    fn new(preset: Preset, seed: u64) -> Table {
+impl Game {
+    fn new(preset: Preset, seed: u64) -> Game {
         let rules = preset.rules();
         let id = MatchId::random();
         let mut rng = StdRng::seed_from_u64(seed);
@@ -27,13 +27,13 @@ impl Table {
         let view = MatchView::new(id, Some(viewer), Event::new(1, 0, created)).unwrap();
         assert_eq!(view.owed(), Some(Owed::Layout { seat: Seat::Zero }));
 
-        let mut table = Table { battle, view, reveal: reveal.clone(), rng };
+        let mut game = Game { battle, view, reveal: reveal.clone(), rng };
         for (seat, Reveal { layout, salt, .. }) in Seat::BOTH.into_iter().zip(reveal) {
             let commitment = Commitment::of(id.0, seat, &layout, &salt);
-            table.push(EventKind::new_sealed(seat, commitment, (seat == Seat::Zero).then_some(layout), None));
+            game.push(EventKind::new_sealed(seat, commitment, (seat == Seat::Zero).then_some(layout), None));
         }
-        table.push(EventKind::new_started(first, Next::new(table.battle.seats(), None)));
-        table
+        game.push(EventKind::new_started(first, Next::new(game.battle.seats(), None)));
+        game
     }
 
     fn push(&mut self, kind: EventKind) {
@@ -65,31 +65,31 @@ impl Table {
 #[test]
 fn the_view_follows_a_battle_under_every_preset() {
     for (seed, &preset) in (0..).zip(Preset::ALL) {
-        let mut table = Table::new(preset, seed);
-        table.play();
-        assert_eq!(table.view.grid(Seat::One).layout(), None);
-        table.end();
+        let mut game = Game::new(preset, seed);
+        game.play();
+        assert_eq!(game.view.grid(Seat::One).layout(), None);
+        game.end();
 
-        let loser = table.view.verify().unwrap().winner.map_or(Seat::Zero, Seat::other);
-        let grid = table.view.grid(loser);
+        let loser = game.view.verify().unwrap().winner.map_or(Seat::Zero, Seat::other);
+        let grid = game.view.grid(loser);
         let sunk: Board = Board::full(grid.size()).squares().filter(|&at| grid.cell(at) == Cell::Sunk).collect();
-        assert_eq!((sunk, grid.afloat()), (table.reveal[loser].layout.ship_squares(), &[][..]), "{preset}");
-        assert_eq!(table.view.owed(), None);
+        assert_eq!((sunk, grid.afloat()), (game.reveal[loser].layout.ship_squares(), &[][..]), "{preset}");
+        assert_eq!(game.view.owed(), None);
     }
 }
 
 #[test]
 fn a_fleet_that_is_not_the_sealed_one_is_caught() {
-    let mut table = Table::new(Preset::Quick7, 1);
-    table.play();
-    table.reveal[1].layout = table.reveal[0].layout.clone();
-    table.end();
-    assert!(matches!(table.view.verify(), Err(VerifyError::Broken { seq: 3, .. })));
+    let mut game = Game::new(Preset::Quick7, 1);
+    game.play();
+    game.reveal[1].layout = game.reveal[0].layout.clone();
+    game.end();
+    assert!(matches!(game.view.verify(), Err(VerifyError::Broken { seq: 3, .. })));
 }
 
 #[test]
 fn a_seen_event_is_skipped_and_a_gap_is_refused() {
-    let mut view = Table::new(Preset::Quick7, 1).view;
+    let mut view = Game::new(Preset::Quick7, 1).view;
     view.apply(view.events()[1].clone()).unwrap();
     assert!(view.apply(Event::new(6, 0, EventKind::Unknown)).is_err());
     view.apply(Event::new(5, 0, EventKind::Unknown)).unwrap();

@@ -12,7 +12,7 @@ use crate::{Error, MatchView};
 
 const ENDED_VIEWS_KEPT: usize = 4;
 
-pub(super) struct Standing {
+pub(super) struct SessionState {
     pub player: Player,
     pub activity: Option<Activity>,
     pub last_match: Option<MatchId>,
@@ -27,9 +27,9 @@ pub(super) struct Standing {
     awaited: HashMap<MatchId, u32>,
 }
 
-impl Standing {
-    pub fn new(welcome: Welcome) -> Standing {
-        let mut standing = Standing {
+impl SessionState {
+    pub fn new(welcome: Welcome) -> SessionState {
+        let mut state = SessionState {
             player: welcome.player.clone(),
             activity: None,
             last_match: welcome.last_match,
@@ -39,8 +39,8 @@ impl Standing {
             views: Vec::new(),
             awaited: HashMap::new(),
         };
-        standing.welcome(welcome);
-        standing
+        state.welcome(welcome);
+        state
     }
 
     /// Takes in a new connection's welcome, and gives the commands that bring back the rest.
