@@ -4,10 +4,10 @@ use deepsix_protocol::Level;
 use deepsix_rules::{Board, Layout, Rules, RulesError};
 use rand::{rngs::StdRng, seq::IndexedRandom};
 
-use crate::places::{self, COLD, Heat, Place, cell};
+use crate::places::{self, EMPTY_HEAT_MAP, HeatMap, Place, cell};
 
 /// How strongly hard avoids the squares that a density shooter tries first. More would make it an edge hugger.
-const SHYNESS: f32 = 1.5;
+const EXPOSURE_AVOIDANCE: f32 = 1.5;
 /// A ship beside another is found by the shots that sink its neighbour.
 const TOUCHING_PENALTY: f32 = 0.1;
 /// The penalty for each square that a wreck would rule out, where boats need the room to hide in.
@@ -27,16 +27,16 @@ pub fn hide(level: Level, rules: &Rules, rng: &mut StdRng) -> Result<Layout, Rul
     Ok(layout)
 }
 
-/// Moves each ship in turn to a free place, drawn by its `liking` given the squares that the others keep clear.
+/// Moves each ship in turn to a free place, drawn by its `weight` given the squares that the others keep clear.
 /// The layout is legal at every step, so this serves however crowded the grid is. Defenses are dropped.
-pub fn rearrange(layout: Layout, rules: &Rules, rng: &mut StdRng, liking: impl Fn(&Place, Board) -> f32) -> Layout {
+pub fn rearrange(layout: Layout, rules: &Rules, rng: &mut StdRng, weight: impl Fn(&Place, Board) -> f32) -> Layout {
     let mut ships = layout.ships;
     for moving in (0..ships.len()).cycle().take(SWEEPS * ships.len()) {
         let others = ships.iter().enumerate().filter(|&(index, _)| index != moving);
         let others = others.fold(Board::EMPTY, |clear, (_, ship)| clear | ship.keeps_clear(rules.grid, rules.touching));
         let free = places::of_length(rules, ships[moving].len).iter().filter(|place| !place.squares.intersects(others));
-        let liked: Vec<_> = free.map(|place| (place.ship, liking(place, others))).collect();
-        if let Ok(&(ship, _)) = liked.choose_weighted(rng, |&(_, liking)| liking) {
+        let weighted: Vec<_> = free.map(|place| (place.ship, weight(place, others))).collect();
+        if let Ok(&(ship, _)) = weighted.choose_weighted(rng, |&(_, weight)| weight) {
             ships[moving] = ship;
         }
     }
@@ -44,17 +44,17 @@ pub fn rearrange(layout: Layout, rules: &Rules, rng: &mut StdRng, liking: impl F
 }
 
 /// About how often a uniform layout covers each square.
-fn exposure(rules: &Rules) -> Heat {
-    let mut heat = COLD;
+fn exposure(rules: &Rules) -> HeatMap {
+    let mut heat = EMPTY_HEAT_MAP;
     for &len in &rules.fleet {
         let places = places::of_length(rules, len);
-        places.iter().for_each(|place| place.warm(&mut heat, 1.0 / places.len() as f32));
+        places.iter().for_each(|place| place.add_to(&mut heat, 1.0 / places.len() as f32));
     }
     heat
 }
 
 /// How well the place hides a ship.
-fn cover(place: &Place, others: Board, exposure: &Heat, rules: &Rules) -> f32 {
+fn cover(place: &Place, others: Board, exposure: &HeatMap, rules: &Rules) -> f32 {
     let exposed = place.cells().map(|cell| exposure[cell]).sum::<f32>() / place.len() as f32;
     let company = if rules.touching {
         if place.ship.surroundings(rules.grid).intersects(others) { TOUCHING_PENALTY } else { 1.0 }
@@ -63,12 +63,12 @@ fn cover(place: &Place, others: Board, exposure: &Heat, rules: &Rules) -> f32 {
     } else {
         1.0
     };
-    company * exposed.powf(-SHYNESS)
+    company * exposed.powf(-EXPOSURE_AVOIDANCE)
 }
 
 /// The mine goes where the enemy fires early and is likely to have a ship of its own for the reply to hit.
 /// The battery favours the rows that draw aircraft: exposed ones, and those with ships to finish off.
-fn lay_defenses(layout: &mut Layout, exposure: &Heat, grid: u8, rng: &mut StdRng) {
+fn lay_defenses(layout: &mut Layout, exposure: &HeatMap, grid: u8, rng: &mut StdRng) {
     let ships = layout.ship_squares();
     let water: Vec<_> = (Board::full(grid) - ships).squares().collect();
     layout.mine = water.choose_weighted(rng, |&at| exposure[cell(at)].powi(6)).ok().copied();

@@ -20,7 +20,7 @@ pub use sight::Sight;
 
 /// The shooters' generator. It is one concrete type so that their loops compile in this crate, which
 /// is optimised in every profile.
-type Dice = Xoshiro256PlusPlus;
+type ShooterRng = Xoshiro256PlusPlus;
 
 /// A move that the rules will accept.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum Move {
 
 /// The seat's next move, or `None` when it owes none.
 pub fn choose_move(level: Level, sight: &Sight, rng: &mut impl Rng) -> Option<Move> {
-    think(level, sight, &mut Dice::from_rng(rng))
+    think(level, sight, &mut ShooterRng::from_rng(rng))
 }
 
 /// A legal layout in canonical form. Rules that were resolved from a `RulesSpec` never fail.
@@ -39,11 +39,11 @@ pub fn choose_layout(level: Level, rules: &Rules, rng: &mut impl Rng) -> Result<
     hider::hide(level, rules, &mut StdRng::from_rng(rng))
 }
 
-fn think(level: Level, sight: &Sight, dice: &mut Dice) -> Option<Move> {
+fn think(level: Level, sight: &Sight, rng: &mut ShooterRng) -> Option<Move> {
     let turn = sight.turn()?;
     match level {
-        Level::Easy => simple::easy(sight, turn, dice),
-        Level::Medium => simple::medium(sight, turn, dice),
-        _ => hard::choose(sight, turn, dice).or_else(|| simple::medium(sight, turn, dice)),
+        Level::Easy => simple::easy(sight, turn, rng),
+        Level::Medium => simple::medium(sight, turn, rng),
+        _ => hard::choose(sight, turn, rng).or_else(|| simple::medium(sight, turn, rng)),
     }
 }

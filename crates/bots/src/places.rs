@@ -9,8 +9,8 @@ pub const MAX_GRID: usize = 12;
 pub const LENGTHS: usize = 7;
 
 /// A number for each square, indexed by [`cell`].
-pub type Heat = [f32; MAX_GRID * MAX_GRID];
-pub const COLD: Heat = [0.0; MAX_GRID * MAX_GRID];
+pub type HeatMap = [f32; MAX_GRID * MAX_GRID];
+pub const EMPTY_HEAT_MAP: HeatMap = [0.0; MAX_GRID * MAX_GRID];
 
 pub fn cell(square: Square) -> usize {
     usize::from(square.row()) * MAX_GRID + usize::from(square.column())
@@ -49,7 +49,7 @@ impl Place {
         self.cells.iter().map(|&cell| cell.into())
     }
 
-    pub fn warm(&self, heat: &mut Heat, amount: f32) {
+    pub fn add_to(&self, heat: &mut HeatMap, amount: f32) {
         self.cells().for_each(|cell| heat[cell] += amount);
     }
 }

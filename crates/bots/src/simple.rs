@@ -3,35 +3,35 @@
 use deepsix_rules::{Board, SeatState, Shot, Square, Weapon, radar_area};
 use rand::{RngExt, seq::IteratorRandom};
 
-use crate::{Dice, Move, Sight};
+use crate::{Move, ShooterRng, Sight};
 
 const EASY_FOLLOWS_UP: f64 = 0.55;
 const EASY_USES_A_WEAPON: f64 = 0.25;
 const SIDES: [(i8, i8); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 
 /// Fires at random, and usually next to a hit if there is one.
-pub fn easy(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
+pub fn easy(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
     let beside_hits = beside(live_hits(sight));
     let mut shots =
-        volley(sight, turn, dice, |dice| [if dice.random_bool(EASY_FOLLOWS_UP) { beside_hits } else { Board::EMPTY }])?;
-    if dice.random_bool(EASY_USES_A_WEAPON) {
-        shots.first_mut()?.weapon = sight.affordable_weapons(turn.fuel).choose(dice).unwrap_or_default();
+        volley(sight, turn, rng, |rng| [if rng.random_bool(EASY_FOLLOWS_UP) { beside_hits } else { Board::EMPTY }])?;
+    if rng.random_bool(EASY_USES_A_WEAPON) {
+        shots.first_mut()?.weapon = sight.affordable_weapons(turn.fuel).choose(rng).unwrap_or_default();
     }
     Some(Move::Fire { step: turn.step, shots })
 }
 
 /// Follows a line of hits, then tries beside a hit, and otherwise hunts on a chequerboard.
-pub fn medium(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
+pub fn medium(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
     let hits = live_hits(sight);
     let worthwhile = sight.open - no_touch_water(sight, hits);
     let chequered = worthwhile.squares().filter(|at| (at.row() + at.column()) % 2 == 0).collect();
     let wishes = [line_ends(hits) & worthwhile, beside(hits) & worthwhile, chequered, worthwhile];
-    let mut shots = volley(sight, turn, dice, |_| wishes)?;
+    let mut shots = volley(sight, turn, rng, |_| wishes)?;
 
     let hunting = shots.last_mut().filter(|shot| !beside(hits).contains(shot.at));
     if let Some(shot) = hunting.filter(|_| turn.fuel >= Weapon::Airstrike.fuel()) {
         let fresh_squares = |at: &Square| (radar_area(*at, sight.rules.grid) & worthwhile).len();
-        let widest = worthwhile.squares().sample(dice, 8).into_iter().max_by_key(fresh_squares);
+        let widest = worthwhile.squares().sample(rng, 8).into_iter().max_by_key(fresh_squares);
         *shot = Shot { weapon: Weapon::Airstrike, at: widest.unwrap_or(shot.at) };
     }
     Some(Move::Fire { step: turn.step, shots })
@@ -41,13 +41,13 @@ pub fn medium(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
 fn volley<const N: usize>(
     sight: &Sight,
     turn: SeatState,
-    dice: &mut Dice,
-    wishes: impl Fn(&mut Dice) -> [Board; N],
+    rng: &mut ShooterRng,
+    wishes: impl Fn(&mut ShooterRng) -> [Board; N],
 ) -> Option<Vec<Shot>> {
     let mut open = sight.open;
     let shots = (0..turn.shots).map(|_| {
-        let choices = wishes(dice).into_iter().map(|wish| wish & open).find(|choices| !choices.is_empty());
-        let at = choices.unwrap_or(open).squares().choose(dice)?;
+        let choices = wishes(rng).into_iter().map(|wish| wish & open).find(|choices| !choices.is_empty());
+        let at = choices.unwrap_or(open).squares().choose(rng)?;
         open = open - Board::from_iter([at]);
         Some(Shot::cannon(at))
     });

@@ -1,6 +1,6 @@
 //! Seeded trials of the shooters. This is the referee's side: it holds the layouts, and shows a shooter only events.
 
-mod bout;
+mod trial;
 
 use std::{fmt, time::Duration};
 
@@ -9,7 +9,7 @@ use deepsix_rules::{Board, Layout, LayoutError, MoveError, Repeats, Rules, Rules
 use rand::{SeedableRng, rngs::StdRng};
 
 use crate::hider;
-use bout::Bout;
+use trial::Trial;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shooter {
@@ -99,17 +99,17 @@ pub fn sink(rules: &Rules, shooter: Shooter, fleets: Fleets, seed: u64) -> Resul
     let harmless = Shot::cannon(water.find(|&at| Some(at) != layout.mine).ok_or(TrialError::NoWater)?);
 
     let mut turns = u32::from(!rules.shots.is_simultaneous());
-    let mut bout = Bout::new(rules, &[layout.clone(), layout], Seat::Zero, rng)?;
-    while let Some(seat) = bout.seat_to_move() {
+    let mut trial = Trial::new(rules, &[layout.clone(), layout], Seat::Zero, rng)?;
+    while let Some(seat) = trial.seat_to_move() {
         if seat == Seat::Zero {
-            bout.play(seat, shooter)?;
+            trial.play(seat, shooter)?;
         } else {
-            let state = bout.battle.seats()[seat];
+            let state = trial.battle.seats()[seat];
             turns += u32::from(state.left == state.shots);
-            bout.fire(seat, state.step, &vec![harmless; state.shots.into()])?;
+            trial.fire(seat, state.step, &vec![harmless; state.shots.into()])?;
         }
     }
-    Ok(Sinking { shots: bout.battle.shots_spent(Seat::Zero), turns, thinking: bout.thinking, ship_squares })
+    Ok(Sinking { shots: trial.battle.shots_spent(Seat::Zero), turns, thinking: trial.thinking, ship_squares })
 }
 
 /// Plays one battle, each level with its own layout, and returns the winner. Seat 0 opens for even seeds.
@@ -117,11 +117,11 @@ pub fn duel(rules: &Rules, levels: [Level; 2], seed: u64) -> Result<Option<Seat>
     let rng = &mut StdRng::seed_from_u64(seed);
     let layouts = [hider::hide(levels[0], rules, rng)?, hider::hide(levels[1], rules, rng)?];
     let first = if seed.is_multiple_of(2) { Seat::Zero } else { Seat::One };
-    let mut bout = Bout::new(rules.clone(), &layouts, first, rng)?;
-    while let Some(seat) = bout.seat_to_move() {
-        bout.play(seat, Shooter::Level(levels[seat]))?;
+    let mut trial = Trial::new(rules.clone(), &layouts, first, rng)?;
+    while let Some(seat) = trial.seat_to_move() {
+        trial.play(seat, Shooter::Level(levels[seat]))?;
     }
-    Ok(bout.battle.outcome().and_then(|outcome| outcome.winner()))
+    Ok(trial.battle.outcome().and_then(|outcome| outcome.winner()))
 }
 
 fn lay_out(fleets: Fleets, rules: &Rules, rng: &mut StdRng) -> Result<Layout, RulesError> {

@@ -8,8 +8,8 @@ use super::{
     hunt::Hunt,
 };
 use crate::{
-    Dice,
-    places::{Heat, cell},
+    ShooterRng,
+    places::{HeatMap, cell},
 };
 
 /// A found ship is fired at while some square is at least this likely to hold it.
@@ -24,7 +24,7 @@ pub struct Prospects {
     pub open: Board,
     pub hunt: Hunt,
     /// The probability that each square holds a ship that has been found.
-    found: Heat,
+    found: HeatMap,
 }
 
 impl Prospects {
@@ -37,13 +37,13 @@ impl Prospects {
         area.squares().map(|at| self.found[cell(at)]).sum()
     }
 
-    pub fn best_square(&self, dice: &mut Dice) -> Option<Square> {
+    pub fn best_square(&self, rng: &mut ShooterRng) -> Option<Square> {
         let likeliest = self.open.squares().map(|at| self.found[cell(at)]).fold(0.0, f32::max);
         if likeliest < WORTH_FOLLOWING {
-            return best_of(self.open, dice, |at| self.hunt.worth[cell(at)]);
+            return best_of(self.open, rng, |at| self.hunt.worth[cell(at)]);
         }
         let contenders = self.open.squares().filter(|&at| self.found[cell(at)] >= likeliest * CONTENDER).collect();
-        best_of(contenders, dice, |at| self.hits_per_wasted_shot(at))
+        best_of(contenders, rng, |at| self.hits_per_wasted_shot(at))
     }
 
     fn hits_per_wasted_shot(&self, at: Square) -> f32 {
@@ -54,7 +54,7 @@ impl Prospects {
 }
 
 /// The square with the highest score. The dice settle ties.
-pub fn best_of(squares: Board, dice: &mut Dice, score: impl Fn(Square) -> f32) -> Option<Square> {
-    let scored = squares.squares().map(|at| (at, score(at) * (1.0 + 1e-4 * dice.random::<f32>())));
+pub fn best_of(squares: Board, rng: &mut ShooterRng, score: impl Fn(Square) -> f32) -> Option<Square> {
+    let scored = squares.squares().map(|at| (at, score(at) * (1.0 + 1e-4 * rng.random::<f32>())));
     scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at)
 }

@@ -6,12 +6,12 @@
 use deepsix_rules::{Board, Square};
 
 use super::{
-    habit::Habit,
+    edge_bias::EnemyModel,
     scenario::{Scenario, sift},
 };
 use crate::{
-    Dice, Sight,
-    places::{self, COLD, Heat, LENGTHS, Place},
+    ShooterRng, Sight,
+    places::{self, EMPTY_HEAT_MAP, HeatMap, LENGTHS, Place},
 };
 
 /// A place that a ship afloat may have.
@@ -24,18 +24,18 @@ pub struct Chance {
 }
 
 /// Every place that is still possible, shortest ships first. It is empty if no scenario was found.
-pub fn chances(sight: &Sight, habit: Habit, dice: &mut Dice) -> Vec<Chance> {
+pub fn chances(sight: &Sight, model: EnemyModel, rng: &mut ShooterRng) -> Vec<Chance> {
     let leads = leads(sight);
-    let priors = priors(sight, habit, leads);
+    let priors = priors(sight, model, leads);
     let mut scenarios = vec![Scenario::new(&sight.afloat, water(sight))];
     for wreck in &sight.wrecks {
         let placed =
             scenarios.iter().flat_map(|scenario| wreck.places.iter().filter_map(|place| scenario.with_wreck(place)));
-        scenarios = sift(placed.collect(), sight, dice);
+        scenarios = sift(placed.collect(), sight, rng);
     }
     for square in sight.hits.squares().chain((leads - sight.hits).squares()) {
         if !scenarios.iter().all(|scenario| scenario.decides(square)) {
-            scenarios = sift(explain(square, &scenarios, &priors, sight), sight, dice);
+            scenarios = sift(explain(square, &scenarios, &priors, sight), sight, rng);
         }
     }
     weigh(&scenarios, &priors)
@@ -54,7 +54,7 @@ fn water(sight: &Sight) -> Board {
 }
 
 /// The places that nothing rules out, each length's probabilities adding up to one.
-fn priors(sight: &Sight, habit: Habit, leads: Board) -> Vec<Chance> {
+fn priors(sight: &Sight, model: EnemyModel, leads: Board) -> Vec<Chance> {
     let ruled_out = sight.wrecks.iter().fold(water(sight), |out, wreck| out | wreck.surely_keeps_clear());
     let possible = |place: &&Place| {
         !place.squares.intersects(ruled_out)
@@ -66,10 +66,10 @@ fn priors(sight: &Sight, habit: Habit, leads: Board) -> Vec<Chance> {
         let places = places::of_length(&sight.rules, len).iter().filter(possible);
         priors.extend(places.map(|place| Chance { place, probability: 1.0, found: place.squares.intersects(leads) }));
     }
-    let taste = habit.taste(sight, &priors);
+    let edge_bias = model.edge_bias(sight, &priors);
     for same_length in priors.chunk_by_mut(same_length) {
-        let total: f32 = same_length.iter().map(|chance| taste.liking(chance.place)).sum();
-        same_length.iter_mut().for_each(|chance| chance.probability = taste.liking(chance.place) / total);
+        let total: f32 = same_length.iter().map(|chance| edge_bias.weight(chance.place)).sum();
+        same_length.iter_mut().for_each(|chance| chance.probability = edge_bias.weight(chance.place) / total);
     }
     priors
 }
@@ -79,9 +79,9 @@ pub fn same_length(a: &Chance, b: &Chance) -> bool {
 }
 
 /// How many ships the chances put on each square.
-pub fn heat<'a>(chances: impl IntoIterator<Item = &'a Chance>) -> Heat {
-    let mut heat = COLD;
-    chances.into_iter().for_each(|chance| chance.place.warm(&mut heat, chance.probability));
+pub fn heat<'a>(chances: impl IntoIterator<Item = &'a Chance>) -> HeatMap {
+    let mut heat = EMPTY_HEAT_MAP;
+    chances.into_iter().for_each(|chance| chance.place.add_to(&mut heat, chance.probability));
     heat
 }
 

@@ -3,7 +3,7 @@
 use deepsix_rules::{Board, RADAR_FUEL, Shot, ShotRule, Square, Weapon, radar_area};
 
 use super::aim::{Prospects, best_of};
-use crate::{Dice, Sight};
+use crate::{ShooterRng, Sight};
 
 /// What a unit of fuel must buy, or else it is kept for a better moment.
 const FUEL_PRICE: f32 = 0.25;
@@ -15,20 +15,20 @@ const FOLLOW_UP: f32 = 0.5;
 const MOST_UNANSWERED_SCANS: usize = 2;
 
 /// A use of fuel, and what it gains beyond the fuel's price.
-pub struct Bargain<T> {
+pub struct Purchase<T> {
     pub buys: T,
     pub gain: f32,
 }
 
 /// The best scan, if it is worth its fuel.
-pub fn best_scan(sight: &Sight, prospects: &Prospects, fuel: u16, dice: &mut Dice) -> Option<Bargain<Square>> {
+pub fn best_scan(sight: &Sight, prospects: &Prospects, fuel: u16, rng: &mut ShooterRng) -> Option<Purchase<Square>> {
     let unanswered = sight.scans.iter().filter(|scan| !scan.is_answered(sight.hits)).count();
     if fuel < RADAR_FUEL || unanswered >= MOST_UNANSWERED_SCANS {
         return None;
     }
     let worth = |at| prospects.hunt.worth_of(radar_area(at, sight.rules.grid));
-    let at = best_of(Board::full(sight.rules.grid), dice, worth)?;
-    best_bargain([Bargain { buys: at, gain: worth(at) - price(RADAR_FUEL) }])
+    let at = best_of(Board::full(sight.rules.grid), rng, worth)?;
+    best_purchase([Purchase { buys: at, gain: worth(at) - price(RADAR_FUEL) }])
 }
 
 /// The best weapon to fire in place of a cannon shot at `cannon`, if any is worth its fuel.
@@ -37,17 +37,17 @@ pub fn best_weapon(
     prospects: &Prospects,
     weapons: impl Iterator<Item = Weapon>,
     cannon: Square,
-) -> Option<Bargain<Shot>> {
+) -> Option<Purchase<Shot>> {
     let grid = sight.rules.grid;
     let shots = weapons.flat_map(|weapon| {
         let aims = Board::full(grid).squares().filter(move |at| weapon != Weapon::Torpedo || at.column() == 0);
         aims.map(move |at| Shot { weapon, at })
     });
     let forgone = worth(sight, prospects, Weapon::Cannon, Board::from_iter([cannon]));
-    best_bargain(shots.filter_map(|shot| {
+    best_purchase(shots.filter_map(|shot| {
         let area = shot.weapon.area(shot.at, grid) & prospects.open;
         let gain = worth(sight, prospects, shot.weapon, area) - forgone - price(shot.weapon.fuel());
-        (!area.is_empty()).then_some(Bargain { buys: shot, gain })
+        (!area.is_empty()).then_some(Purchase { buys: shot, gain })
     }))
 }
 
@@ -65,6 +65,6 @@ fn price(fuel: u16) -> f32 {
     FUEL_PRICE * f32::from(fuel)
 }
 
-fn best_bargain<T>(bargains: impl IntoIterator<Item = Bargain<T>>) -> Option<Bargain<T>> {
-    bargains.into_iter().filter(|bargain| bargain.gain > 0.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
+fn best_purchase<T>(purchases: impl IntoIterator<Item = Purchase<T>>) -> Option<Purchase<T>> {
+    purchases.into_iter().filter(|purchase| purchase.gain > 0.0).max_by(|a, b| a.gain.total_cmp(&b.gain))
 }

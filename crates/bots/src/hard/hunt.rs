@@ -6,7 +6,7 @@
 use deepsix_rules::{Board, Square};
 
 use super::belief::{Chance, heat, same_length};
-use crate::places::{COLD, Heat, LENGTHS, Place, cell, peak};
+use crate::places::{EMPTY_HEAT_MAP, HeatMap, LENGTHS, Place, cell, peak};
 
 /// How steeply a ship's weight grows with the shots that it should take to find.
 const URGENCY: f32 = 1.2;
@@ -17,7 +17,7 @@ const PICKED_UP_LATER: f32 = 0.4;
 
 pub struct Hunt {
     /// What a shot at each square does for the search, from 0 to 1.
-    pub worth: Heat,
+    pub worth: HeatMap,
     /// The unfound places, scaled so that those over the best square add up to 1.
     prizes: Vec<(&'static Place, f32)>,
 }
@@ -25,7 +25,7 @@ pub struct Hunt {
 impl Hunt {
     pub fn new(chances: &[Chance], open: Board) -> Hunt {
         let unfound: Vec<Chance> = chances.iter().filter(|chance| !chance.found).copied().collect();
-        let mut worth = COLD;
+        let mut worth = EMPTY_HEAT_MAP;
         let mut prizes = Vec::with_capacity(unfound.len());
         let mut shortest = None;
         for chances in unfound.chunk_by(same_length) {
@@ -55,8 +55,8 @@ impl Hunt {
 }
 
 /// Each square's prizes, less a share for those that a good square elsewhere would pick up later anyway.
-fn favour_last_chances(prizes: &[(&Place, f32)], plain: &Heat) -> Heat {
-    let mut worth = COLD;
+fn favour_last_chances(prizes: &[(&Place, f32)], plain: &HeatMap) -> HeatMap {
+    let mut worth = EMPTY_HEAT_MAP;
     for &(place, prize) in prizes {
         let (best, second) = place
             .cells()
@@ -72,7 +72,7 @@ fn favour_last_chances(prizes: &[(&Place, f32)], plain: &Heat) -> Heat {
 
 /// Every `len`th diagonal makes a lattice that crosses each place of that length once. So all lattices hold the
 /// same heat, and the best holds it in the fewest squares.
-fn best_lattices(len: usize, heat: &Heat, open: Board) -> impl Iterator<Item = Square> {
+fn best_lattices(len: usize, heat: &HeatMap, open: Board) -> impl Iterator<Item = Square> {
     let lattices_of = move |at: Square| {
         let (row, column) = (usize::from(at.row()), usize::from(at.column()));
         [(row + column) % len, len + (row + (len - 1) * column) % len]

@@ -2,27 +2,27 @@
 
 mod aim;
 mod belief;
+mod edge_bias;
 mod fuel;
-mod habit;
 mod hunt;
 mod scenario;
 
 use deepsix_rules::{Board, Rules, SeatState, Shot, Square, Weapon};
 
 use crate::{
-    Dice, Move, Sight,
-    places::{Heat, cell},
+    Move, ShooterRng, Sight,
+    places::{HeatMap, cell},
 };
 use aim::{Prospects, best_of};
 use belief::Chance;
-use habit::Habit;
+use edge_bias::EnemyModel;
 
 /// What is left of a found ship's place once a shot of the same volley tries it.
 const ALREADY_TRIED: f32 = 0.7;
 
 /// `None` if the bounded search finds no way to explain what has been seen, as it may on a crowded grid.
-pub fn choose(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
-    let mut chances = belief::chances(sight, Habit::MayHugEdges, dice);
+pub fn choose(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
+    let mut chances = belief::chances(sight, EnemyModel::MayHugEdges, rng);
     if chances.is_empty() {
         return None;
     }
@@ -38,13 +38,13 @@ pub fn choose(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
         }
         let prospects = Prospects::new(&chances, untried);
         let cannon =
-            if crowded { likeliest(&belief::heat(&chances), untried, dice) } else { prospects.best_square(dice) }?;
+            if crowded { likeliest(&belief::heat(&chances), untried, rng) } else { prospects.best_square(rng) }?;
         let atomic_aimed = shots.iter().any(|shot| shot.weapon == Weapon::Atomic);
         let weapons = sight.affordable_weapons(fuel).filter(|&weapon| !(atomic_aimed && weapon == Weapon::Atomic));
         let weapon = fuel::best_weapon(sight, &prospects, weapons, cannon);
         if shots.is_empty()
             && !crowded
-            && let Some(scan) = fuel::best_scan(sight, &prospects, fuel, dice)
+            && let Some(scan) = fuel::best_scan(sight, &prospects, fuel, rng)
             && weapon.as_ref().is_none_or(|weapon| weapon.gain < scan.gain)
         {
             return Some(Move::Radar { step: turn.step, at: scan.buys });
@@ -67,8 +67,8 @@ fn is_crowded(rules: &Rules) -> bool {
     taken > crowded_share * f32::from(rules.grid + margin).powi(2)
 }
 
-fn likeliest(heat: &Heat, squares: Board, dice: &mut Dice) -> Option<Square> {
-    best_of(squares, dice, |at| heat[cell(at)])
+fn likeliest(heat: &HeatMap, squares: Board, rng: &mut ShooterRng) -> Option<Square> {
+    best_of(squares, rng, |at| heat[cell(at)])
 }
 
 /// Spreads a volley: a place that one shot tries has less to offer the next.
@@ -83,11 +83,11 @@ fn discount(chances: &mut Vec<Chance>, tried: Board) {
 }
 
 /// The textbook density shooter, which the arena keeps as a yardstick: the likeliest squares, and nothing else.
-pub fn likeliest_squares(sight: &Sight, turn: SeatState, dice: &mut Dice) -> Option<Move> {
-    let heat = belief::heat(&belief::chances(sight, Habit::Uniform, dice));
+pub fn likeliest_squares(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
+    let heat = belief::heat(&belief::chances(sight, EnemyModel::Uniform, rng));
     let mut untried = sight.open;
     let shots = (0..turn.shots).map(|_| {
-        let at = likeliest(&heat, untried, dice)?;
+        let at = likeliest(&heat, untried, rng)?;
         untried = untried - Board::from_iter([at]);
         Some(Shot::cannon(at))
     });

@@ -3,7 +3,7 @@ use rand::RngExt;
 
 use super::belief::Chance;
 use crate::{
-    Dice, Sight,
+    ShooterRng, Sight,
     places::{LENGTHS, Place},
     sight::Scan,
 };
@@ -90,7 +90,7 @@ impl Scenario {
 
 /// Drops the scenarios that a scan refutes, and cuts the others down to the bound. The promising ones stay
 /// as they are, and of the rest a sample stays that carries the weight of them all.
-pub fn sift(mut scenarios: Vec<Scenario>, sight: &Sight, dice: &mut Dice) -> Vec<Scenario> {
+pub fn sift(mut scenarios: Vec<Scenario>, sight: &Sight, rng: &mut ShooterRng) -> Vec<Scenario> {
     scenarios.retain(|scenario| sight.scans.iter().all(|scan| scenario.allows(scan)));
     if scenarios.len() <= MOST_SCENARIOS {
         return scenarios;
@@ -102,7 +102,7 @@ pub fn sift(mut scenarios: Vec<Scenario>, sight: &Sight, dice: &mut Dice) -> Vec
         let slots = (MOST_SCENARIOS + below.clone().count()).saturating_sub(promises.len());
         below.sum::<f64>() / slots.max(1) as f64
     });
-    let mut credit: f64 = dice.random();
+    let mut credit: f64 = rng.random();
     let mut odds = promises.iter().map(|promise| (promise / bar).min(1.0));
     scenarios.retain_mut(|scenario| {
         let odds = odds.next().unwrap_or(1.0);

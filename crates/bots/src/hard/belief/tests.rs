@@ -44,7 +44,7 @@ fn assert_exact(rules: &Rules, truth: [(&str, u8); 2], moves: &str) {
     let seen = answers(rules, &across(truth), moves).unwrap();
     let mut sight = Sight::new(rules.clone(), Seat::Zero);
     seen.iter().for_each(|event| sight.observe(&EventKind::from_battle(event, None, [false; 2])));
-    let believed = heat(&chances(&sight, Habit::Uniform, &mut Dice::seed_from_u64(1)));
+    let believed = heat(&chances(&sight, EnemyModel::Uniform, &mut ShooterRng::seed_from_u64(1)));
 
     let layouts =
         Ship::placements(3, 7).flat_map(|long| Ship::placements(2, 7).map(move |short| Layout::new(vec![long, short])));

@@ -4,24 +4,24 @@ use deepsix_rules::{Battle, BattleEvent, Layout, Rules, Seat, Shot};
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::{Shooter, Thinking, TrialError};
-use crate::{Dice, Move, Sight, hard, think};
+use crate::{Move, ShooterRng, Sight, hard, think};
 
 /// A battle, and what each seat has seen of it.
-pub struct Bout {
+pub struct Trial {
     pub battle: Battle,
     pub thinking: Thinking,
     sights: [Sight; 2],
-    dice: Dice,
+    rng: ShooterRng,
 }
 
-impl Bout {
-    pub fn new(rules: Rules, layouts: &[Layout; 2], first: Seat, rng: &mut StdRng) -> Result<Bout, TrialError> {
+impl Trial {
+    pub fn new(rules: Rules, layouts: &[Layout; 2], first: Seat, rng: &mut StdRng) -> Result<Trial, TrialError> {
         let mut sights = Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat));
         let opener = (!rules.shots.is_simultaneous()).then_some(first);
         let battle = Battle::new(rules, layouts, first)?;
         let started = EventKind::new_started(opener, Next::new(battle.seats(), None));
         sights.iter_mut().for_each(|sight| sight.observe(&started));
-        Ok(Bout { battle, thinking: Thinking::default(), sights, dice: Dice::from_rng(rng) })
+        Ok(Trial { battle, thinking: Thinking::default(), sights, rng: ShooterRng::from_rng(rng) })
     }
 
     pub fn seat_to_move(&self) -> Option<Seat> {
@@ -30,11 +30,11 @@ impl Bout {
 
     pub fn play(&mut self, seat: Seat, shooter: Shooter) -> Result<(), TrialError> {
         let sight = &self.sights[seat];
-        let dice = &mut self.dice;
+        let rng = &mut self.rng;
         let start = ThreadTime::now();
         let chosen = match shooter {
-            Shooter::Level(level) => think(level, sight, dice),
-            Shooter::Density => sight.turn().and_then(|turn| hard::likeliest_squares(sight, turn, dice)),
+            Shooter::Level(level) => think(level, sight, rng),
+            Shooter::Density => sight.turn().and_then(|turn| hard::likeliest_squares(sight, turn, rng)),
         };
         let took = start.elapsed();
         self.thinking.add(Thinking { moves: 1, total: took, worst: took });
