@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-START_PATIENCE_S = 60
-STOP_PATIENCE_S = 20
+START_TIMEOUT_S = 60
+STOP_TIMEOUT_S = 20
 
 
 class BenchError(Exception):
@@ -111,7 +111,7 @@ def service(
             return BenchError(f"{Path(words[0]).name} {what}:\n{log.read()[-2000:]}")
 
         try:
-            deadline = time.monotonic() + START_PATIENCE_S
+            deadline = time.monotonic() + START_TIMEOUT_S
             while not is_ready():
                 if child.poll() is not None or time.monotonic() > deadline:
                     raise failure("did not start")
@@ -124,6 +124,6 @@ def service(
         finally:
             child.send_signal(stop)
             with suppress(subprocess.TimeoutExpired):
-                child.wait(STOP_PATIENCE_S)
+                child.wait(STOP_TIMEOUT_S)
             child.kill()
             child.wait()

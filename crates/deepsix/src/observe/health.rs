@@ -10,7 +10,7 @@ use deepsix_client::Api;
 
 use crate::settings::{self, StoreFlags};
 
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIMEOUT: Duration = Duration::from_secs(4);
 
 #[derive(clap::Args)]
 pub struct Health {
@@ -31,7 +31,7 @@ impl Health {
             }
         };
         let api = Api::new(&server)?;
-        let answer = tokio::time::timeout(PATIENCE, api.check_ready()).await;
+        let answer = tokio::time::timeout(TIMEOUT, api.check_ready()).await;
         answer.unwrap_or(Err(deepsix_client::Error::Silent)).with_context(|| format!("{server} is not ready"))?;
         Ok(writeln!(std::io::stdout(), "{server} is ready")?)
     }

@@ -1,12 +1,12 @@
 //! `deepsix play`: a terminal client.
 
+mod actions;
 mod draw;
+mod embedded_server;
+mod game_loop;
 mod input;
 mod narrate;
-mod orders;
-mod own_server;
 mod sign_in;
-mod table;
 mod terminal;
 
 use anyhow::Context;
@@ -17,8 +17,8 @@ use deepsix_protocol::{
     command::{BotStart, QueueJoin, RoomCreate, RoomJoin},
 };
 use deepsix_rules::{Preset, RulesSpec};
-use own_server::OwnServer;
-use table::Table;
+use embedded_server::EmbeddedServer;
+use game_loop::GameLoop;
 
 use crate::rules_argument;
 
@@ -57,28 +57,28 @@ pub struct Args {
 
 #[tokio::main]
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let opening = args.opening()?;
+    let first_command = args.first_command()?;
     if let Some(address) = &args.server {
-        return play(address, &args, opening).await;
+        return play(address, &args, first_command).await;
     }
-    let server = OwnServer::start().await.context("could not start a server to play on")?;
-    let played = play(server.address(), &args, opening).await;
+    let server = EmbeddedServer::start().await.context("could not start a server to play on")?;
+    let played = play(server.address(), &args, first_command).await;
     played.and(server.stop().await)
 }
 
-async fn play(address: &str, args: &Args, opening: Command) -> anyhow::Result<()> {
+async fn play(address: &str, args: &Args, first_command: Command) -> anyhow::Result<()> {
     let api = Api::new(address)?;
     let api = sign_in::sign_in(&api, args.name.as_deref(), args.register).await;
     let api = api.with_context(|| format!("could not sign in at {address}"))?;
-    let played = async { Table::new(Session::open(&api).await?).play(opening).await }.await;
+    let played = async { GameLoop::new(Session::open(&api).await?).play(first_command).await }.await;
     // The token is kept nowhere, so it should not stay valid.
-    let _unreachable = tokio::time::timeout(table::FAREWELL, api.sign_out()).await;
+    let _unreachable = tokio::time::timeout(game_loop::LEAVE_TIMEOUT, api.sign_out()).await;
     played
 }
 
 impl Args {
     /// The command that finds an opponent.
-    fn opening(&self) -> anyhow::Result<Command> {
+    fn first_command(&self) -> anyhow::Result<Command> {
         Ok(if let Some(code) = &self.join {
             RoomJoin::new(code).into()
         } else if self.ranked || self.casual {

@@ -31,7 +31,7 @@ impl Terminal {
         Some(line)
     }
 
-    pub fn say(&mut self, text: &str) -> io::Result<()> {
+    pub fn print(&mut self, text: &str) -> io::Result<()> {
         if std::mem::take(&mut self.prompted) {
             match Term::stdout() {
                 screen if screen.is_term() => screen.clear_line()?,

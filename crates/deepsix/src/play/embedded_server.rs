@@ -8,15 +8,15 @@ use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
 /// A server inside this process, on loopback, whose data goes when it stops.
-pub struct OwnServer {
+pub struct EmbeddedServer {
     address: String,
     shutdown: CancellationToken,
     running: JoinHandle<Result<(), StartError>>,
     folder: TempDir,
 }
 
-impl OwnServer {
-    pub async fn start() -> anyhow::Result<OwnServer> {
+impl EmbeddedServer {
+    pub async fn start() -> anyhow::Result<EmbeddedServer> {
         let folder = tempfile::Builder::new().prefix("deepsix-play-").tempdir()?;
         let mut settings = Settings { no_rate_limits: true, ..Settings::default() };
         settings.database.url = Secret::new(format!("sqlite://{}", folder.path().join("deepsix.db").display()));
@@ -31,7 +31,7 @@ impl OwnServer {
             running.await??;
             bail!("it stopped at once");
         }
-        Ok(OwnServer { address, shutdown, running, folder })
+        Ok(EmbeddedServer { address, shutdown, running, folder })
     }
 
     pub fn address(&self) -> &str {

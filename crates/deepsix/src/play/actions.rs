@@ -11,15 +11,15 @@ use rand::seq::IteratorRandom;
 
 use super::input::Input;
 
-pub enum Order {
+pub enum Action {
     Send(Command),
     Arrange(Layout),
     Redraw,
 }
 
-pub fn interpret(input: Input, view: &MatchView, draft: Option<&Layout>) -> anyhow::Result<Order> {
+pub fn interpret(input: Input, view: &MatchView, draft: Option<&Layout>) -> anyhow::Result<Action> {
     let id = view.id();
-    Ok(Order::Send(match (input, view.owed(), draft) {
+    Ok(Action::Send(match (input, view.owed(), draft) {
         (Input::Say(phrase), ..) => Say::new(id, phrase).into(),
         (Input::Claim, ..) => Claim::new(id).into(),
         (Input::Resign, ..) => Resign::new(id).into(),
@@ -29,9 +29,9 @@ pub fn interpret(input: Input, view: &MatchView, draft: Option<&Layout>) -> anyh
             ready.layout = draft.cloned();
             ready.into()
         }
-        (Input::Enter, ..) => return Ok(Order::Redraw),
+        (Input::Enter, ..) => return Ok(Action::Redraw),
         (input, Some(Owed::Layout { .. }), Some(draft)) => {
-            return Ok(Order::Arrange(arrange(input, draft.clone(), view.rules())?));
+            return Ok(Action::Arrange(arrange(input, draft.clone(), view.rules())?));
         }
         (Input::Radar(at), Some(Owed::Shots { step, .. }), _) => Radar::new(id, step, at).into(),
         (Input::Random, Some(Owed::Shots { step, count, open, .. }), _) => {

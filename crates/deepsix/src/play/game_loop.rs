@@ -13,70 +13,71 @@ use deepsix_rules::{Layout, Seat};
 use tokio::{select, signal::ctrl_c, time::timeout};
 
 use super::{
+    actions::{self, Action, counted},
     draw,
     input::{self, Input},
     narrate,
-    orders::{self, Order, counted},
     terminal::{Terminal, printable},
 };
 
 /// How long leaving waits for the server.
-pub const FAREWELL: Duration = Duration::from_secs(3);
-const SLOW_ANSWER: Duration = Duration::from_secs(2);
+pub const LEAVE_TIMEOUT: Duration = Duration::from_secs(3);
+const SLOW_REPLY: Duration = Duration::from_secs(2);
 
-pub struct Table {
+pub struct GameLoop {
     session: Session,
     terminal: Terminal,
     /// The match on the screen, and the player's seat in it.
     current: Option<(MatchId, Seat)>,
     /// The `seq` up to which it has been put into words.
-    told: u32,
+    narrated_seq: u32,
     /// The move that the grids were last drawn for.
     drawn_for: Option<Owed>,
     /// The fleet that Enter would seal.
     draft: Option<Layout>,
     /// Whether the player has been told that the connection is broken.
-    cut_off: bool,
+    disconnected: bool,
     leaving: bool,
 }
 
-impl Table {
-    pub fn new(session: Session) -> Table {
-        Table {
+impl GameLoop {
+    pub fn new(session: Session) -> GameLoop {
+        GameLoop {
             session,
             terminal: Terminal::new(),
             current: None,
-            told: 0,
+            narrated_seq: 0,
             drawn_for: None,
             draft: None,
-            cut_off: false,
+            disconnected: false,
             leaving: false,
         }
     }
 
-    pub async fn play(mut self, opening: Command) -> anyhow::Result<()> {
+    pub async fn play(mut self, first_command: Command) -> anyhow::Result<()> {
         let played = select! {
-            played = self.converse(opening) => played,
+            played = self.run(first_command) => played,
             _ = ctrl_c() => Ok(()),
         };
         played.and(self.leave().await)
     }
 
-    async fn converse(&mut self, opening: Command) -> anyhow::Result<()> {
-        self.terminal.say(&format!("Playing as {}. Type `help` for help.", printable(&self.session.player().name)))?;
+    async fn run(&mut self, first_command: Command) -> anyhow::Result<()> {
+        self.terminal
+            .print(&format!("Playing as {}. Type `help` for help.", printable(&self.session.player().name)))?;
         match self.session.activity().cloned() {
             Some(activity) => {
-                self.terminal.say("Carrying on where you left off.")?;
+                self.terminal.print("Carrying on where you left off.")?;
                 self.show_activity(&activity)?;
             }
-            None => drop(self.session.send(opening).await?),
+            None => drop(self.session.send(first_command).await?),
         }
         while !self.leaving {
             let listening = self.prompt()? || self.terminal.is_interactive;
             select! {
                 biased;
                 update = self.session.next() => self.show(update?)?,
-                line = self.terminal.read(), if listening => self.obey(line.as_deref().unwrap_or("quit")).await?,
+                line = self.terminal.read(), if listening => self.handle_line(line.as_deref().unwrap_or("quit")).await?,
             }
         }
         Ok(())
@@ -89,7 +90,9 @@ impl Table {
 
     /// Asks for the move that is owed, if there is one.
     fn prompt(&mut self) -> anyhow::Result<bool> {
-        let Some((view, seat)) = self.view().filter(|(view, _)| view.seq() == self.told) else { return Ok(false) };
+        let Some((view, seat)) = self.view().filter(|(view, _)| view.seq() == self.narrated_seq) else {
+            return Ok(false);
+        };
         let Some(owed) = self.session.owed(view.id()) else {
             let is_computer = view.player(seat.other()).level.is_some();
             if self.terminal.is_interactive && self.session.is_caught_up() && view.ending().is_none() && !is_computer {
@@ -109,7 +112,7 @@ impl Table {
             (_, None) => return Ok(false),
         };
         if self.drawn_for.replace(owed) != Some(owed) {
-            self.terminal.say(&picture)?;
+            self.terminal.print(&picture)?;
         }
         self.terminal.prompt(&(question + &clock))?;
         Ok(true)
@@ -117,7 +120,7 @@ impl Table {
 
     fn show(&mut self, update: Update) -> anyhow::Result<()> {
         let name = |seat| self.view().map(|(view, _)| narrate::name_of(view, seat)).unwrap_or_default();
-        let news = match update {
+        let text = match update {
             Update::Pushed(ServerMessage::Events { match_id, events, .. }) => {
                 return events.iter().try_for_each(|event| self.show_event(match_id, event));
             }
@@ -129,22 +132,22 @@ impl Table {
             }
             Update::Pushed(ServerMessage::RematchOffered { seat, .. }) => format!("{} offered a rematch.", name(seat)),
             Update::Pushed(ServerMessage::RematchWithdrawn { .. }) => "The rematch is off.".into(),
-            Update::Disconnected { cause, .. } if !self.cut_off => {
-                self.cut_off = true;
+            Update::Disconnected { cause, .. } if !self.disconnected => {
+                self.disconnected = true;
                 format!("Reconnecting: {}.", printable(&cause.to_string()))
             }
             Update::Reconnected => {
-                self.cut_off = false;
+                self.disconnected = false;
                 "Connected again.".into()
             }
             Update::NotRestored(fault) => bail!(printable(&fault.message)),
             _ => return Ok(()),
         };
-        Ok(self.terminal.say(&news)?)
+        Ok(self.terminal.print(&text)?)
     }
 
     fn show_activity(&mut self, activity: &Activity) -> anyhow::Result<()> {
-        Ok(self.terminal.say(&printable(&match activity {
+        Ok(self.terminal.print(&printable(&match activity {
             Activity::Queue { ruleset, .. } => format!("Waiting for an opponent in {ruleset}."),
             Activity::Room { code, .. } => format!("Your room's code is {code}. Waiting for someone to join."),
             _ => return Ok(()),
@@ -156,9 +159,9 @@ impl Table {
             return Ok(());
         };
         self.current = Some((id, seat));
-        self.told = event.seq;
-        if let Some(words) = narrate::event(&event.kind, view, seat) {
-            self.terminal.say(&words)?;
+        self.narrated_seq = event.seq;
+        if let Some(text) = narrate::event(&event.kind, view, seat) {
+            self.terminal.print(&text)?;
         }
         match event.kind {
             EventKind::Created { .. } => {
@@ -167,11 +170,11 @@ impl Table {
             }
             EventKind::Ended { .. } => {
                 if view.verify().context("the match does not agree with its seals")?.started {
-                    self.terminal.say("The opponent's seal holds, and every result agrees with it.")?;
+                    self.terminal.print("The opponent's seal holds, and every result agrees with it.")?;
                 }
                 self.leaving = !self.terminal.is_interactive;
                 if !self.leaving {
-                    self.terminal.say("Type `rematch` or `quit`.")?;
+                    self.terminal.print("Type `rematch` or `quit`.")?;
                 }
             }
             _ => {}
@@ -180,8 +183,8 @@ impl Table {
     }
 
     /// A mistake is explained, and play goes on.
-    async fn obey(&mut self, line: &str) -> anyhow::Result<()> {
-        let complaint = match self.order(line) {
+    async fn handle_line(&mut self, line: &str) -> anyhow::Result<()> {
+        let error_text = match self.interpret(line) {
             Ok(Some(command)) => match self.send(command).await? {
                 Ok(_) => return Ok(()),
                 Err(Error::Refused(fault)) if fault.code == ErrorCode::StaleStep => "that came too late".into(),
@@ -191,34 +194,34 @@ impl Table {
             Ok(None) => return Ok(()),
             Err(mistake) => format!("{mistake:#}"),
         };
-        Ok(self.terminal.say(&style(printable(&complaint)).red().to_string())?)
+        Ok(self.terminal.print(&style(printable(&error_text)).red().to_string())?)
     }
 
     /// The session waits for as long as the server is away, which must not look like a hang.
     async fn send(&mut self, command: Command) -> anyhow::Result<Result<Reply, Error>> {
         let mut sending = pin!(self.session.send(command));
-        if let Ok(outcome) = timeout(SLOW_ANSWER, &mut sending).await {
+        if let Ok(outcome) = timeout(SLOW_REPLY, &mut sending).await {
             return Ok(outcome);
         }
-        self.terminal.say("Waiting for the server. Ctrl-C gives up.")?;
+        self.terminal.print("Waiting for the server. Ctrl-C gives up.")?;
         Ok(sending.await)
     }
 
     /// Carries out what needs no server, and gives the command for anything else.
-    fn order(&mut self, line: &str) -> anyhow::Result<Option<Command>> {
+    fn interpret(&mut self, line: &str) -> anyhow::Result<Option<Command>> {
         let placing = self.view().is_some_and(|(view, _)| matches!(view.owed(), Some(Owed::Layout { .. })));
         match input::read(line, placing)? {
             Input::Quit => self.leaving = true,
-            Input::Help => self.terminal.say(input::HELP)?,
+            Input::Help => self.terminal.print(input::HELP)?,
             input => {
                 let (view, _) = self.view().context("there is no match yet: wait, or `quit`")?;
-                match orders::interpret(input, view, self.draft.as_ref())? {
-                    Order::Send(command) => return Ok(Some(command)),
-                    Order::Arrange(layout) => {
+                match actions::interpret(input, view, self.draft.as_ref())? {
+                    Action::Send(command) => return Ok(Some(command)),
+                    Action::Arrange(layout) => {
                         self.draft = Some(layout);
                         self.drawn_for = None;
                     }
-                    Order::Redraw => self.drawn_for = None,
+                    Action::Redraw => self.drawn_for = None,
                 }
             }
         }
@@ -227,7 +230,7 @@ impl Table {
 
     /// A guest can't come back, so nobody is left waiting for one.
     async fn leave(mut self) -> anyhow::Result<()> {
-        let (farewell, words): (Option<Command>, _) = match (self.session.activity(), self.session.player().guest) {
+        let (last_command, text): (Option<Command>, _) = match (self.session.activity(), self.session.player().guest) {
             (Some(Activity::Room { .. }), _) => (Some(RoomCancel::new().into()), "You close the room."),
             (Some(activity), is_guest) => match activity.match_id().filter(|&id| !self.has_ended(id)) {
                 Some(id) if is_guest => (Some(Resign::new(id).into()), "You resign."),
@@ -236,11 +239,11 @@ impl Table {
             },
             (None, _) => (None, "Goodbye."),
         };
-        if let Some(command) = farewell {
-            let _unreachable = timeout(FAREWELL, self.session.send(command)).await;
+        if let Some(command) = last_command {
+            let _unreachable = timeout(LEAVE_TIMEOUT, self.session.send(command)).await;
         }
         self.session.close().await;
-        Ok(self.terminal.say(words)?)
+        Ok(self.terminal.print(text)?)
     }
 
     fn has_ended(&self, id: MatchId) -> bool {
