@@ -15,4 +15,5 @@ mod lobby;
 mod matches;
 mod operating;
 mod protocol;
+mod release;
 mod tools;

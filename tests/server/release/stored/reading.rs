@@ -1,0 +1,73 @@
+//! The stored data reads as it did in the release.
+
+use super::{
+    fixture::Fixture,
+    keeping::{assert_keeps, drop_resumption},
+};
+use crate::support::*;
+
+on!([sqlite, postgres]: it_reads_the_same, each_player_is_welcomed_the_same, passwords_and_bans_hold);
+
+async fn it_reads_the_same(backend: Backend) {
+    assert_reads_the_same(&Fixture::open(backend).await).await;
+}
+
+async fn each_player_is_welcomed_the_same(backend: Backend) {
+    assert_welcomes_the_same(&Fixture::open(backend).await).await;
+}
+
+async fn passwords_and_bans_hold(backend: Backend) {
+    let fixture = Fixture::open(backend).await;
+    let http = fixture.world.http();
+    let credentials = |name: &str| json!({"name": name, "password": PASSWORD});
+    for (name, label) in [("ёжик", "Ёжик"), ("BOT_A", "bot_a"), ("campaigner", "campaigner")] {
+        assert_eq!(http.ok("POST", "/tokens", credentials(name)).await["player"]["id"], fixture.user(label).id);
+    }
+    assert_eq!(http.error("POST", "/tokens", credentials("banned")).await, "403 banned");
+    assert_eq!(http.error("POST", "/accounts", credentials("Veteran")).await, "409 name_taken");
+}
+
+pub async fn assert_reads_the_same(fixture: &Fixture) {
+    for page in fixture.recorded("pages").as_array().unwrap() {
+        assert_page(fixture, page).await;
+    }
+    for (label, released) in &fixture.matches {
+        let mut replay = fixture.world.http().get(&fixture.match_path(label)).await;
+        drop_resumption(&released["events"], &mut replay["events"]);
+        assert_keeps(label, released, &replay);
+    }
+    // Only the operator sees reports.
+    let reports = admin(&fixture.world.database, &["reports", "--since", "50years"]).await;
+    assert_keeps("the list of reports", &fixture.recorded("reports"), &reports);
+}
+
+pub async fn assert_page(fixture: &Fixture, page: &Value) {
+    let path = page["path"].as_str().unwrap();
+    let http = page["by"].as_str().map_or(fixture.world.http(), |label| fixture.http_as(label));
+    let (status, body) = http.call("GET", path, Value::Null).await;
+    let what = format!("{path}, asked by {}", page["by"]);
+    assert_eq!(page["status"], status, "{what}: {body}");
+    if status == 200 {
+        assert_keeps(&what, &page["body"], &body);
+    } else {
+        // An error's wording may change.
+        assert_eq!(body["code"], page["body"]["code"], "{what}");
+    }
+}
+
+pub async fn assert_welcomes_the_same(fixture: &Fixture) {
+    for (label, released) in fixture.recorded("greetings").as_object().unwrap() {
+        let mut socket = fixture.connect(label).await;
+        // The whole greeting comes before the first reply.
+        socket.ok(json!({"type": "ping"})).await;
+        let offers: Vec<_> = socket.transcript.iter().filter(|message| message["type"] == "rematch_offered").collect();
+        let events = socket.welcome["activity"]["match"].as_str().map_or(&[][..], |id| socket.events(id));
+        let mut greeting = json!({"welcome": socket.welcome, "offers": offers, "events": events});
+
+        drop_resumption(&released["events"], &mut greeting["events"]);
+        if let Some(seq) = greeting["welcome"]["seq"].as_u64() {
+            greeting["welcome"]["seq"] = json!(seq.min(greeting["events"].as_array().unwrap().len() as u64));
+        }
+        assert_keeps(&format!("the greeting of {label}"), released, &greeting);
+    }
+}
