@@ -1,10 +1,11 @@
 //! Connections that are silent, slow or too old.
 
 use deepsix_server::settings::Settings;
-use futures_util::SinkExt;
+use futures_util::{FutureExt, SinkExt};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpSocket, TcpStream},
+    task::unconstrained,
 };
 
 use super::{limited, most};
@@ -14,7 +15,8 @@ on!([sqlite]:
     a_connection_that_sends_no_headers_is_closed,
     long_headers_and_old_connections_are_cut_off,
     a_silent_socket_is_pinged_and_then_closed,
-    a_reader_that_stops_reading_is_closed_and_delays_nobody,
+    a_reader_that_stops_reading_is_closed,
+    a_reader_that_stops_reading_delays_nobody,
 );
 
 /// Sends raw text and reads until the server hangs up. Gives the answer, and how the reading ended.
@@ -75,17 +77,51 @@ async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {
     lively.ok(json!({"type": "ping"})).await;
 }
 
-async fn a_reader_that_stops_reading_is_closed_and_delays_nobody(backend: Backend) {
-    let world = World::with(backend, |settings| settings.limits.write_timeout = "2s".parse().unwrap()).await;
-    let mut duel = Duel::in_room(&world, json!({})).await.started().await;
+/// Small buffers soon fill, and show at once whether the server still reads.
+async fn connect_with_small_buffers(world: &World, user: &User) -> Socket {
     let tcp = TcpSocket::new_v4().unwrap();
     tcp.set_recv_buffer_size(1024).unwrap();
-    let stalled = Socket::over(tcp.connect(world.address()).await.unwrap()).await.unwrap();
-    let mut stalled = stalled.hello(&duel.seats[0].user).await;
+    tcp.set_send_buffer_size(128 * 1024).unwrap();
+    Socket::over(tcp.connect(world.address()).await.unwrap()).await.unwrap().hello(user).await
+}
 
-    // A reply echoes its id, so these fill the buffers until the server hangs up.
-    let ping = json!({"type": "ping", "id": "x".repeat(16_000)}).to_string();
-    let stall = async { while stalled.stream.send(ping.clone().into()).await.is_ok() {} };
+/// A reply echoes its id, so these fill the buffers in both directions.
+fn large_ping() -> String {
+    json!({"type": "ping", "id": "x".repeat(16_000)}).to_string()
+}
+
+/// Writes until the kernel takes no more, and returns how many pings it took. The socket must still be open.
+fn fill_buffers(socket: &mut Socket) -> usize {
+    let send = || unconstrained(socket.stream.send(large_ping().into())).now_or_never();
+    std::iter::from_fn(send).map(|sent| sent.expect("the server hung up")).count()
+}
+
+async fn a_reader_that_stops_reading_is_closed(backend: Backend) {
+    let world = World::with(backend, |settings| settings.limits.write_timeout = "2s".parse().unwrap()).await;
+    let mut duel = Duel::in_room(&world, json!({})).await.started().await;
+    let mut stalled = connect_with_small_buffers(&world, &duel.seats[0].user).await;
+
+    let stall = async { while stalled.stream.send(large_ping().into()).await.is_ok() {} };
     let ((), ended) = tokio::join!(within("the server to hang up", stall), duel.finish(1));
     assert_eq!(ended["winner"], 1);
+}
+
+async fn a_reader_that_stops_reading_delays_nobody(backend: Backend) {
+    // The server never gives up on the reader, so anything that waited for it would wait for good.
+    let world = World::with(backend, |settings| settings.limits.write_timeout = "1h".parse().unwrap()).await;
+    let mut players = [world.guest().await, world.guest().await];
+    let mut stalled = connect_with_small_buffers(&world, &players[0].user).await;
+
+    // A server that is stuck writing to a socket reads nothing from it, so the buffers stay full.
+    let mut battles_while_stuck = 0;
+    for _ in 0..500 {
+        let mut duel = Duel::hosted(players, json!({})).await.started().await;
+        assert_eq!(duel.finish(1).await["winner"], 1);
+        players = duel.seats;
+        battles_while_stuck = if fill_buffers(&mut stalled) == 0 { battles_while_stuck + 1 } else { 0 };
+        if battles_while_stuck == 3 {
+            return;
+        }
+    }
+    panic!("the server never stopped reading from a client that reads nothing");
 }

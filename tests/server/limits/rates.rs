@@ -22,7 +22,9 @@ async fn commands_come_in_bursts_of_40_and_a_flood_is_closed(backend: Backend) {
             socket.ok(ping.clone()).await;
         }
         let refusal = socket.call(ping.clone()).await;
-        assert!(refusal["code"] == "rate_limited" && refusal["retry_after_ms"].as_u64() <= Some(51), "{refusal}");
+        assert_eq!(refusal["code"], "rate_limited");
+        // At 20 a second, and rounded up.
+        assert!(matches!(refusal["retry_after_ms"].as_u64(), Some(50 | 51)), "{refusal}");
         world.advance(1);
     }
     for _ in 0..400 {
