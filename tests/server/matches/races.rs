@@ -24,6 +24,11 @@ async fn both([a, b]: [&mut Socket; 2], [first, second]: [Value; 2]) -> [String;
     join(a.outcome(first), b.outcome(second)).await.into()
 }
 
+/// Sends the second command once the first has its reply.
+async fn in_turn([a, b]: [&mut Socket; 2], [first, second]: [Value; 2]) -> [String; 2] {
+    [a.outcome(first).await, b.outcome(second).await]
+}
+
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.into_iter().collect();
     items.sort();
@@ -69,15 +74,31 @@ async fn a_shot_against_the_deadline_lands_or_times_out(backend: Backend) {
     let mut duel = Duel::in_room(&world, json!({"shots": "one_shot", "timer": 10})).await.started().await;
     for round in 0..ROUNDS {
         let fire = duel.aim(0, false).await;
-        let id = duel.seats[0].send(fire).await;
-        for _ in 0..round * round {
-            tokio::task::yield_now().await;
+        // Each side is given one round, since a machine's timing may favour the other in all the rest.
+        if round == 0 {
+            world.advance(10);
+            duel.seats[0].event(&duel.id, duel.seq + 1).await;
         }
-        world.advance(10);
+        let id = duel.seats[0].send(fire).await;
+        if round == 1 {
+            duel.seats[0].event(&duel.id, duel.seq + 1).await;
+        }
+        if round > 0 {
+            for _ in 0..round * round {
+                tokio::task::yield_now().await;
+            }
+            world.advance(10);
+        }
         let reply = duel.seats[0].reply(id).await;
         let event = duel.next_event().await;
         let outcome = json!([reply["code"], event["kind"]]);
-        assert!(outcome == json!([null, "fired"]) || outcome == json!(["stale_step", "timed_out"]), "{outcome}");
+        let timed_out = json!(["stale_step", "timed_out"]);
+        let landed = json!([null, "fired"]);
+        match round {
+            0 => assert_eq!(outcome, timed_out),
+            1 => assert_eq!(outcome, landed),
+            _ => assert!(outcome == timed_out || outcome == landed, "{outcome}"),
+        }
         // A shot that beat the clock's jump started a clock that the jump ran out.
         if event["next"]["deadline"] == world.now() {
             assert_eq!(duel.next_event().await["seats"], json!([1]));
@@ -123,11 +144,21 @@ async fn rematch_against_queue_join_leaves_one_activity(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = Duel::in_room(&world, json!({})).await;
     duel.resign(0).await;
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         let rematch = duel.command("rematch");
         duel.act(0, rematch.clone()).await;
-        let outcomes = both(duel.seats.each_mut(), [casual_ticket(), rematch]).await;
+        let [queuer, accepter] = &mut duel.seats;
+        // Each side is given one round, since a machine's timing may favour the other in all the rest.
+        let outcomes = match round {
+            0 => in_turn([queuer, accepter], [casual_ticket(), rematch]).await,
+            1 => {
+                let [accepted, queued] = in_turn([accepter, queuer], [rematch, casual_ticket()]).await;
+                [queued, accepted]
+            }
+            _ => both([queuer, accepter], [casual_ticket(), rematch]).await,
+        };
         assert_eq!(sorted(&outcomes), ["busy", "ok"]);
+        assert!(round > 1 || outcomes[round] == "ok", "the earlier command lost");
         if outcomes[0] == "ok" {
             assert_eq!(activity(&world, &duel.seats[1]).await, Value::Null);
             duel.seats[0].ok(json!({"type": "queue_leave"})).await;
@@ -139,32 +170,43 @@ async fn rematch_against_queue_join_leaves_one_activity(backend: Backend) {
 }
 
 async fn queue_leave_against_a_pairing_is_ok_or_busy(backend: Backend) {
-    let world = World::with(backend, |settings| settings.timing.pairing = "2ms".parse().unwrap()).await;
+    let mut world = World::with(backend, |settings| settings.timing.pairing = "2ms".parse().unwrap()).await;
     let mut stayer = world.guest().await;
     let mut leaver = world.guest().await;
     let mut pings = 0;
-    let mut seen = [0; 2];
+    let mut times_left = 0;
+    let mut times_paired = 0;
     // The delay before leaving hunts for the moment of pairing, until each side has won often.
-    while seen.iter().any(|&times| times < ROUNDS / 4) {
-        both([&mut stayer, &mut leaver], [casual_ticket(), casual_ticket()]).await;
-        for _ in 0..pings {
-            leaver.ok(json!({"type": "ping"})).await;
-        }
+    while times_left.min(times_paired) < ROUNDS / 4 {
+        assert_eq!(both([&mut stayer, &mut leaver], [casual_ticket(), casual_ticket()]).await, ["ok", "ok"]);
+        let delay = async {
+            for _ in 0..pings {
+                leaver.ok(json!({"type": "ping"})).await;
+            }
+        };
+        within("a delay that lets a pairing win", delay).await;
         let outcome = leaver.outcome(json!({"type": "queue_leave"})).await;
-        let [stayers, leavers] = [activity(&world, &stayer).await, activity(&world, &leaver).await];
+        let stayers = activity(&world, &stayer).await;
+        let leavers = activity(&world, &leaver).await;
         if outcome == "ok" {
             assert_eq!((&stayers["kind"], leavers), (&json!("queue"), Value::Null));
             pings += 1 + pings / 2;
+            times_left += 1;
         } else {
             assert_eq!((outcome.as_str(), &stayers), ("busy", &leavers));
             leaver.ok(json!({"type": "resign", "match": leavers["match"]})).await;
             pings /= 2;
+            times_paired += 1;
         }
         stayer.ok(json!({"type": "queue_leave"})).await;
-        seen[usize::from(outcome == "ok")] += 1;
-        // On a machine where leaving at once never wins, there is no race to find.
-        if seen[0] > 5 * ROUNDS {
-            break;
+
+        // On a slow machine even leaving at once loses, until the waves are further apart.
+        if outcome == "busy" && times_paired % ROUNDS == 0 {
+            assert!(times_paired < 8 * ROUNDS, "leaving won only {times_left} times");
+            world.settings.timing.pairing.0 *= 4;
+            world.restart().await;
+            stayer = world.connect(&stayer.user).await;
+            leaver = world.connect(&leaver.user).await;
         }
     }
 }
@@ -198,8 +240,14 @@ async fn a_player_is_free_and_rated_the_instant_that_ended_arrives(backend: Back
         };
         let ratings = join_all(duel.seats.iter_mut().map(requeue)).await;
         duel = Duel::once_paired(duel.seats).await;
-        assert_eq!(duel.latest().await["players"][duel.seat_of(loser)]["rating"], ratings[0]);
+        assert_eq!(duel.latest().await["players"][duel.seat_of(loser)]["rating"], ratings[0].as_f64().unwrap());
     }
+}
+
+/// Who was online, in each report that a socket has had of a match.
+fn presences(socket: &Socket, id: &str) -> Vec<Value> {
+    let reports = socket.transcript.iter().filter(|message| message["type"] == "presence" && message["match"] == id);
+    reports.map(|report| report["online"].clone()).collect()
 }
 
 async fn an_old_socket_closing_leaves_its_replacement_alone(backend: Backend) {
@@ -211,16 +259,19 @@ async fn an_old_socket_closing_leaves_its_replacement_alone(backend: Backend) {
         player = world.connect(&player.user).await;
         rival.ok(casual_ticket()).await;
         let id = rival.paired().await;
-        player = world.connect(&player.user).await;
+        rival.until("presence", |rival| presences(rival, &id).pop()).await;
+
+        let replacement = world.connect(&player.user).await;
+        let mut old = std::mem::replace(&mut player, replacement);
+        old.stream.close(None).await.unwrap();
+        old.closed().await;
+        // A `watch` is always answered with a fresh report.
+        rival.ok(json!({"type": "watch", "match": id})).await;
         player.ok(json!({"type": "resign", "match": id})).await;
         rival.event_of(&id, "ended").await;
         player.event_of(&id, "ended").await;
+
+        let reports = presences(&rival, &id);
+        assert!(reports.len() >= 2 && reports.iter().all(|online| *online == json!([true, true])), "{reports:?}");
     }
-    assert!(
-        rival
-            .transcript
-            .iter()
-            .filter_map(|message| message.get("online"))
-            .all(|online| *online == json!([true, true]))
-    );
 }
