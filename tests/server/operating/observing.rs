@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, fs};
 
+use deepsix_rules::Square;
 use nix::sys::signal::Signal;
 use tokio::process::Command;
 
@@ -10,6 +11,12 @@ use super::*;
 /// The names in a text that start like a metric's.
 fn metrics_in(text: &str) -> BTreeSet<&str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with("deepsix_")).collect()
+}
+
+/// The squares that a text names, whether in JSON, in escaped JSON or as Rust prints them.
+fn squares_in(text: &str) -> BTreeSet<&str> {
+    let is_square = |word: &&str| word.parse::<Square>().is_ok_and(|square| square.to_string() == *word);
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(is_square).collect()
 }
 
 async fn stop(mut server: Process) -> Vec<String> {
@@ -24,10 +31,7 @@ async fn scrape_after_play() -> String {
     let database = Database::new(Backend::Sqlite).await;
     let mut server = Process::spawn(serve(&database.url).args(["--metrics-listen", "127.0.0.1:0"]));
     let address = server.ready().await;
-    server.printed().await;
-    let line = server.printed().await.unwrap();
-    let metrics = line.strip_prefix("Its metrics are at http://").and_then(|rest| rest.strip_suffix("/metrics"));
-    let metrics = Http::new(metrics.unwrap().parse().unwrap());
+    let metrics = server.metrics().await;
 
     let mut duel = ranked_duel(address, ["Ada", "Bo"]).await;
     duel.resign(0).await;
@@ -39,7 +43,7 @@ async fn scrape_after_play() -> String {
 
     let mut page = String::new();
     eventually("the gauges to settle", async || {
-        page = metrics.request("GET", "/metrics").send().await.unwrap().text().await.unwrap();
+        page = metrics.text("/metrics").await;
         page.contains("deepsix_queue_depth{ruleset=\"salvo\"} 1\n") && page.contains("deepsix_live_matches 1\n")
     })
     .await;
@@ -76,7 +80,9 @@ async fn the_dashboard_uses_only_metrics_and_labels_that_exist() {
     let dashboard: Value = serde_json::from_slice(&dashboard).unwrap();
     let queries = dashboard["panels"].as_array().unwrap().iter().flat_map(|panel| panel["targets"].as_array().unwrap());
     // Prometheus itself supplies `up` and the label `instance`.
-    for query in queries.map(|target| target["expr"].as_str().unwrap()).filter(|query| !query.starts_with("sum(up{")) {
+    let queries = queries.map(|target| target["expr"].as_str().unwrap());
+    let mut labels_checked = 0;
+    for query in queries.filter(|query| !query.starts_with("sum(up{")) {
         let metric = metrics_in(query).pop_first().unwrap_or_else(|| panic!("{query} names no metric"));
         assert!(
             metrics_in(query).iter().all(|name| page.lines().any(|line| line.split([' ', '{']).next() == Some(name))),
@@ -85,8 +91,10 @@ async fn the_dashboard_uses_only_metrics_and_labels_that_exist() {
         let label = query.split_once("by (").and_then(|(_, rest)| rest.split(')').next());
         if let Some(label) = label.filter(|label| *label != "instance") {
             assert!(page.contains(&format!("\n{metric}{{{label}=")), "{query}");
+            labels_checked += 1;
         }
     }
+    assert!(labels_checked > 0, "no query groups by a label");
 }
 
 #[tokio::test]
@@ -113,7 +121,9 @@ async fn the_fullest_json_log_has_ids_and_no_secret() {
     let ended = duel.resign(0).await;
     duel.outcome(0, json!({"type": "ready"})).await;
     let id = duel.id.clone();
-    let user = duel.seats[0].user.clone();
+    let users = duel.seats.each_ref().map(|seat| seat.user.clone());
+    let user = &users[0];
+    let layout = duel.layout(0).await;
     drop(duel);
 
     let log = stop(server).await;
@@ -122,8 +132,17 @@ async fn the_fullest_json_log_has_ids_and_no_secret() {
     assert_eq!([&line("match created")["match_id"], &line("match ended")["match_id"]], [&json!(id); 2]);
     assert!(line("match created").to_string().contains(&user.id));
     assert_eq!(line("refused a command")["player"], user.id);
-    for secret in [PASSWORD, &user.token, ended["reveal"][0]["salt"].as_str().unwrap()] {
-        assert!(!log.concat().contains(secret), "{secret} is in {log:?}");
+
+    let log = log.join("\n");
+    let salts = [0, 1].map(|seat| ended["reveal"][seat]["salt"].as_str().unwrap());
+    for secret in [PASSWORD, &users[0].token, &users[1].token, salts[0], salts[1]] {
+        assert!(!log.contains(secret), "{secret} is in {log}");
+    }
+    // No shot was fired, so any square would be a layout's.
+    assert_eq!(squares_in(&log), BTreeSet::new(), "{log}");
+    for leak in [json!(layout).to_string(), format!("{layout:?}")] {
+        let line = json!({"message": leak}).to_string();
+        assert_eq!(squares_in(&line).len(), layout.ships.len(), "the search must be able to find a layout");
     }
 }
 

@@ -47,6 +47,23 @@ impl Database {
         }
     }
 
+    /// Keeps every writer out of a table until `work` is done.
+    pub async fn while_locked(&self, table: &str, work: impl Future<Output = ()>) {
+        if self.url.starts_with("sqlite") {
+            let mut connection = SqliteConnection::connect(&self.url).await.unwrap();
+            let lock = connection.begin_with("BEGIN IMMEDIATE").await.unwrap();
+            work.await;
+            lock.rollback().await.unwrap();
+        } else {
+            let mut connection = PgConnection::connect(&self.url).await.unwrap();
+            let mut lock = connection.begin().await.unwrap();
+            let sql = format!("LOCK TABLE {table} IN EXCLUSIVE MODE");
+            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut *lock).await.unwrap();
+            work.await;
+            lock.rollback().await.unwrap();
+        }
+    }
+
     /// The one number that a query gives.
     pub async fn count(&self, sql: &str) -> i64 {
         self.column(sql).await[0]

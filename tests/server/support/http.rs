@@ -88,6 +88,11 @@ impl Http {
         self.ok("GET", path, Value::Null).await
     }
 
+    /// `path` is from the root.
+    pub async fn text(&self, path: &str) -> String {
+        self.request("GET", path).send().await.unwrap().text().await.unwrap()
+    }
+
     pub async fn guest(&self) -> User {
         User::of(&self.ok("POST", "/guests", Value::Null).await)
     }

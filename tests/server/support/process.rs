@@ -9,7 +9,7 @@ use tokio::{
     process::{Child, ChildStderr, ChildStdout, Command},
 };
 
-use super::{binary, within};
+use super::{Http, binary, within};
 
 /// The real binary, untouched by this machine's settings.
 pub fn deepsix() -> Command {
@@ -46,6 +46,16 @@ impl Process {
         match self.printed().await {
             Some(line) => line.strip_prefix("Deepsix is listening on http://").unwrap().parse().unwrap(),
             None => panic!("the server stopped: {}", self.logged("").await),
+        }
+    }
+
+    /// Where a server that is [ready](Self::ready) serves its metrics.
+    pub async fn metrics(&mut self) -> Http {
+        loop {
+            let line = self.printed().await.unwrap();
+            if let Some(url) = line.strip_prefix("Its metrics are at http://") {
+                return Http::new(url.strip_suffix("/metrics").unwrap().parse().unwrap());
+            }
         }
     }
 
