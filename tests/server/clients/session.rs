@@ -65,9 +65,11 @@ async fn every_command_works_once_though_it_or_its_answer_is_lost(backend: Backe
 
     relay.plan(Mischief::LoseAnswer);
     let code = session.send(RoomCreate::new()).await.unwrap().code.unwrap();
+    assert!(relay.has_struck());
     let (mut friend, relay) = behind_a_relay(&world, &world.http().guest().await).await;
     relay.plan(Mischief::LoseAnswer);
     assert_eq!(start(&mut friend, RoomJoin::new(code)).await, session.next_match().await.unwrap());
+    assert!(relay.has_struck());
 }
 
 async fn a_restart_loses_no_event_and_repeats_none(backend: Backend) {

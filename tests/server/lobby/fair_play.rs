@@ -48,6 +48,8 @@ async fn a_block_keeps_two_players_apart_until_it_is_lifted(backend: Backend) {
     assert_eq!(http.get("/me/blocks").await["players"], json!([duel.seats[1].welcome["player"]]));
 
     duel.act(1, json!({"type": "say", "phrase": "oops"})).await;
+    // The phrase went out, to its speaker alone.
+    duel.seats[1].pushed("said").await;
     duel.resign(1).await;
     assert!(duel.seats[0].transcript.iter().all(|message| message["type"] != "said"));
     for seat in 0..2 {

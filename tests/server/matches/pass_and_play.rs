@@ -60,7 +60,7 @@ async fn pass_and_play_stops_the_clock_for_each_hand_over(backend: Backend) {
     world.advance(3_600);
     assert_eq!(device.take_seat(0).await["next"]["deadline"], world.now() + 10_000);
     assert_eq!(device.fire(0, 0, "A1").await["next"]["deadline"], world.now() + 10_000);
-    assert_eq!(device.fire(0, 1, "J9").await["next"]["deadline"], Value::Null);
+    assert_eq!(device.fire(0, 1, "J9").await.pointer("/next/deadline"), Some(&Value::Null));
 
     world.restart().await;
     world.advance(3_600);
@@ -91,7 +91,7 @@ async fn pass_and_play_gives_each_salvo_seat_a_clock_of_its_own(backend: Backend
     assert_eq!(device.fire(1, 0, "A1").await["kind"], "fired");
 
     device.take_seat(1).await;
-    assert_eq!(device.fire(1, 1, "B1").await["next"]["deadline"], Value::Null);
+    assert_eq!(device.fire(1, 1, "B1").await.pointer("/next/deadline"), Some(&Value::Null));
     device.take_seat(0).await;
     assert_eq!(device.fire(0, 1, "A1").await["winner"], 1);
     assert!(device.verifies(&world).await);

@@ -28,7 +28,7 @@ async fn plays_every_kind_of_match_and_leaves_none_live(backend: Backend) {
     let paced = &lines[1];
     let flat_out = &lines[3];
     assert_eq!([&paced["rate"], &flat_out["rate"]], ["50", "max"]);
-    assert!(flat_out["max_ms"].as_f64() >= flat_out["p50_ms"].as_f64());
+    assert!(flat_out["max_ms"].as_f64().unwrap() >= flat_out["p50_ms"].as_f64().unwrap());
     assert!(lines[4]["events"].as_i64().unwrap() >= 2);
 
     let database = &world.database;
