@@ -4,6 +4,7 @@ mod backup;
 mod image;
 mod moderation;
 mod observing;
+mod packaging;
 mod retention;
 mod startup;
 mod tls;
