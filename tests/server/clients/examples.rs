@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use tokio::process::{Child, Command};
 
-use super::relay::{Mischief, Relay};
+use super::relay::{Fault, Relay};
 use crate::support::*;
 
 pub const NAMES: [&str; 2] = ["py_bot", "js_bot"];
@@ -62,7 +62,7 @@ async fn they_carry_on_with_a_match_under_way() {
 async fn they_report_a_broken_seal_and_a_refusal() {
     let world = World::start(Backend::Sqlite).await;
     let relay = Relay::to(world.address()).await;
-    relay.plan(Mischief::ForgeSeals);
+    relay.inject(Fault::ForgeSeals);
     for (ruleset, password, cause) in [
         ("salvo", PASSWORD, "seal is broken"),
         ("salvo", "a wrong password", "password"),

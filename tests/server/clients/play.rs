@@ -5,7 +5,7 @@ use std::{ffi::OsStr, io::Write};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::relay::{Mischief, Relay};
+use super::relay::{Fault, Relay};
 use crate::support::*;
 
 const SEAL_HOLDS: &str = "The opponent's seal holds";
@@ -105,7 +105,7 @@ async fn an_account_returns_to_its_match() {
 async fn a_broken_seal_is_a_failure() {
     let world = World::start(Backend::Sqlite).await;
     let relay = Relay::to(world.address()).await;
-    relay.plan(Mischief::ForgeSeals);
+    relay.inject(Fault::ForgeSeals);
     let printed =
         says(play_on(relay.address, "\nresign\n", "--level easy"), false, &["does not agree with its seals"]).await;
     assert!(!printed.contains(SEAL_HOLDS));

@@ -12,7 +12,7 @@ use tokio::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mischief {
+pub enum Fault {
     /// Hangs up instead of passing on what a client next sends.
     LoseCommand,
     /// Passes that on, and hangs up instead of passing on the answer.
@@ -23,7 +23,7 @@ pub enum Mischief {
 
 struct State {
     server: SocketAddr,
-    mischief: Option<Mischief>,
+    fault: Option<Fault>,
 }
 
 pub struct Relay {
@@ -34,7 +34,7 @@ pub struct Relay {
 impl Relay {
     pub async fn to(server: SocketAddr) -> Relay {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let state = Arc::new(Mutex::new(State { server, mischief: None }));
+        let state = Arc::new(Mutex::new(State { server, fault: None }));
         let relay = Relay { address: listener.local_addr().unwrap(), state: Arc::clone(&state) };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
@@ -48,12 +48,12 @@ impl Relay {
         self.state.lock().unwrap().server = server;
     }
 
-    pub fn plan(&self, mischief: Mischief) {
-        self.state.lock().unwrap().mischief = Some(mischief);
+    pub fn inject(&self, fault: Fault) {
+        self.state.lock().unwrap().fault = Some(fault);
     }
 
-    pub fn has_struck(&self) -> bool {
-        self.state.lock().unwrap().mischief.is_none()
+    pub fn has_fired(&self) -> bool {
+        self.state.lock().unwrap().fault.is_none()
     }
 }
 
@@ -68,8 +68,8 @@ async fn carry(mut client: TcpStream, state: Arc<Mutex<State>>) -> Option<()> {
         select! {
             size = client.read(&mut up) => {
                 let size = size.ok().filter(|&size| size > 0)?;
-                let loss = state.lock().unwrap().mischief.take_if(|mischief| *mischief != Mischief::ForgeSeals);
-                if loss == Some(Mischief::LoseCommand) {
+                let loss = state.lock().unwrap().fault.take_if(|fault| *fault != Fault::ForgeSeals);
+                if loss == Some(Fault::LoseCommand) {
                     return None;
                 }
                 doomed |= loss.is_some();
@@ -77,7 +77,7 @@ async fn carry(mut client: TcpStream, state: Arc<Mutex<State>>) -> Option<()> {
             }
             size = server.read(&mut down) => {
                 let bytes = &mut down[..size.ok().filter(|&size| size > 0 && !doomed)?];
-                if state.lock().unwrap().mischief == Some(Mischief::ForgeSeals) {
+                if state.lock().unwrap().fault == Some(Fault::ForgeSeals) {
                     forge_seals(bytes);
                 }
                 client.write_all(bytes).await.ok()?;

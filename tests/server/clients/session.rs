@@ -7,7 +7,7 @@ use deepsix_protocol::{
 };
 use deepsix_rules::{Board, Seat};
 
-use super::relay::{Mischief, Relay};
+use super::relay::{Fault, Relay};
 use crate::support::{client_player::*, *};
 
 on!([sqlite, cluster]:
@@ -39,16 +39,16 @@ async fn seqs_until_the_end(session: &mut Session) -> Vec<u32> {
 async fn every_command_works_once_though_it_or_its_answer_is_lost(backend: Backend) {
     let world = World::start(backend).await;
     let (mut session, relay) = behind_a_relay(&world, &world.http().guest().await).await;
-    for (loss, shots) in [(Mischief::LoseAnswer, "hit_streak"), (Mischief::LoseCommand, "salvo_3")] {
+    for (loss, shots) in [(Fault::LoseAnswer, "hit_streak"), (Fault::LoseCommand, "salvo_3")] {
         let mut battle = BotStart::new(Level::Easy);
         // Under `waste`, the server would accept a shot that was fired again at the next step.
         battle.rules = rules(json!({"preset": "quick_7", "shots": shots, "repeats": "waste"}));
-        relay.plan(loss);
+        relay.inject(loss);
         let id = start(&mut session, battle).await;
         let mut moves = 0;
         while let Some(command) = next_command(&mut session, id).await {
-            assert!(relay.has_struck());
-            relay.plan(loss);
+            assert!(relay.has_fired());
+            relay.inject(loss);
             within("a reply", session.send(command)).await.unwrap();
             moves += 1;
         }
@@ -63,13 +63,13 @@ async fn every_command_works_once_though_it_or_its_answer_is_lost(backend: Backe
     }
     assert_eq!(world.database.count("SELECT count(*) FROM matches").await, 2);
 
-    relay.plan(Mischief::LoseAnswer);
+    relay.inject(Fault::LoseAnswer);
     let code = session.send(RoomCreate::new()).await.unwrap().code.unwrap();
-    assert!(relay.has_struck());
+    assert!(relay.has_fired());
     let (mut friend, relay) = behind_a_relay(&world, &world.http().guest().await).await;
-    relay.plan(Mischief::LoseAnswer);
+    relay.inject(Fault::LoseAnswer);
     assert_eq!(start(&mut friend, RoomJoin::new(code)).await, session.next_match().await.unwrap());
-    assert!(relay.has_struck());
+    assert!(relay.has_fired());
 }
 
 async fn a_restart_loses_no_event_and_repeats_none(backend: Backend) {

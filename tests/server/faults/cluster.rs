@@ -2,7 +2,7 @@
 
 use nix::sys::signal::Signal::{SIGCONT, SIGSTOP};
 
-use super::rig::{Wiring, duel_across, insist, is_kind};
+use super::rig::{ServerConfig, duel_across, is_kind, retry_until_event};
 use crate::support::*;
 
 on!([cluster]:
@@ -46,9 +46,9 @@ async fn a_time_out_waits_to_hear_that_every_node_is_sound(backend: Backend) {
 
 async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
     let database = Database::new(backend).await;
-    let wiring = Wiring::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
     // The worst case: it wakes with no idea that time has passed.
-    let sleeper = wiring.clone().patient().set("timing.heartbeat", "1m").start().await;
+    let sleeper = config.clone().with_long_timeouts().set("timing.heartbeat", "1m").start().await;
     let mut duel = duel_across([&sleeper; 2]).await;
     let user = duel.seats[0].user.clone();
     let stale = duel.aim(0, false).await;
@@ -56,11 +56,11 @@ async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
     sleeper.signal(SIGSTOP);
     let asked = duel.seats[0].send(stale).await;
 
-    let heir = wiring.start().await;
-    let (fired, _) = insist(heir.address(), &user, &[fresh], is_kind("fired")).await;
-    heir.logs("took over").await;
+    let successor = config.start().await;
+    let (fired, _) = retry_until_event(successor.address(), &user, &[fresh], is_kind("fired")).await;
+    successor.logs("took over").await;
     sleeper.signal(SIGCONT);
-    // A shot that the heir passed on during the freeze may be refused first. The waker then passes this one back.
+    // A shot that the successor passed on during the freeze may be refused first. The waker then passes this one back.
     let reply = duel.seats[0].reply(asked).await;
     assert!(reply["code"] == "unavailable" || reply["code"] == "stale_step", "{reply}");
     assert_eq!(duel.seats[1].event_of(&duel.id, "fired").await, fired);

@@ -2,14 +2,14 @@
 
 use nix::sys::signal::Signal::{SIGINT, SIGKILL, SIGTERM};
 
-use super::rig::{Wiring, duel_across};
+use super::rig::{ServerConfig, duel_across};
 use crate::support::*;
 
 on!([sqlite, postgres]: a_battle_outlives_sigterm_ctrl_c_and_sigkill);
 
 async fn a_battle_outlives_sigterm_ctrl_c_and_sigkill(backend: Backend) {
     let database = Database::new(backend).await;
-    let mut server = Wiring::to(&database.url).patient().start().await;
+    let mut server = ServerConfig::to(&database.url).with_long_timeouts().start().await;
     let mut duel = duel_across([&server; 2]).await;
     for (signal, close_code) in [(SIGTERM, 1012), (SIGINT, 1012), (SIGKILL, 1006)] {
         duel.fire(0, true).await;
@@ -17,7 +17,7 @@ async fn a_battle_outlives_sigterm_ctrl_c_and_sigkill(backend: Backend) {
         server.stop(signal).await;
         assert_eq!(duel.seats[0].closed().await, close_code);
         if backend == Backend::Postgres && (signal == SIGKILL || server.log().contains("could not release")) {
-            // Stands in for the lease's lapse, which a patient server would wait ten minutes for.
+            // Stands in for the lease's lapse, which would take ten minutes.
             database.run("DELETE FROM nodes").await;
         }
 
@@ -37,11 +37,11 @@ async fn a_battle_outlives_sigterm_ctrl_c_and_sigkill(backend: Backend) {
 #[tokio::test]
 async fn a_second_server_on_a_sqlite_file_refuses_to_start() {
     let database = Database::new(Backend::Sqlite).await;
-    let wiring = Wiring::to(&database.url).patient();
-    let first = wiring.start().await;
+    let config = ServerConfig::to(&database.url).with_long_timeouts();
+    let first = config.start().await;
     let mut duel = duel_across([&first; 2]).await;
 
-    let mut second = wiring.spawn();
+    let mut second = config.spawn();
     assert_eq!(second.exit_code().await, Some(1));
     assert!(second.log().contains("another Deepsix server is running on it"), "{}", second.log());
     assert_eq!(duel.finish(0).await["winner"], 0);
@@ -51,12 +51,12 @@ async fn a_second_server_on_a_sqlite_file_refuses_to_start() {
 #[ignore = "needs Postgres and NATS: run scripts/test"]
 async fn a_second_server_on_postgres_waits_until_the_first_has_gone() {
     let database = Database::new(Backend::Postgres).await;
-    let wiring = Wiring::to(&database.url).patient();
-    let mut first = wiring.start().await;
+    let config = ServerConfig::to(&database.url).with_long_timeouts();
+    let mut first = config.start().await;
     let mut duel = duel_across([&first; 2]).await;
 
-    let mut second = wiring.spawn();
-    let mut clustered = wiring.set("nats.url", &service("DEEPSIX_TEST_NATS")).spawn();
+    let mut second = config.spawn();
+    let mut clustered = config.set("nats.url", &service("DEEPSIX_TEST_NATS")).spawn();
     for rival in [&second, &clustered] {
         rival.logs("another server holds this database").await;
     }
@@ -76,14 +76,14 @@ async fn a_second_server_on_postgres_waits_until_the_first_has_gone() {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_full_disk_under_sqlite_is_an_outage_like_any_other() {
-    use super::rig::{insist, is_kind};
+    use super::rig::{is_kind, retry_until_event};
 
     let database = Database::new(Backend::Sqlite).await;
-    let mut patient = Wiring::to(&database.url).patient().start().await;
-    let mut duel = duel_across([&patient; 2]).await;
+    let mut first = ServerConfig::to(&database.url).with_long_timeouts().start().await;
+    let mut duel = duel_across([&first; 2]).await;
     let fire = duel.aim(0, true).await;
     let user = duel.seats[0].user.clone();
-    patient.stop(SIGTERM).await;
+    first.stop(SIGTERM).await;
 
     let mut shell = tokio::process::Command::new("sh");
     shell.env_clear().kill_on_drop(true).args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#]).arg(binary());
@@ -92,7 +92,7 @@ async fn a_full_disk_under_sqlite_is_an_outage_like_any_other() {
     let pid = server.child.id().unwrap() as i32;
     let (_, hard) = rlimit::Resource::FSIZE.get().unwrap();
     let allow = |bytes| rlimit::prlimit(pid, rlimit::Resource::FSIZE, Some((bytes, hard)), None).unwrap();
-    let (first_resumed, mut socket) = insist(address, &user, &[], is_kind("resumed")).await;
+    let (first_resumed, mut socket) = retry_until_event(address, &user, &[], is_kind("resumed")).await;
 
     allow(0);
     socket.send(fire.clone()).await;
@@ -103,7 +103,8 @@ async fn a_full_disk_under_sqlite_is_an_outage_like_any_other() {
     eventually("/readyz to fail", async || readiness().await == 503).await;
 
     allow(hard);
-    let (next, _) = insist(address, &user, &[], |event| event["seq"].as_u64() > first_resumed["seq"].as_u64()).await;
+    let (next, _) =
+        retry_until_event(address, &user, &[], |event| event["seq"].as_u64() > first_resumed["seq"].as_u64()).await;
     assert_eq!(next["kind"], "resumed");
-    insist(address, &user, &[fire], is_kind("fired")).await;
+    retry_until_event(address, &user, &[fire], is_kind("fired")).await;
 }

@@ -10,7 +10,7 @@ use tokio::{
     net::TcpStream,
 };
 
-use super::rig::{OwnNats, Proxy, Wiring};
+use super::rig::{OwnNats, Proxy, ServerConfig};
 use crate::support::*;
 
 on!([cluster]:
@@ -39,7 +39,7 @@ async fn plays(world: &World) {
 
 /// The reason that a server gives for not starting.
 async fn refusal(world: &World, url: &str) -> String {
-    let mut server = Wiring::to(&world.database.url).set("nats.url", url).spawn();
+    let mut server = ServerConfig::to(&world.database.url).set("nats.url", url).spawn();
     assert_eq!(server.exit_code().await, Some(1));
     server.log()
 }

@@ -3,7 +3,7 @@
 use deepsix_server::settings::Secret;
 use nix::sys::signal::Signal::SIGTERM;
 
-use super::rig::{Loss, Proxy, Wiring, Written, duel_across};
+use super::rig::{Loss, Proxy, ServerConfig, Written, duel_across};
 use crate::support::*;
 
 on!([postgres, cluster]:
@@ -84,9 +84,9 @@ async fn a_server_waits_for_its_database_and_says_so(backend: Backend) {
     let database = Database::new(backend).await;
     let proxy = Proxy::before(&database.url).await;
     proxy.point_at(None);
-    let wiring = Wiring::to(&proxy.url);
-    let [mut waiting, mut stopped] = [wiring.spawn(), wiring.spawn()];
-    let mut hasty = wiring.set("database.wait", "100ms").spawn();
+    let config = ServerConfig::to(&proxy.url);
+    let [mut waiting, mut stopped] = [config.spawn(), config.spawn()];
+    let mut hasty = config.set("database.wait", "100ms").spawn();
     assert_eq!(hasty.exit_code().await, Some(1));
     assert!(hasty.log().contains("can't use the Postgres database"), "{}", hasty.log());
     for server in [&waiting, &stopped] {
@@ -100,7 +100,7 @@ async fn a_server_waits_for_its_database_and_says_so(backend: Backend) {
 
 async fn a_server_lets_go_of_a_standby(backend: Backend) {
     let database = Database::new(backend).await;
-    let mut server = Wiring::to(&database.url).start().await;
+    let mut server = ServerConfig::to(&database.url).start().await;
     // Only connections opened from then on take the setting, as when a name moves to another host.
     let set_read_only = async |value: &str| {
         let name = database.url.rsplit('/').next().unwrap();
@@ -121,7 +121,7 @@ async fn a_server_lets_go_of_a_standby(backend: Backend) {
 async fn sigterm_does_not_wait_for_a_hung_database(backend: Backend) {
     let database = Database::new(backend).await;
     let proxy = Proxy::before(&database.url).await;
-    let mut server = Wiring::to(&proxy.url).patient().start().await;
+    let mut server = ServerConfig::to(&proxy.url).with_long_timeouts().start().await;
     let mut duel = duel_across([&server; 2]).await;
     proxy.hang();
 

@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, stream};
 use nix::sys::signal::Signal::{self, SIGKILL, SIGSTOP, SIGTERM};
 
-use super::rig::{Member, Wiring, duel_across, insist, is_kind, now_ms, size};
+use super::rig::{ServerConfig, ServerProcess, duel_across, is_kind, now_ms, retry_until_event, size};
 use crate::support::*;
 
 const SET_UP_AT_ONCE: usize = 32;
@@ -16,13 +16,13 @@ on!([cluster]: after_a_kill, after_a_freeze, after_sigterm);
 
 async fn after_a_kill_and_a_restart(backend: Backend) {
     let database = Database::new(backend).await;
-    let mut victim = Wiring::to(&database.url).patient().start().await;
+    let mut victim = ServerConfig::to(&database.url).with_long_timeouts().start().await;
     let players = fill(&database, &victim).await;
     victim.stop(SIGKILL).await;
 
     let restarted_at = now_ms();
-    let heir = Wiring::to(&database.url).start().await;
-    all_resume(&database, "restart after kill -9", restarted_at, 20_000, &players, &[heir]).await;
+    let successor = ServerConfig::to(&database.url).start().await;
+    all_resume(&database, "restart after kill -9", restarted_at, 20_000, &players, &[successor]).await;
 }
 
 async fn after_a_kill(backend: Backend) {
@@ -39,12 +39,12 @@ async fn after_sigterm(backend: Backend) {
 
 async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
     let database = Database::new(backend).await;
-    let wiring = Wiring::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
-    let mut victim = wiring.clone().patient().start().await;
+    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    let mut victim = config.clone().with_long_timeouts().start().await;
     let players = fill(&database, &victim).await;
-    // Heirs that would wait ten minutes for a lease to lapse show that SIGTERM hands over.
-    let wiring = if signal == SIGTERM { wiring.patient() } else { wiring };
-    let heirs = [wiring.start().await, wiring.start().await];
+    // Successors that would wait ten minutes for a lease to lapse show that SIGTERM hands over.
+    let config = if signal == SIGTERM { config.with_long_timeouts() } else { config };
+    let successors = [config.start().await, config.start().await];
 
     let signalled_at = now_ms();
     victim.signal(signal);
@@ -55,13 +55,14 @@ async fn lose_a_node(backend: Backend, signal: Signal, target_ms: i64) {
             database.run("DELETE FROM nodes WHERE id IN (SELECT owner FROM live_matches)").await;
         }
     }
-    all_resume(&database, &format!("{signal} to one of three nodes"), signalled_at, target_ms, &players, &heirs).await;
+    all_resume(&database, &format!("{signal} to one of three nodes"), signalled_at, target_ms, &players, &successors)
+        .await;
     let busiest = database.count("SELECT count(*) FROM live_matches GROUP BY owner ORDER BY 1 DESC LIMIT 1").await;
     println!("  the busier heir took {busiest}");
 }
 
 /// Starts timed battles, and returns each player with the last `seq` that was acknowledged in theirs.
-async fn fill(database: &Database, server: &Member) -> Vec<(User, u64)> {
+async fn fill(database: &Database, server: &ServerProcess) -> Vec<(User, u64)> {
     let matches = size("MATCHES").unwrap_or(5);
     let battle = async |_| {
         let mut duel = duel_across([server; 2]).await;
@@ -89,14 +90,14 @@ async fn all_resume(
     since: i64,
     target_ms: i64,
     players: &[(User, u64)],
-    heirs: &[Member],
+    successors: &[ServerProcess],
 ) {
-    let comes_back = async |((user, acknowledged), heir): (&(User, u64), &Member)| {
-        let (resumed, socket) = insist(heir.address(), user, &[], is_kind("resumed")).await;
+    let comes_back = async |((user, acknowledged), successor): (&(User, u64), &ServerProcess)| {
+        let (resumed, socket) = retry_until_event(successor.address(), user, &[], is_kind("resumed")).await;
         assert!(resumed["seq"].as_u64() > Some(*acknowledged), "a move was lost");
         socket
     };
-    let returns = stream::iter(players.iter().zip(heirs.iter().cycle())).map(comes_back);
+    let returns = stream::iter(players.iter().zip(successors.iter().cycle())).map(comes_back);
     let all_told =
         async { (returns.buffer_unordered(RECONNECTING_AT_ONCE).collect::<Vec<_>>().await, now_ms() - since) };
     let all_stored = async {

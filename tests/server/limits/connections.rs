@@ -37,16 +37,16 @@ async fn a_connection_that_sends_no_headers_is_closed(backend: Backend) {
 }
 
 async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
-    let patient = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
+    let long_timeout = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
     let narrow = limited(backend, |settings| {
-        patient(settings);
+        long_timeout(settings);
         settings.limits.header_bytes = most(8192);
     });
     let (answer, ending) = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
     ending.unwrap();
     assert!(answer.starts_with("HTTP/1.1 431"), "{answer}");
     let brief = limited(backend, |settings| {
-        patient(settings);
+        long_timeout(settings);
         settings.limits.connection_lifetime = "100ms".parse().unwrap();
     });
     let (answer, ending) = answer_to(&brief.await, "").await;

@@ -125,7 +125,7 @@ async fn a_restart_gives_a_fresh_clock_and_loses_nothing(backend: Backend) {
     let mut duel = Duel::queued([world.account("Ada").await, world.account("Bo").await], "salvo").await.started().await;
     duel.fire(0, true).await;
     let before = duel.latest().await;
-    let story = duel.seats[0].events(&duel.id).to_vec();
+    let event_log = duel.seats[0].events(&duel.id).to_vec();
 
     world.stop().await;
     assert_eq!(duel.seats[0].closed().await, 1012);
@@ -146,7 +146,7 @@ async fn a_restart_gives_a_fresh_clock_and_loses_nothing(backend: Backend) {
     let resumed = duel.next_event().await;
     assert_eq!((&resumed["kind"], &resumed["deadline"]), (&json!("resumed"), &json!(world.now() + 50_000)));
     assert_eq!(resumed["next"]["seats"], before["next"]["seats"]);
-    assert!(duel.seats[0].events(&duel.id).starts_with(&story));
+    assert!(duel.seats[0].events(&duel.id).starts_with(&event_log));
     assert_eq!(duel.finish(0).await["ratings"][0]["after"], 1662.31);
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
 }
@@ -158,12 +158,12 @@ async fn a_long_battle_resumes_from_all_of_its_rows(backend: Backend) {
         duel.fire(turn % 2, false).await;
     }
     duel.latest().await;
-    let story = duel.seats[0].events(&duel.id).to_vec();
+    let event_log = duel.seats[0].events(&duel.id).to_vec();
     assert!((2..10).contains(&world.database.count("SELECT count(*) FROM events").await));
     world.restart().await;
     duel.reconnect(&world).await;
     assert_eq!(duel.finish(0).await["reason"], "sunk");
-    assert!(duel.seats[0].events(&duel.id).starts_with(&story));
+    assert!(duel.seats[0].events(&duel.id).starts_with(&event_log));
     assert_eq!(world.database.count("SELECT count(*) FROM events").await, 0);
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 on_every_backend!(
     no_layout_salt_or_locked_shot_reaches_an_opponent_or_a_spectator,
     a_spectator_catches_up_from_where_it_asks_and_can_leave,
-    all_of_a_players_sockets_get_the_same_story,
+    all_of_a_players_sockets_get_the_same_events,
     presence_follows_the_last_socket,
     phrases_reach_both_players_and_are_not_stored,
 );
@@ -78,7 +78,7 @@ async fn a_spectator_catches_up_from_where_it_asks_and_can_leave(backend: Backen
     assert_eq!(leaver.outcome(json!({"type": "watch", "match": "junk"})).await, "not_found");
 }
 
-async fn all_of_a_players_sockets_get_the_same_story(backend: Backend) {
+async fn all_of_a_players_sockets_get_the_same_events(backend: Backend) {
     let world = World::start(backend).await;
     let players = [world.guest().await, world.guest().await];
     let mut tabs = vec![world.connect(&players[0].user).await];

@@ -10,15 +10,15 @@ on!([sqlite, postgres]: a_backup_taken_in_mid_battle_restores);
 on!([postgres]: a_sqlite_store_moves_whole_into_an_empty_postgres, a_failed_copy_leaves_postgres_empty);
 
 /// What a copy must carry.
-struct Past {
+struct SampleData {
     ended: Duel,
     live: Duel,
     guest: User,
     pages: Vec<(String, Value)>,
 }
 
-impl Past {
-    async fn make(world: &World) -> Past {
+impl SampleData {
+    async fn make(world: &World) -> SampleData {
         let mut ended = ranked_duel(world.address(), ["Ёжик", "Bo"]).await;
         ended.finish(0).await;
         let mut live = ranked_duel(world.address(), ["Cy", "Di"]).await;
@@ -38,7 +38,7 @@ impl Past {
         {
             pages.push((path.into(), http.get(path).await));
         }
-        Past { ended, live, guest: guest.user, pages }
+        SampleData { ended, live, guest: guest.user, pages }
     }
 
     async fn assert_is_in(mut self, world: &World) {
@@ -64,7 +64,7 @@ fn postgres_tool(name: &str) -> Command {
 
 async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
     let world = World::start(backend).await;
-    let past = Past::make(&world).await;
+    let sample = SampleData::make(&world).await;
     let restored = Database::new(backend).await;
     let backup = world.database.folder.path().join("backup");
     let backup = backup.to_str().unwrap();
@@ -75,8 +75,8 @@ async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
         assert_eq!(answer["bytes"], std::fs::copy(backup, file_of(&restored)).unwrap());
     } else {
         try_admin(&world.database, &["backup", backup]).await.refused(1, &["use pg_dump"]);
-        Ran::of(postgres_tool("pg_dump").args(["-Fc", "-f", backup, &world.database.url])).await.printed();
-        Ran::of(postgres_tool("pg_restore").args(["--single-transaction", "-d", &restored.url, backup]))
+        CommandOutput::of(postgres_tool("pg_dump").args(["-Fc", "-f", backup, &world.database.url])).await.printed();
+        CommandOutput::of(postgres_tool("pg_restore").args(["--single-transaction", "-d", &restored.url, backup]))
             .await
             .printed();
     }
@@ -88,12 +88,12 @@ async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
     }
     let restored = World::on(restored, backend, |_| {}).await;
     assert_eq!(restored.http().error("GET", "/players/Latecomer", Value::Null).await, "404 not_found");
-    past.assert_is_in(&restored).await;
+    sample.assert_is_in(&restored).await;
 }
 
 async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
     let mut old = World::start(Backend::Sqlite).await;
-    let past = Past::make(&old).await;
+    let sample = SampleData::make(&old).await;
     let postgres = Database::new(backend).await;
     old.stop().await;
     // Enough rows for several inserts.
@@ -113,7 +113,7 @@ async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
         );
     }
     try_admin(&postgres, &copy).await.refused(1, &["is not empty"]);
-    past.assert_is_in(&World::on(postgres, backend, |_| {}).await).await;
+    sample.assert_is_in(&World::on(postgres, backend, |_| {}).await).await;
 }
 
 async fn a_failed_copy_leaves_postgres_empty(backend: Backend) {

@@ -25,12 +25,13 @@ async fn play_across_a_restart(address: SocketAddr, restart: impl AsyncFnOnce() 
 async fn a_ranked_match_outlasts_a_restart() {
     if let (Ok(address), Ok(restart)) = (std::env::var("DEEPSIX_TEST_ADDRESS"), std::env::var("DEEPSIX_TEST_RESTART")) {
         let ready = async || {
-            eventually("the server", async || Ran::of(deepsix().args(["health", &address])).await.code == 0).await;
+            eventually("the server", async || CommandOutput::of(deepsix().args(["health", &address])).await.code == 0)
+                .await;
             address.parse().unwrap()
         };
         let restart = async || {
-            let ran = Ran::of(Command::new("sh").args(["-c", &restart])).await;
-            assert_eq!(ran.code, 0, "{ran:?}");
+            let output = CommandOutput::of(Command::new("sh").args(["-c", &restart])).await;
+            assert_eq!(output.code, 0, "{output:?}");
             ready().await
         };
         return play_across_a_restart(ready().await, restart).await;

@@ -101,7 +101,7 @@ async fn a_reset_password_signs_the_account_out_everywhere(backend: Backend) {
         let file = world.database.folder.path().join("typed");
         std::fs::write(&file, line).unwrap();
         let mut command = admin_command(&world.database, &["reset-password", "Ada", "--stdin"]);
-        Ran::of(command.stdin(std::fs::File::open(file).unwrap())).await
+        CommandOutput::of(command.stdin(std::fs::File::open(file).unwrap())).await
     };
     assert!(!typing("\u{FEFF}a chosen one \r\n").await.printed().contains("chosen"));
     typing("short\n").await.refused(1, &["8 to 256 characters"]);

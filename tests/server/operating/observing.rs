@@ -167,11 +167,11 @@ async fn health_tells_a_ready_server_from_one_that_waits() {
     let world = World::start(Backend::Sqlite).await;
     let address = world.address();
     assert_eq!(
-        Ran::of(deepsix().args(["health", &address.to_string()])).await.printed(),
+        CommandOutput::of(deepsix().args(["health", &address.to_string()])).await.printed(),
         format!("{address} is ready\n")
     );
     let everywhere = format!("0.0.0.0:{}", address.port());
-    Ran::of(deepsix().arg("health").env("DEEPSIX_LISTEN", everywhere)).await.printed();
+    CommandOutput::of(deepsix().arg("health").env("DEEPSIX_LISTEN", everywhere)).await.printed();
 
     // This database accepts the connection and never answers.
     let database = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -180,5 +180,5 @@ async fn health_tells_a_ready_server_from_one_that_waits() {
     );
     let line = waiting.logged("starting").await;
     let address = line.split_once("address=").unwrap().1;
-    Ran::of(deepsix().args(["health", address])).await.refused(1, &[address, "is not ready"]);
+    CommandOutput::of(deepsix().args(["health", address])).await.refused(1, &[address, "is not ready"]);
 }

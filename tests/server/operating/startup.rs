@@ -19,9 +19,9 @@ async fn a_taken_port_is_named() {
     let database = Database::new(Backend::Sqlite).await;
     let taken = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = taken.local_addr().unwrap().to_string();
-    let ran = Ran::of(deepsix().args(["--listen", &address, "--database-url", &database.url])).await;
-    ran.refused(1, &["can't listen on", &address, "in use"]);
-    Ran::of(serve(&database.url).args(["--metrics-listen", &address]))
+    let output = CommandOutput::of(deepsix().args(["--listen", &address, "--database-url", &database.url])).await;
+    output.refused(1, &["can't listen on", &address, "in use"]);
+    CommandOutput::of(serve(&database.url).args(["--metrics-listen", &address]))
         .await
         .refused(1, &["`metrics_listen`", &address]);
     assert_eq!(fs::read_dir(&database.folder).unwrap().count(), 0);
@@ -36,7 +36,7 @@ async fn a_data_file_that_cannot_be_used_is_named() {
     for (path, cause) in
         [("missing/deepsix.db", "No such file"), ("folder", "Is a directory"), ("notes", "not a database")]
     {
-        Ran::of(serve(&format!("sqlite://{path}")).current_dir(&folder))
+        CommandOutput::of(serve(&format!("sqlite://{path}")).current_dir(&folder))
             .await
             .refused(1, &["the SQLite file /", path, cause]);
     }
@@ -57,14 +57,14 @@ async fn an_unwritable_data_file_is_named() {
         let mut command = Command::new(if is_root { "setpriv" } else { "env" });
         // Without this capability, root heeds permissions like anyone.
         command.args(is_root.then_some("--bounding-set=-dac_override")).arg(binary());
-        Ran::of(command.args(["--listen", "127.0.0.1:0", "--database-url", url]).kill_on_drop(true)).await
+        CommandOutput::of(command.args(["--listen", "127.0.0.1:0", "--database-url", url]).kill_on_drop(true)).await
     };
     start(url).await.refused(1, &[file.to_str().unwrap(), "readonly"]);
 
     allow(folder, 0o500).unwrap();
-    let ran = start(&format!("{url}2")).await;
+    let output = start(&format!("{url}2")).await;
     allow(folder, 0o700).unwrap();
-    ran.refused(1, &[file.to_str().unwrap(), "Permission denied"]);
+    output.refused(1, &[file.to_str().unwrap(), "Permission denied"]);
 }
 
 #[tokio::test]
@@ -80,16 +80,16 @@ async fn a_wrong_database_url_is_named_without_its_password() {
         ("postgres://deepsix:hunter2@127.0.0.1:port/deepsix".into(), "invalid port"),
         (format!("postgres://deepsix:hunter2@{address}/deepsix?sslmode=sometimes"), "sometimes"),
     ] {
-        let ran = Ran::of(&mut serve(&url)).await;
-        ran.refused(2, &["`database.url`", "the flag --database-url", cause]);
-        assert!(!ran.stderr.contains("hunter2"), "{ran:?}");
+        let output = CommandOutput::of(&mut serve(&url)).await;
+        output.refused(2, &["`database.url`", "the flag --database-url", cause]);
+        assert!(!output.stderr.contains("hunter2"), "{output:?}");
     }
 
     let url = format!("postgres://deepsix:hunter2@{address}/deepsix");
-    let ran = Ran::of(serve(&url).env("DEEPSIX_DATABASE_WAIT", "100ms")).await;
-    let last = ran.stderr.lines().last().unwrap();
-    assert!(last.starts_with(&format!("deepsix: can't use the Postgres database deepsix at {address}")), "{ran:?}");
-    assert!(ran.code == 1 && last.contains("refused") && !ran.stderr.contains("hunter2"), "{ran:?}");
+    let output = CommandOutput::of(serve(&url).env("DEEPSIX_DATABASE_WAIT", "100ms")).await;
+    let last = output.stderr.lines().last().unwrap();
+    assert!(last.starts_with(&format!("deepsix: can't use the Postgres database deepsix at {address}")), "{output:?}");
+    assert!(output.code == 1 && last.contains("refused") && !output.stderr.contains("hunter2"), "{output:?}");
 }
 
 async fn a_wrong_postgres_name_or_user_is_named_without_the_password(backend: Backend) {
@@ -98,9 +98,9 @@ async fn a_wrong_postgres_name_or_user_is_named_without_the_password(backend: Ba
         (format!("{}_typo", url.replace('@', ":hunter2@")), "_typo\" does not exist"),
         (url.replace('@', "_typo:hunter2@"), "role \"deepsix_typo\" does not exist"),
     ] {
-        let ran = Ran::of(&mut serve(&url)).await;
-        ran.refused(1, &["can't use the Postgres database", cause]);
-        assert!(!ran.stderr.contains("hunter2"), "{ran:?}");
+        let output = CommandOutput::of(&mut serve(&url)).await;
+        output.refused(1, &["can't use the Postgres database", cause]);
+        assert!(!output.stderr.contains("hunter2"), "{output:?}");
     }
 }
 
@@ -113,7 +113,7 @@ async fn a_bad_modes_file_is_named_by_the_server_and_by_check_config() {
     for (text, cause) in [(None, "No such file"), (Some("[[stages"), "line 1"), (Some(&*misspelt), "`shot`")] {
         text.inspect(|text| fs::write(&file, text).unwrap());
         for command in [&mut serve(&database.url), deepsix().arg("check-config")] {
-            Ran::of(command.env("DEEPSIX_MODES_FILE", &file))
+            CommandOutput::of(command.env("DEEPSIX_MODES_FILE", &file))
                 .await
                 .refused(2, &["`modes_file`", file.to_str().unwrap(), cause]);
         }
@@ -125,7 +125,7 @@ async fn a_cluster_on_sqlite_is_refused() {
     let database = Database::new(Backend::Sqlite).await;
     let nats = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("nats://{}", nats.local_addr().unwrap());
-    Ran::of(serve(&database.url).args(["--nats-url", &url]))
+    CommandOutput::of(serve(&database.url).args(["--nats-url", &url]))
         .await
         .refused(2, &["a cluster needs Postgres", "--nats-url"]);
 }
@@ -156,15 +156,15 @@ async fn the_server_reads_the_file_then_variables_then_flags() {
 async fn check_config_prints_a_file_that_reads_back_the_same() {
     let folder = TempDir::new().unwrap();
     let variable = ("DEEPSIX_RETENTION_GUESTS", "48h");
-    let printed = Ran::of(deepsix().arg("check-config").envs([variable])).await.printed();
+    let printed = CommandOutput::of(deepsix().arg("check-config").envs([variable])).await.printed();
     assert!(printed.contains("guests = \"2d\""), "{printed}");
     let file = folder.path().join("deepsix.toml");
     fs::write(&file, &printed).unwrap();
-    assert_eq!(Ran::of(deepsix().arg("check-config").arg(&file)).await.printed(), printed);
+    assert_eq!(CommandOutput::of(deepsix().arg("check-config").arg(&file)).await.printed(), printed);
 
     fs::write(&file, printed.replace("guests =", "gests =")).unwrap();
     let parts = ["`retention.gests`", file.to_str().unwrap(), "Did you mean `retention.guests`?"];
-    Ran::of(deepsix().arg("check-config").env("DEEPSIX_CONFIG", &file)).await.refused(2, &parts);
+    CommandOutput::of(deepsix().arg("check-config").env("DEEPSIX_CONFIG", &file)).await.refused(2, &parts);
 }
 
 async fn a_newer_database_is_refused_and_left_alone(backend: Backend) {
@@ -177,7 +177,7 @@ async fn a_newer_database_is_refused_and_left_alone(backend: Backend) {
     );
     database.run(&newer).await;
 
-    Ran::of(&mut serve(&database.url)).await.refused(1, &["is newer than this program", "9999"]);
+    CommandOutput::of(&mut serve(&database.url)).await.refused(1, &["is newer than this program", "9999"]);
     try_admin(database, &["totals"]).await.refused(1, &["is newer than this program"]);
     assert_eq!(database.count("SELECT max(version) FROM _sqlx_migrations").await, 9999);
 }

@@ -27,7 +27,7 @@ async fn postgres_is_reached_over_tls_and_its_certificate_is_checked() {
         (format!("{url}?sslmode=verify-full"), "UnknownIssuer"),
         (checked.replace("localhost", "127.0.0.1"), "not valid for name"),
     ] {
-        Ran::of(&mut serve(&url)).await.refused(1, &["can't use the Postgres database", cause]);
+        CommandOutput::of(&mut serve(&url)).await.refused(1, &["can't use the Postgres database", cause]);
     }
     let mut server = Process::spawn(&mut serve(&checked));
     assert_eq!(ranked_duel(server.ready().await, ["Ada", "Bo"]).await.finish(0).await["reason"], "sunk");

@@ -11,12 +11,12 @@ const DRAWN: [&str; 5] = ["id", "match", "code", "commitment", "salt"];
 
 /// The page's random values, each with the one that stands for it in this run.
 #[derive(Default)]
-struct StandIns(HashMap<String, String>);
+struct Substitutions(HashMap<String, String>);
 
-impl StandIns {
+impl Substitutions {
     /// Whether a frame is the one shown. If so, its new random values are remembered.
     fn recognise(&mut self, shown: &Value, real: &Value) -> bool {
-        let mut trial = StandIns(self.0.clone());
+        let mut trial = Substitutions(self.0.clone());
         trial.learn(shown, real);
         let is_same = trial.translate(shown) == *real;
         if is_same {
@@ -73,10 +73,10 @@ struct Reader {
 }
 
 impl Reader {
-    async fn expect(&mut self, frame: &Value, stand_ins: &mut StandIns) {
+    async fn expect(&mut self, frame: &Value, substitutions: &mut Substitutions) {
         let find = |socket: &mut Socket| {
             let mut received = socket.transcript.iter().flat_map(one_event_each);
-            received.find(|real| !self.shown.contains(real) && stand_ins.recognise(frame, real))
+            received.find(|real| !self.shown.contains(real) && substitutions.recognise(frame, real))
         };
         let real = self.socket.as_mut().unwrap().until(&frame.to_string(), find).await;
         self.shown.push(real);
@@ -95,18 +95,18 @@ async fn the_frames_are_those_of_a_real_match() {
     let world = World::start(Backend::Sqlite).await;
     let users = HashMap::from([("ada", world.http().account("Ada").await), ("bob", world.http().account("Bob").await)]);
     let mut readers = HashMap::<String, Reader>::new();
-    let mut stand_ins = StandIns::default();
+    let mut substitutions = Substitutions::default();
     for (who, sign, frame) in script() {
         let reader = readers.entry(who.clone()).or_default();
         if frame["type"] == "hello" {
-            stand_ins.0.insert(frame["token"].as_str().unwrap().into(), users[who.as_str()].token.clone());
+            substitutions.0.insert(frame["token"].as_str().unwrap().into(), users[who.as_str()].token.clone());
             reader.socket = Some(Socket::open(world.address()).await);
         }
         match sign {
-            '→' => reader.socket.as_mut().unwrap().write(stand_ins.translate(&frame).to_string()).await,
+            '→' => reader.socket.as_mut().unwrap().write(substitutions.translate(&frame).to_string()).await,
             '←' => {
                 for part in one_event_each(&frame) {
-                    reader.expect(&part, &mut stand_ins).await;
+                    reader.expect(&part, &mut substitutions).await;
                 }
             }
             _ => reader.hang_up(),

@@ -47,7 +47,7 @@ async fn the_bots_carry_on_with_a_match_under_way() {
 async fn a_server_runs_on_the_settings() {
     let database = Database::new(Backend::Sqlite).await;
     let settings = released_file("config/deepsix.toml");
-    let checked = Ran::of(deepsix().arg("check-config").arg(&settings).current_dir(&database.folder)).await;
+    let checked = CommandOutput::of(deepsix().arg("check-config").arg(&settings).current_dir(&database.folder)).await;
     assert_eq!(checked.code, 0, "{checked:?}");
 
     let mut server = Process::spawn(serve(&database.url).arg("--config").arg(&settings));

@@ -8,17 +8,17 @@ use super::{Database, Value, deepsix, within};
 
 /// A command that has run to its end.
 #[derive(Debug)]
-pub struct Ran {
+pub struct CommandOutput {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Ran {
-    pub async fn of(command: &mut Command) -> Ran {
+impl CommandOutput {
+    pub async fn of(command: &mut Command) -> CommandOutput {
         let output = within("a command to end", command.output()).await.unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        CommandOutput { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
     #[track_caller]
@@ -41,13 +41,13 @@ pub fn admin_command(database: &Database, arguments: &[&str]) -> Command {
     command
 }
 
-pub async fn try_admin(database: &Database, arguments: &[&str]) -> Ran {
-    Ran::of(&mut admin_command(database, arguments)).await
+pub async fn try_admin(database: &Database, arguments: &[&str]) -> CommandOutput {
+    CommandOutput::of(&mut admin_command(database, arguments)).await
 }
 
 /// The answer of a command that must succeed.
 pub async fn admin(database: &Database, arguments: &[&str]) -> Value {
-    serde_json::from_str(&Ran::of(admin_command(database, arguments).arg("--json")).await.printed()).unwrap()
+    serde_json::from_str(&CommandOutput::of(admin_command(database, arguments).arg("--json")).await.printed()).unwrap()
 }
 
 /// `deepsix serve` on a free port, with timeouts long enough for a busy machine.

@@ -16,7 +16,7 @@ use std::{
 };
 
 pub use binary::binary;
-pub use command::{Ran, admin, admin_command, finished, serve, spawn, try_admin};
+pub use command::{CommandOutput, admin, admin_command, finished, serve, spawn, try_admin};
 pub use database::{Backend, Database, service};
 pub use duel::{Duel, aim};
 pub use http::{Http, PASSWORD, User};

@@ -176,13 +176,13 @@ impl Socket {
         let Some(events) = message["events"].as_array() else {
             return self.unread.push(message);
         };
-        let story = self.events.entry(message["match"].as_str().unwrap().into()).or_default();
+        let event_log = self.events.entry(message["match"].as_str().unwrap().into()).or_default();
         for event in events {
             let seq = event["seq"].as_u64().unwrap();
-            let last = story.last().map(|last| last["seq"].as_u64().unwrap());
+            let last = event_log.last().map(|last| last["seq"].as_u64().unwrap());
             assert!(last.is_none_or(|last| seq <= last + 1), "a gap before {event}");
             if last < Some(seq) {
-                story.push(event.clone());
+                event_log.push(event.clone());
             }
         }
     }

@@ -18,7 +18,7 @@ use super::{
 type Stored = BTreeMap<String, Value>;
 
 /// What the protocol lets a fault do to a client. The refusals answer a command whose first copy worked.
-const LAWFUL_SETBACKS: [&str; 8] =
+const ALLOWED_ERRORS: [&str; 8] =
     ["unavailable", "1012", "broken", "silent", "stale_step", "already_sealed", "wrong_phase", "busy"];
 
 pub async fn everything(site: &Site, ledger: &Ledger, outages: &[Outage]) {
@@ -36,16 +36,16 @@ pub async fn everything(site: &Site, ledger: &Ledger, outages: &[Outage]) {
     }
     ratings_follow_from_results(&mut database, &stored).await;
     nothing_is_left_over(&mut database).await;
-    assert!(entries.setbacks.keys().all(|what| LAWFUL_SETBACKS.contains(&&**what)), "{:?}", entries.setbacks);
+    assert!(entries.errors.keys().all(|what| ALLOWED_ERRORS.contains(&&**what)), "{:?}", entries.errors);
     assert!(!site.members.iter().any(|member| member.log().contains("panicked")), "a server panicked");
 
     let all = || stored.values().flat_map(events);
     let count = |kind: &str| all().filter(|event| event["kind"] == kind).count();
-    assert!(count("resumed") > 0 && entries.setbacks.contains_key("1012"), "the faults did not bite");
+    assert!(count("resumed") > 0 && entries.errors.contains_key("1012"), "the faults did not bite");
     let rated = all().filter(|event| event["ratings"].is_array()).count();
     println!("{} matches ({rated} rated), {} events", stored.len(), all().count());
     println!("{} acknowledged moves, {} resumed", entries.acknowledged.len(), count("resumed"));
-    println!("{} time-outs, all of idlers in calm spells\nsetbacks: {:?}", count("timed_out"), entries.setbacks);
+    println!("{} time-outs, all of idlers in calm spells\nerrors: {:?}", count("timed_out"), entries.errors);
 }
 
 fn events(replay: &Value) -> &[Value] {
@@ -57,8 +57,8 @@ fn event<'a>(stored: &'a Stored, id: &str, seq: usize) -> Option<&'a Value> {
 }
 
 fn all_that_was_shown_is_stored(entries: &Entries, stored: &Stored) {
-    for (id, story) in &entries.shown {
-        for (shown, seq) in story.iter().zip(1..) {
+    for (id, event_log) in &entries.shown {
+        for (shown, seq) in event_log.iter().zip(1..) {
             assert_eq!(Some(shown), event(stored, id, seq), "match {id} showed an event that is not stored");
         }
     }
@@ -67,8 +67,8 @@ fn all_that_was_shown_is_stored(entries: &Entries, stored: &Stored) {
 /// The reply's `seq` is the last of the events that the command caused, which all have one time.
 fn is_stored(acknowledged: &Acknowledged, stored: &Stored) {
     let Acknowledged { command, seat, seq } = acknowledged;
-    let story = stored.get(command["match"].as_str().unwrap()).map_or(&[][..], events);
-    let story = story.get(..*seq).unwrap_or_else(|| panic!("{acknowledged:?} is past the stored match's end"));
+    let event_log = stored.get(command["match"].as_str().unwrap()).map_or(&[][..], events);
+    let event_log = event_log.get(..*seq).unwrap_or_else(|| panic!("{acknowledged:?} is past the stored match's end"));
     let squares = |shots: &Value| {
         let mut squares: Vec<_> = shots.as_array().unwrap().iter().map(|shot| shot["at"].to_string()).collect();
         squares.sort();
@@ -88,17 +88,18 @@ fn is_stored(acknowledged: &Acknowledged, stored: &Stored) {
         }
         _ => has_struck(event),
     };
-    let mut caused = story.iter().enumerate().rev().take_while(|(_, event)| event["time"] == story[seq - 1]["time"]);
-    assert!(caused.any(is_its_effect), "{acknowledged:?} is not stored: found {}", story[seq - 1]);
+    let mut caused =
+        event_log.iter().enumerate().rev().take_while(|(_, event)| event["time"] == event_log[seq - 1]["time"]);
+    assert!(caused.any(is_its_effect), "{acknowledged:?} is not stored: found {}", event_log[seq - 1]);
 }
 
-fn nobody_lost_to_the_server(id: &str, story: &[Value], outages: &[Outage]) {
+fn nobody_lost_to_the_server(id: &str, event_log: &[Value], outages: &[Outage]) {
     let mut started = 0;
     let mut deadline = 0;
-    for event in story {
+    for event in event_log {
         assert!(event["cause"] != "server" && event["cause"] != "not_ready", "match {id} was aborted: {event}");
         if event["kind"] == "timed_out" {
-            assert_eq!(story[0]["mode"], "bot", "a player who moves at once timed out in match {id}: {event}");
+            assert_eq!(event_log[0]["mode"], "bot", "a player who moves at once timed out in match {id}: {event}");
             let struck = outages.iter().find(|outage| started < outage.before && outage.after < deadline);
             assert!(struck.is_none(), "match {id} timed out though {:?} struck: {event}", struck.unwrap().fault);
         }

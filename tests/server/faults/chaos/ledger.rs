@@ -18,7 +18,7 @@ pub struct Entries {
     pub shown: HashMap<String, Vec<Value>>,
     pub acknowledged: Vec<Acknowledged>,
     /// How often each error code and close code was met.
-    pub setbacks: BTreeMap<String, usize>,
+    pub errors: BTreeMap<String, usize>,
     pub layouts: HashMap<(String, usize), Layout>,
     pub newest_match: Option<String>,
     pub winding_down: bool,
@@ -47,8 +47,8 @@ impl Ledger {
             let seat = event["seat"].as_u64().unwrap() as usize;
             entries.layouts.insert((id.into(), seat), serde_json::from_value(layout).unwrap());
         }
-        let story = entries.shown.entry(id.into()).or_default();
-        if let Some(earlier) = story.get(event["seq"].as_u64().unwrap() as usize - 1) {
+        let event_log = entries.shown.entry(id.into()).or_default();
+        if let Some(earlier) = event_log.get(event["seq"].as_u64().unwrap() as usize - 1) {
             return assert_eq!(*earlier, event, "match {id} has two histories");
         }
         match event["kind"].as_str().unwrap() {
@@ -57,11 +57,11 @@ impl Ledger {
             "ended" => entries.rated_matches += usize::from(!event["ratings"].is_null()),
             _ => {}
         }
-        story.push(event);
+        event_log.push(event);
     }
 
-    pub fn note_setback(&self, what: String) {
-        *self.entries().setbacks.entry(what).or_default() += 1;
+    pub fn note_error(&self, what: String) {
+        *self.entries().errors.entry(what).or_default() += 1;
     }
 
     pub fn time_outs(&self) -> usize {

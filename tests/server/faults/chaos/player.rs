@@ -39,7 +39,7 @@ pub async fn play(user: User, role: Role, doors: Doors, ledger: Arc<Ledger>, see
             let mut connection = Connection { stream: socket.stream, known: Knowledge::default(), ledger: &ledger };
             match connection.play(&user, role, &mut rng).await {
                 Ok(()) => return,
-                Err(setback) => ledger.note_setback(setback),
+                Err(error) => ledger.note_error(error),
             }
         }
         sleep(RETRY_PAUSE).await;
@@ -81,7 +81,7 @@ impl Connection<'_> {
     /// Spectators are more witnesses, often on other nodes.
     async fn watch_another(&mut self) -> Result<(), String> {
         let newest = self.ledger.entries().newest_match.clone();
-        match newest.filter(|id| !self.known.stories.contains_key(id)) {
+        match newest.filter(|id| !self.known.event_logs.contains_key(id)) {
             Some(id) => self.call(&json!({"type": "watch", "match": id})).await.map(drop),
             None => Ok(()),
         }
@@ -92,7 +92,7 @@ impl Connection<'_> {
         let Some((id, seq)) = id.as_str().zip(reply["seq"].as_u64()) else {
             return Ok(());
         };
-        while self.known.stories.get(id).map_or(0, Vec::len) < seq as usize {
+        while self.known.event_logs.get(id).map_or(0, Vec::len) < seq as usize {
             self.read().await?;
         }
         Ok(())
@@ -106,7 +106,7 @@ impl Connection<'_> {
             match message["type"].as_str() {
                 Some("ok" | "welcome") => return Ok(message),
                 Some("error") => {
-                    self.ledger.note_setback(message["code"].as_str().unwrap().into());
+                    self.ledger.note_error(message["code"].as_str().unwrap().into());
                     return self.listen(RETRY_PAUSE).await.map(|()| message);
                 }
                 _ => {}
@@ -134,11 +134,11 @@ impl Connection<'_> {
         }
         for event in message["events"].as_array().into_iter().flatten() {
             let id = message["match"].as_str().unwrap();
-            let story = self.known.stories.entry(id.into()).or_default();
+            let event_log = self.known.event_logs.entry(id.into()).or_default();
             let seq = event["seq"].as_u64().unwrap();
-            assert!(seq as usize <= story.len() + 1, "match {id} has a gap before {event}");
-            if seq as usize > story.len() {
-                story.push(event.clone());
+            assert!(seq as usize <= event_log.len() + 1, "match {id} has a gap before {event}");
+            if seq as usize > event_log.len() {
+                event_log.push(event.clone());
             }
             self.ledger.note_shown(id, event.clone());
         }

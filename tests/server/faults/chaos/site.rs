@@ -7,7 +7,7 @@ use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use crate::{
-    faults::rig::{Member, OwnNats, OwnPostgres, Proxy, Wiring},
+    faults::rig::{OwnNats, OwnPostgres, Proxy, ServerConfig, ServerProcess},
     support::{PASSWORD, User, eventually},
 };
 
@@ -16,7 +16,7 @@ pub type Doors = Arc<Mutex<Vec<Option<SocketAddr>>>>;
 
 /// Servers, each with proxies of its own to one Postgres and, in a cluster, one NATS.
 pub struct Site {
-    pub members: Vec<Member>,
+    pub members: Vec<ServerProcess>,
     pub to_postgres: Vec<Proxy>,
     pub to_nats: Vec<Proxy>,
     pub postgres: OwnPostgres,
@@ -38,12 +38,12 @@ impl Site {
         };
         for node in 0..nodes {
             site.to_postgres.push(Proxy::before(site.postgres.url()).await);
-            let mut wiring = Wiring::to(&site.to_postgres[node].url);
+            let mut config = ServerConfig::to(&site.to_postgres[node].url);
             if let Some(nats) = &site.nats {
                 site.to_nats.push(Proxy::before(nats.url()).await);
-                wiring = wiring.set("nats.url", &site.to_nats[node].url);
+                config = config.set("nats.url", &site.to_nats[node].url);
             }
-            site.members.push(wiring.spawn());
+            site.members.push(config.spawn());
         }
         site.all_ready().await;
         site

@@ -20,7 +20,7 @@ pub enum Role {
 #[derive(Default)]
 pub struct Knowledge {
     pub activity: Value,
-    pub stories: HashMap<String, Vec<Value>>,
+    pub event_logs: HashMap<String, Vec<Value>>,
 }
 
 pub enum Plan {
@@ -43,11 +43,11 @@ impl Role {
             (Some("queue"), _) if ledger.winding_down => Plan::Send(json!({"type": "queue_leave"})),
             (Some("match"), _) => {
                 let id = known.activity["match"].as_str().unwrap();
-                let Some(story) = known.stories.get(id) else {
+                let Some(event_log) = known.event_logs.get(id) else {
                     return Plan::Wait;
                 };
-                let seat = usize::from(story[0]["players"][0]["id"] != player);
-                self.next_move(id, story, seat, ledger, rng).map_or(Plan::Wait, |mut command| {
+                let seat = usize::from(event_log[0]["players"][0]["id"] != player);
+                self.next_move(id, event_log, seat, ledger, rng).map_or(Plan::Wait, |mut command| {
                     command["match"] = json!(id);
                     Plan::Move(command, seat)
                 })
@@ -56,18 +56,25 @@ impl Role {
         }
     }
 
-    fn next_move(self, id: &str, story: &[Value], seat: usize, ledger: &Entries, rng: &mut StdRng) -> Option<Value> {
-        let has = |kind: &str| story.iter().any(|event| event["kind"] == kind);
+    fn next_move(
+        self,
+        id: &str,
+        event_log: &[Value],
+        seat: usize,
+        ledger: &Entries,
+        rng: &mut StdRng,
+    ) -> Option<Value> {
+        let has = |kind: &str| event_log.iter().any(|event| event["kind"] == kind);
         if has("ended") {
             return None;
         }
-        if !story.iter().any(|event| event["kind"] == "sealed" && event["seat"] == seat) {
+        if !event_log.iter().any(|event| event["kind"] == "sealed" && event["seat"] == seat) {
             return Some(json!({"type": "ready"}));
         }
         if self == Role::Idler {
             return (ledger.winding_down || has("resumed") || has("timed_out")).then(|| json!({"type": "resign"}));
         }
-        let state = &story.last()?["next"]["seats"][seat];
+        let state = &event_log.last()?["next"]["seats"][seat];
         if state["shots"].as_u64()? == 0 {
             return None;
         }
@@ -76,7 +83,7 @@ impl Role {
         }
         // Peeking keeps matches short. Until the enemy has been told of its own fleet, any will do to aim by.
         let enemy = [1 - seat, seat].iter().find_map(|&seat| ledger.layouts.get(&(id.into(), seat)))?;
-        let shots = aim(story, seat, enemy, state, rng.random_bool(0.8));
+        let shots = aim(event_log, seat, enemy, state, rng.random_bool(0.8));
         Some(json!({"type": "fire", "step": state["step"], "shots": shots}))
     }
 }

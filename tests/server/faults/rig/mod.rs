@@ -1,13 +1,13 @@
 //! Real processes, and the means to break them.
 
-mod member;
 mod players;
 mod proxy;
+mod server;
 mod services;
 
-pub use member::{Member, Wiring};
-pub use players::{duel_across, insist, is_kind};
+pub use players::{duel_across, is_kind, retry_until_event};
 pub use proxy::{Loss, Proxy, Written};
+pub use server::{ServerConfig, ServerProcess};
 pub use services::{OwnNats, OwnPostgres};
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.

@@ -3,13 +3,13 @@ use std::{net::SocketAddr, time::Duration};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 
-use super::Member;
+use super::ServerProcess;
 use crate::support::{Duel, Socket, User, Value, json, within};
 
-/// A started battle with a 60-second timer, in which seat 0 is to move. The second member runs it.
-pub async fn duel_across(members: [&Member; 2]) -> Duel {
-    let guest = async |member: &Member| Socket::sign_in(member.address(), &member.http().guest().await).await;
-    Duel::hosted([guest(members[0]).await, guest(members[1]).await], json!({"timer": 60})).await.started().await
+/// A started battle with a 60-second timer, in which seat 0 is to move. The second server runs it.
+pub async fn duel_across(servers: [&ServerProcess; 2]) -> Duel {
+    let guest = async |server: &ServerProcess| Socket::sign_in(server.address(), &server.http().guest().await).await;
+    Duel::hosted([guest(servers[0]).await, guest(servers[1]).await], json!({"timer": 60})).await.started().await
 }
 
 pub fn is_kind(kind: &str) -> impl Fn(&Value) -> bool {
@@ -17,7 +17,7 @@ pub fn is_kind(kind: &str) -> impl Fn(&Value) -> bool {
 }
 
 /// Connects and sends `commands`, as often as it takes, until an event fits. Returns it and the open socket.
-pub async fn insist(
+pub async fn retry_until_event(
     address: SocketAddr,
     user: &User,
     commands: &[Value],

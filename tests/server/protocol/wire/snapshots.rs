@@ -6,12 +6,12 @@ use crate::support::*;
 pub fn check(traffic: &Traffic) {
     let requests = traffic.requests.iter().filter(|request| !request.path.ends_with(".json")).map(request);
     let commands = traffic.commands.iter().map(|(command, reply)| format!("→ {}\n← {}\n", line(command), line(reply)));
-    let stories = traffic.stories.iter().map(|(title, events)| format!("# {title}\n{}", lines(events)));
+    let event_logs = traffic.event_logs.iter().map(|(title, events)| format!("# {title}\n{}", lines(events)));
     let parts: [(_, Vec<String>); 4] = [
         ("routes", requests.collect()),
         ("commands", commands.collect()),
         ("pushes", vec![lines(&traffic.pushes)]),
-        ("events", stories.collect()),
+        ("events", event_logs.collect()),
     ];
     for (name, entries) in parts {
         let text = traffic.aliases.iter().fold(entries.join("\n"), |text, (real, alias)| text.replace(real, alias));

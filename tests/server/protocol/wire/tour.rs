@@ -75,7 +75,7 @@ async fn a_room(world: &mut World, traffic: &mut Traffic) {
     traffic.act(&mut bob, id, "fire", shot(3, "cannon", "G1")).await;
     traffic.act(&mut ada, id, "fire", shot(2, "bomber", "D4")).await;
     traffic.act(&mut bob, id, "fire", shot(4, "cannon", "B1")).await;
-    traffic.story("an advanced battle, as seat 0 sees it", &mut ada, id).await;
+    traffic.record_events("an advanced battle, as seat 0 sees it", &mut ada, id).await;
 
     let pushes = [("say", "said"), ("rematch", "rematch_offered"), ("rematch_cancel", "rematch_withdrawn")];
     for (kind, push) in pushes {
@@ -107,7 +107,7 @@ async fn the_queues(world: &World, traffic: &mut Traffic) {
         }
     }
     seats[1].ok(json!({"type": "resign", "match": id})).await;
-    traffic.story("a ranked salvo, as seat 0 sees it", &mut seats[0], &id).await;
+    traffic.record_events("a ranked salvo, as seat 0 sees it", &mut seats[0], &id).await;
 
     let mut spectator = world.guest().await;
     traffic.act(&mut spectator, &id, "watch", json!({"after": 0})).await;
@@ -136,7 +136,7 @@ async fn alone(world: &World, traffic: &mut Traffic) {
     }
     traffic.act(&mut socket, id, "take_seat", json!({"seat": 1})).await;
     traffic.act(&mut socket, id, "resign", json!({"seat": 1})).await;
-    traffic.story("pass-and-play", &mut socket, id).await;
+    traffic.record_events("pass-and-play", &mut socket, id).await;
 
     let starts = [
         json!({"type": "bot_start", "level": "hard"}),
@@ -149,7 +149,7 @@ async fn alone(world: &World, traffic: &mut Traffic) {
         socket.event_of(id, "sealed").await;
         traffic.act(&mut socket, id, "resign", json!({"abort_only": true})).await;
         if start["type"] == "bot_start" {
-            traffic.story("an aborted match against the computer", &mut socket, id).await;
+            traffic.record_events("an aborted match against the computer", &mut socket, id).await;
         }
     }
     for kind in ["room_cancel", "ping"] {

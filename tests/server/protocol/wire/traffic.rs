@@ -10,7 +10,7 @@ pub struct Traffic {
     /// Every frame that the server sent.
     pub frames: Vec<Value>,
     /// The events of each match worth a snapshot, under a title.
-    pub stories: Vec<(&'static str, Vec<Value>)>,
+    pub event_logs: Vec<(&'static str, Vec<Value>)>,
     /// A push of each type.
     pub pushes: Vec<Value>,
     /// Text that differs from run to run, and what a snapshot shows instead.
@@ -61,9 +61,9 @@ impl Traffic {
     }
 
     /// Keeps the events of a match that has ended, as this socket saw them.
-    pub async fn story(&mut self, title: &'static str, socket: &mut Socket, id: &str) {
+    pub async fn record_events(&mut self, title: &'static str, socket: &mut Socket, id: &str) {
         socket.event_of(id, "ended").await;
-        self.stories.push((title, socket.events(id).to_vec()));
+        self.event_logs.push((title, socket.events(id).to_vec()));
     }
 
     pub fn hang_up(&mut self, sockets: impl IntoIterator<Item = Socket>) {

@@ -21,50 +21,53 @@ use crate::support::{Http, binary, eventually, within};
 
 /// How to start a server.
 #[derive(Clone)]
-pub struct Wiring(Vec<(String, String)>);
+pub struct ServerConfig(Vec<(String, String)>);
 
-impl Wiring {
-    pub fn to(database_url: &str) -> Wiring {
-        Wiring(Vec::new()).set("listen", "127.0.0.1:0").set("no_rate_limits", "true").set("database.url", database_url)
+impl ServerConfig {
+    pub fn to(database_url: &str) -> ServerConfig {
+        ServerConfig(Vec::new())
+            .set("listen", "127.0.0.1:0")
+            .set("no_rate_limits", "true")
+            .set("database.url", database_url)
     }
 
-    pub fn set(mut self, key: &str, value: &str) -> Wiring {
+    pub fn set(mut self, key: &str, value: &str) -> ServerConfig {
         self.0.push((format!("DEEPSIX_{}", key.replace('.', "_").to_uppercase()), value.into()));
         self
     }
 
     /// For a test of anything but an outage, which a busy machine must not look like.
-    pub fn patient(self) -> Wiring {
+    pub fn with_long_timeouts(self) -> ServerConfig {
         self.set("timing.outage", "5m").set("timing.lease", "10m").set("database.timeout", "5m")
     }
 
-    pub fn spawn(&self) -> Member {
-        let mut member =
-            Member { wiring: self.clone(), child: None, address: None, log: NamedTempFile::new().unwrap() };
-        member.respawn();
-        member
+    pub fn spawn(&self) -> ServerProcess {
+        let mut server =
+            ServerProcess { config: self.clone(), child: None, address: None, log: NamedTempFile::new().unwrap() };
+        server.respawn();
+        server
     }
 
-    pub async fn start(&self) -> Member {
-        let mut member = self.spawn();
-        member.ready().await;
-        member
+    pub async fn start(&self) -> ServerProcess {
+        let mut server = self.spawn();
+        server.ready().await;
+        server
     }
 }
 
 /// A server process that can be started again and again. It logs to a file, so that a long run can't fill a pipe.
-pub struct Member {
-    wiring: Wiring,
+pub struct ServerProcess {
+    config: ServerConfig,
     child: Option<Child>,
     address: Option<SocketAddr>,
     log: NamedTempFile,
 }
 
-impl Member {
+impl ServerProcess {
     pub fn respawn(&mut self) {
         let program = std::env::var_os("DEEPSIX_BIN").unwrap_or_else(|| binary().into());
         let mut command = Command::new(program);
-        command.env_clear().envs(self.wiring.0.clone()).stdin(Stdio::null()).stdout(Stdio::piped());
+        command.env_clear().envs(self.config.0.clone()).stdin(Stdio::null()).stdout(Stdio::piped());
         command.stderr(File::options().append(true).open(&self.log).unwrap());
         self.child = Some(command.kill_on_drop(true).spawn().unwrap());
         self.address = None;
@@ -120,7 +123,7 @@ impl Member {
     }
 }
 
-impl Drop for Member {
+impl Drop for ServerProcess {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let log = self.log();
