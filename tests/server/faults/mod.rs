@@ -1,6 +1,6 @@
 //! What happens when processes, disks and networks fail. docs/reliability.md says which test proves which promise.
 
-mod chaos;
+pub mod chaos;
 mod cluster;
 mod damage;
 mod lone;

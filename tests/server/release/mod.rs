@@ -3,6 +3,7 @@
 mod programs;
 mod schemas;
 mod stored;
+mod upgrade;
 
 use std::path::PathBuf;
 

@@ -2,12 +2,12 @@
 //!
 //! The seed fixes the faults, their victims and their lengths. The operating system decides the rest.
 
-mod audit;
+pub mod audit;
 mod fault;
-mod ledger;
-mod player;
-mod site;
-mod tactics;
+pub mod ledger;
+pub mod player;
+pub mod site;
+pub mod tactics;
 
 use std::{sync::Arc, time::Duration};
 
@@ -37,7 +37,8 @@ async fn three_nodes_keep_their_promises() {
 }
 
 async fn run(nodes: usize, kinds: &[Fault]) {
-    let (seed, long) = (size("SEED").unwrap_or(1), size("FAULTS"));
+    let seed = size("SEED").unwrap_or(1);
+    let long = size("FAULTS");
     let mut rng = StdRng::seed_from_u64(seed);
     // Every kind comes up once before any comes up again.
     let rounds = std::iter::repeat_with(|| {
@@ -48,7 +49,8 @@ async fn run(nodes: usize, kinds: &[Fault]) {
     let faults: Vec<_> = rounds.flatten().take(long.map_or(kinds.len(), |count| count as usize)).collect();
     println!("seed {seed}, {nodes} process(es), {} faults", faults.len());
 
-    let (mut site, ledger) = (Site::new(nodes).await, Arc::new(Ledger::default()));
+    let mut site = Site::new(nodes).await;
+    let ledger = Arc::new(Ledger::default());
     let mut players = JoinSet::new();
     let rivals = RULESETS.iter().cycle().take(if long.is_some() { 16 } else { 8 }).map(|set| Role::Rival(set));
     for (number, role) in rivals.chain([Role::Idler; IDLERS]).enumerate() {
@@ -56,7 +58,8 @@ async fn run(nodes: usize, kinds: &[Fault]) {
         players.spawn(player::play(user, role, site.doors(), Arc::clone(&ledger), rng.random()));
     }
 
-    let (mut outages, least_matches) = (Vec::new(), size("MATCHES").unwrap_or(10) as usize);
+    let mut outages = Vec::new();
+    let least_matches = size("MATCHES").unwrap_or(10) as usize;
     let storm = async {
         for (number, fault) in faults.into_iter().enumerate() {
             ledger.progress().await;
