@@ -160,11 +160,11 @@ async fn boosting_lists_a_feeder_but_not_rivals_or_the_merely_weak(backend: Back
     for (winner, loser, times) in results {
         for _ in 0..times {
             let mut players = [world.connect(&users[winner]).await, world.connect(&users[loser]).await];
-            for player in &mut players {
-                player.ok(json!({"type": "queue_join", "ruleset": "classic"})).await;
-            }
-            // Long enough for any two ratings to be paired.
+            let join = json!({"type": "queue_join", "ruleset": "classic"});
+            players[0].ok(join.clone()).await;
+            // Long enough for any two ratings to be paired. After the second has joined, it could end their match.
             world.advance(600);
+            players[1].ok(join).await;
             let mut duel = Duel::once_paired(players).await.started().await;
             duel.resign(duel.seat_of(loser)).await;
         }
