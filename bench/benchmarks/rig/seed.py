@@ -27,7 +27,7 @@ def seed(database: Postgres, size: int) -> None:
     every = f"SELECT generate_series(0, {size - 1}) n"
     ended = "now() - n * interval '1 second'"
     name = f"'{NAME_PREFIX}' || n"
-    ranked = "mode = 'ranked' AND ended IS NOT NULL"
+    ranked = "rated AND ended IS NOT NULL"
 
     def history(player: str, opponent: str, numbers: str) -> str:
         changes = f"'player', {uuid(player)}, 'opponent', {uuid(opponent)}, 'match_id', {uuid('n')}, 'ended', {ended}"
@@ -39,7 +39,7 @@ def seed(database: Postgres, size: int) -> None:
         clone("matches", ranked, every, f"'id', {uuid('n')}, {seats}, 'ended', {ended}"),
         clone("players", "password IS NOT NULL", every, f"'id', {uuid('n')}, 'name', {name}, 'name_key', {name}"),
         clone("ratings", "listed", every, f"'player', {uuid('n')}, {rating}"),
-        clone("activities", "TRUE", every, f"'player', {uuid('n')}, 'match_id', NULL, 'queue', NULL, 'code', NULL"),
+        clone("player_states", "TRUE", every, f"'player', {uuid('n')}"),
         history(f"n % {regulars}", "n", f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),
         history("n", f"n % {regulars}", f"SELECT generate_series({regulars}, {size - 1}) n"),
     ]

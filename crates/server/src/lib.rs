@@ -1,38 +1,19 @@
 //! Internal to Deepsix, with no stable API: the server.
 //!
-//! [`Server::run`] serves until told to stop. A shot's path is
-//! `socket` → `matches::router` → `matches::actor` → `matches::referee` → `matches::journal` → `bus`.
+//! [`Server::run`] serves until told to stop. Each module imports only from those listed before it here:
+//! `base`, `bus`, `matches`, `accounts`, `lobby`, `contests`, `moderation`, `api`, `node`.
 
-pub mod accounts;
-mod app;
+mod accounts;
+mod api;
+mod base;
 mod bus;
-mod clock;
-mod http;
-mod limits;
+mod contests;
 mod lobby;
 mod matches;
-pub mod metrics;
-mod modes;
+pub mod moderation;
 mod node;
-mod ratings;
-mod server;
-pub mod settings;
-mod socket;
-mod workers;
 
-pub use clock::{Clock, ManualClock};
-pub use http::openapi;
-pub use matches::abort_match;
-pub use modes::Modes;
-pub use server::{Server, StartError};
-
-/// Test and measuring tools reach the pure parts through this.
-pub mod pure {
-    pub use crate::{
-        lobby::pairing::{Candidate, pair},
-        matches::{record, referee, view},
-        ratings::{aged, newcomer, rate},
-    };
-}
-
-type Result<T, E = deepsix_protocol::Fault> = std::result::Result<T, E>;
+pub use api::openapi;
+pub use base::{Clock, ManualClock, metrics, settings};
+pub use contests::Modes;
+pub use node::{Server, StartError};

@@ -4,9 +4,9 @@ use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
 use uuid::Uuid;
 
 use crate::{
-    Connection, Result, Transaction,
-    players::{PLAYER, read_player},
-    sql::{Row, Time, args},
+    Connection, Outcome, Result,
+    players::PLAYER,
+    sql::{FromRow, Row, Time, args},
 };
 
 #[derive(Debug, Clone)]
@@ -28,32 +28,11 @@ pub enum Replace {
     UnlessWon,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum EntryResult {
-    Won,
-    Lost,
-    Drawn,
-    Aborted,
-}
-
-impl EntryResult {
-    const ALL: [EntryResult; 4] = [Self::Won, Self::Lost, Self::Drawn, Self::Aborted];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Won => "won",
-            Self::Lost => "lost",
-            Self::Drawn => "drawn",
-            Self::Aborted => "aborted",
-        }
-    }
-}
-
 pub struct OwnEntry {
     pub contest: String,
     pub match_id: MatchId,
     /// `None` while the match is live.
-    pub result: Option<EntryResult>,
+    pub outcome: Option<Outcome>,
     pub shots: Option<u32>,
 }
 
@@ -69,18 +48,38 @@ pub struct WeeklyScore {
     pub games: u32,
 }
 
-impl Transaction {
-    /// Gives the player's entry for this match its result, if there is one.
-    pub async fn settle_entry(
-        &mut self,
-        player: PlayerId,
-        match_id: MatchId,
-        result: EntryResult,
-        shots: u32,
-        now: UnixMs,
-    ) -> Result<()> {
-        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE player = $1 AND match_id = $2";
-        self.defer(sql, args![player, match_id, result.name(), shots, Time(now)]).await
+pub struct StoredWeek {
+    pub name: String,
+    /// JSON.
+    pub twist: String,
+}
+
+impl FromRow for OwnEntry {
+    fn from_row(row: &Row) -> Result<OwnEntry> {
+        Ok(OwnEntry {
+            contest: row.get("contest")?,
+            match_id: row.get("match_id")?,
+            outcome: row.get::<Option<String>>("result")?.as_deref().and_then(Outcome::from_name),
+            shots: row.get("shots")?,
+        })
+    }
+}
+
+impl FromRow for DailyWin {
+    fn from_row(row: &Row) -> Result<DailyWin> {
+        Ok(DailyWin { player: Player::from_row(row)?, shots: row.get("shots")?, ended: row.time("ended")? })
+    }
+}
+
+impl FromRow for WeeklyScore {
+    fn from_row(row: &Row) -> Result<WeeklyScore> {
+        Ok(WeeklyScore { player: Player::from_row(row)?, points: row.get("points")?, games: row.get("games")? })
+    }
+}
+
+impl FromRow for StoredWeek {
+    fn from_row(row: &Row) -> Result<StoredWeek> {
+        Ok(StoredWeek { name: row.get("week")?, twist: row.get("twist")? })
     }
 }
 
@@ -94,7 +93,7 @@ impl Connection {
         };
         let sql = format!(
             "INSERT INTO entries (contest, player, slot, match_id, scores, origin)
-            VALUES ($1, $2, $3, $4, $5, (SELECT origin FROM activities WHERE player = $3)) ON CONFLICT (contest, player, slot)
+            VALUES ($1, $2, $3, $4, $5, (SELECT origin FROM player_states WHERE player = $3)) ON CONFLICT (contest, player, slot)
             DO UPDATE SET match_id = $4, scores = $5, origin = excluded.origin, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
         );
         let slot = entry.against.map(|id| id.0).unwrap_or_default();
@@ -103,20 +102,15 @@ impl Connection {
 
     /// The player's points from opponents who queued from where this one has.
     pub async fn points_from_origin_of(&mut self, contest: &str, player: PlayerId, opponent: PlayerId) -> Result<u32> {
-        let sql = "SELECT count(*) FROM entries WHERE contest = $1 AND player = $2 AND scores AND result = 'won'
-            AND origin = (SELECT origin FROM activities WHERE player = $3)";
-        self.count(sql, args![contest, player, opponent]).await
+        let rows = "entries WHERE contest = $1 AND player = $2 AND scores AND result = 'won'
+            AND origin = (SELECT origin FROM player_states WHERE player = $3)";
+        self.count(rows, args![contest, player, opponent]).await
     }
 
     /// A player's entries in the contests whose names start with `prefix`.
     pub async fn entries_of(&mut self, player: PlayerId, prefix: &str) -> Result<Vec<OwnEntry>> {
         let sql = "SELECT contest, match_id, result, shots FROM entries WHERE player = $1 AND contest LIKE $2 || '%'";
-        self.rows(sql, args![player, prefix], |row| {
-            let (contest, match_id, result) = (row.next()?, row.next()?, row.next::<Option<String>>()?);
-            let result = EntryResult::ALL.into_iter().find(|known| Some(known.name()) == result.as_deref());
-            Ok(OwnEntry { contest, match_id, result, shots: row.next()? })
-        })
-        .await
+        self.rows(sql, args![player, prefix]).await
     }
 
     /// A contest's winners by fewest shots and then earliest finish, from just past `after`.
@@ -132,9 +126,7 @@ impl Connection {
             WHERE e.contest = $1 AND e.result = 'won' AND e.scores AND NOT p.banned AND (e.shots, e.ended, e.player) > ($2, $3, $4)
             ORDER BY e.shots, e.ended, e.player LIMIT $5"
         );
-        let read =
-            |row: &mut Row| Ok(DailyWin { player: read_player(row)?, shots: row.next()?, ended: row.next_time()? });
-        self.rows(&sql, args![contest, shots, Time(ended), player, limit], read).await
+        self.rows(&sql, args![contest, shots, Time(ended), player, limit]).await
     }
 
     /// A contest's players by most wins and then fewest games.
@@ -145,9 +137,7 @@ impl Connection {
                 FROM entries WHERE contest = $1 AND scores AND result <> 'aborted' GROUP BY player
             ) s JOIN players p ON p.id = s.player WHERE NOT p.banned ORDER BY s.points DESC, s.games, p.id LIMIT $3 OFFSET $2"
         );
-        let read =
-            |row: &mut Row| Ok(WeeklyScore { player: read_player(row)?, points: row.next()?, games: row.next()? });
-        self.rows(&sql, args![contest, offset, limit], read).await
+        self.rows(&sql, args![contest, offset, limit]).await
     }
 
     /// Fixes a week's twist, unless it has one.
@@ -158,8 +148,8 @@ impl Connection {
     }
 
     /// The weeks up to and including `week`, newest first, each with its twist.
-    pub async fn weeks_up_to(&mut self, week: &str, limit: u32) -> Result<Vec<(String, String)>> {
+    pub async fn weeks_up_to(&mut self, week: &str, limit: u32) -> Result<Vec<StoredWeek>> {
         let sql = "SELECT week, twist FROM weeks WHERE week <= $1 ORDER BY week DESC LIMIT $2";
-        self.rows(sql, args![week, limit], |row| Ok((row.next()?, row.next()?))).await
+        self.rows(sql, args![week, limit]).await
     }
 }

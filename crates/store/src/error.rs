@@ -1,5 +1,5 @@
 use deepsix_protocol::{ErrorCode, Fault};
-use sqlx::migrate::MigrateError;
+use sqlx::{error::DatabaseError, migrate::MigrateError, sqlite::SqliteError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -8,7 +8,10 @@ pub enum Error {
     /// No answer came, so a write may or may not have happened.
     #[error("the database did not answer: {0}")]
     Unreachable(String),
-    /// The statement failed, and its transaction with it.
+    /// The statement failed for want of time, a lock, memory or disk, and may well pass later.
+    #[error("the database could not run a statement: {0}")]
+    Overloaded(String),
+    /// The statement failed because of what it would write.
     #[error("the database refused a statement: {0}")]
     Rejected(String),
     #[error("a unique value is taken")]
@@ -18,19 +21,38 @@ pub enum Error {
 }
 
 /// SQLSTATEs of a connection that broke, or of a server that is stopping, starting, full or only a standby.
-fn is_transient(code: &str) -> bool {
-    code.len() == 5 && (code.starts_with("08") || code.starts_with("57P") || ["53300", "25006"].contains(&code))
+const POSTGRES_UNREACHABLE: [&str; 4] = ["08", "57P", "53300", "25006"];
+/// SQLSTATEs of deadlocks, shortages, time-outs and failures of I/O.
+const POSTGRES_OVERLOADED: [&str; 6] = ["40", "53", "55P03", "57014", "25P03", "58"];
+/// `SQLITE_BUSY`, `LOCKED`, `NOMEM`, `READONLY`, `INTERRUPT`, `IOERR`, `FULL`, `CANTOPEN` and `PROTOCOL`.
+const SQLITE_OVERLOADED: [u32; 9] = [5, 6, 7, 8, 9, 10, 13, 14, 15];
+
+fn classify(cause: &dyn DatabaseError) -> Error {
+    let code = cause.code().unwrap_or_default();
+    let message = cause.message().to_owned();
+    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| code.starts_with(prefix));
+    if cause.is_unique_violation() {
+        Error::Taken
+    } else if cause.try_downcast_ref::<SqliteError>().is_some() {
+        // An extended code has the primary one in its low byte.
+        let is_overloaded = code.parse().is_ok_and(|code: u32| SQLITE_OVERLOADED.contains(&(code & 0xff)));
+        if is_overloaded { Error::Overloaded(message) } else { Error::Rejected(message) }
+    } else if starts_with_any(&POSTGRES_UNREACHABLE) {
+        Error::Unreachable(message)
+    } else if starts_with_any(&POSTGRES_OVERLOADED) {
+        Error::Overloaded(message)
+    } else {
+        Error::Rejected(message)
+    }
 }
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Error {
         match error {
-            sqlx::Error::Database(cause) if cause.is_unique_violation() => Error::Taken,
-            sqlx::Error::Database(cause) if cause.code().is_some_and(|code| is_transient(&code)) => {
-                Error::Unreachable(cause.message().into())
+            sqlx::Error::Database(cause) => classify(&*cause),
+            sqlx::Error::ColumnDecode { .. } | sqlx::Error::ColumnNotFound(_) | sqlx::Error::Decode(_) => {
+                Error::Corrupt(error.to_string())
             }
-            sqlx::Error::Database(cause) => Error::Rejected(cause.message().into()),
-            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => Error::Corrupt(error.to_string()),
             _ => Error::Unreachable(error.to_string()),
         }
     }
@@ -67,8 +89,8 @@ impl From<sqlx::Error> for OpenError {
             _ => false,
         };
         match Error::from(error) {
-            Error::Unreachable(cause) if !hopeless => OpenError::NotUp(cause),
-            Error::Unreachable(cause) | Error::Rejected(cause) => OpenError::Unusable(cause),
+            Error::Unreachable(cause) | Error::Overloaded(cause) if !hopeless => OpenError::NotUp(cause),
+            Error::Unreachable(cause) | Error::Overloaded(cause) | Error::Rejected(cause) => OpenError::Unusable(cause),
             other => OpenError::Unusable(other.to_string()),
         }
     }

@@ -1,42 +1,58 @@
 //! Opening a store that a server may be running on.
 
+use std::path::Path;
+
 use sqlx::{ConnectOptions, Connection as _, sqlite::SqliteConnectOptions};
 use tokio::time::timeout;
 
 use crate::{
     Location, OpenError, Options, Store,
-    open::{CONNECT_PATIENCE, SQLITE_MIGRATIONS},
+    open::{CONNECT_TIMEOUT, schema_version},
 };
 
 impl Store {
     /// Opens a store that needs no migration. The wrong database gains no tables, and an older server keeps its schema.
     pub async fn open_existing(location: &Location, options: Options) -> Result<Store, OpenError> {
-        let refuse = |why: &str| Err(OpenError::Unusable(why.into()));
+        if Store::needs_migration(location).await? {
+            let why = "it is older than this program: use the server's own binary, or start this one's server first";
+            return Err(OpenError::Unusable(why.into()));
+        }
+        Store::open(location, options).await
+    }
+
+    /// Whether an older version wrote it. It fails for a database that is not Deepsix's.
+    pub async fn needs_migration(location: &Location) -> Result<bool, OpenError> {
         if matches!(location, Location::Sqlite(path) if matches!(path.try_exists(), Ok(false))) {
-            return refuse("it does not exist");
+            return Err(OpenError::Unusable("it does not exist".into()));
         }
-        let version = timeout(CONNECT_PATIENCE, schema_version(location)).await;
-        match version.map_err(|_| OpenError::NotUp("it does not answer".into()))?? {
-            None => refuse("it holds no Deepsix data"),
-            // The two databases' migrations have matching numbers.
-            Some(version) if SQLITE_MIGRATIONS.iter().any(|migration| migration.version > version) => {
-                refuse("it is older than this program: use the server's own binary, or start this one's server first")
-            }
-            Some(_) => Store::open(location, options).await,
-        }
+        let version = timeout(CONNECT_TIMEOUT, stored_version(location)).await;
+        let version = version.map_err(|_| OpenError::NotUp("it does not answer".into()))??;
+        Ok(version.ok_or_else(|| OpenError::Unusable("it holds no Deepsix data".into()))? < schema_version())
+    }
+
+    /// Copies a SQLite file to the missing or empty file `copy`, and opens that. So only the copy is migrated.
+    pub async fn open_copy(original: &Path, copy: &str, options: Options) -> Result<Store, OpenError> {
+        let mut connection = SqliteConnectOptions::new().filename(original).read_only(true).connect().await?;
+        sqlx::query("VACUUM INTO $1").bind(copy).execute(&mut connection).await?;
+        connection.close().await?;
+        Store::open(&Location::Sqlite(copy.into()), options).await
     }
 }
 
-async fn schema_version(location: &Location) -> sqlx::Result<Option<i64>> {
+async fn stored_version(location: &Location) -> sqlx::Result<Option<i64>> {
     const VERSION: &str = "SELECT max(version) FROM _sqlx_migrations";
     let version = match location {
         Location::Postgres(options) => {
             let mut connection = options.connect().await?;
-            (sqlx::query_scalar(VERSION).fetch_one(&mut connection).await, connection.close().await).0
+            let version = sqlx::query_scalar(VERSION).fetch_one(&mut connection).await;
+            connection.close().await?;
+            version
         }
         Location::Sqlite(path) => {
             let mut connection = SqliteConnectOptions::new().filename(path).connect().await?;
-            (sqlx::query_scalar(VERSION).fetch_one(&mut connection).await, connection.close().await).0
+            let version = sqlx::query_scalar(VERSION).fetch_one(&mut connection).await;
+            connection.close().await?;
+            version
         }
     };
     match version {

@@ -3,9 +3,9 @@
 use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
 
 use crate::{
-    Connection, Result, Transaction,
-    players::{PLAYER, read_player},
-    sql::{Time, args},
+    Connection, Result,
+    players::PLAYER,
+    sql::{FromRow, Row, Time, args},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -15,10 +15,20 @@ pub struct Abort {
     pub walked_out: bool,
 }
 
-impl Transaction {
-    pub async fn add_abort(&mut self, player: PlayerId, match_id: MatchId, abort: Abort) -> Result<()> {
-        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, time) SELECT player, $2, origin, $3, $4 FROM activities WHERE player = $1";
-        self.defer(sql, args![player, match_id, abort.walked_out, Time(abort.time)]).await
+pub struct Block {
+    pub player: PlayerId,
+    pub blocked: PlayerId,
+}
+
+impl FromRow for Abort {
+    fn from_row(row: &Row) -> Result<Abort> {
+        Ok(Abort { time: row.time("ended")?, walked_out: row.get("walked_out")? })
+    }
+}
+
+impl FromRow for Block {
+    fn from_row(row: &Row) -> Result<Block> {
+        Ok(Block { player: row.get("player")?, blocked: row.get("blocked")? })
     }
 }
 
@@ -37,20 +47,20 @@ impl Connection {
         let sql = format!(
             "SELECT {PLAYER} FROM blocks b JOIN players p ON p.id = b.blocked WHERE b.player = $1 ORDER BY p.name_key"
         );
-        self.rows(&sql, args![player], read_player).await
+        self.rows(&sql, args![player]).await
     }
 
     /// Whether either has blocked the other.
     pub async fn are_blocked(&mut self, players: [PlayerId; 2]) -> Result<bool> {
-        let sql = "SELECT count(*) FROM blocks WHERE (player = $1 AND blocked = $2) OR (player = $2 AND blocked = $1)";
-        Ok(self.count(sql, args![players[0], players[1]]).await? > 0)
+        let rows = "blocks WHERE (player = $1 AND blocked = $2) OR (player = $2 AND blocked = $1)";
+        Ok(self.count(rows, args![players[0], players[1]]).await? > 0)
     }
 
     /// The blocks between players who are both in a queue.
-    pub async fn blocks_in_queues(&mut self) -> Result<Vec<(PlayerId, PlayerId)>> {
-        let sql = "SELECT b.player, b.blocked FROM activities a JOIN blocks b ON b.player = a.player
-            JOIN activities other ON other.player = b.blocked WHERE a.queue IS NOT NULL AND other.queue IS NOT NULL";
-        self.rows(sql, &[], |row| Ok((row.next()?, row.next()?))).await
+    pub async fn blocks_in_queues(&mut self) -> Result<Vec<Block>> {
+        let sql = "SELECT b.player, b.blocked FROM seeks own JOIN blocks b ON b.player = own.player
+            JOIN seeks other ON other.player = b.blocked WHERE own.kind = 'ticket' AND other.kind = 'ticket'";
+        self.rows(sql, &[]).await
     }
 
     pub async fn add_report(
@@ -69,7 +79,7 @@ impl Connection {
     /// Notes where a player queues from, for any abort that follows.
     pub async fn set_origin(&mut self, player: PlayerId, origin: u32) -> Result<()> {
         self.run(
-            "UPDATE activities SET origin = $2 WHERE player = $1 AND coalesce(origin, -1) <> $2",
+            "UPDATE player_states SET origin = $2 WHERE player = $1 AND coalesce(origin, -1) <> $2",
             args![player, origin],
         )
         .await
@@ -78,12 +88,11 @@ impl Connection {
 
     /// Newest first.
     pub async fn aborts_of(&mut self, player: PlayerId, since: UnixMs) -> Result<Vec<Abort>> {
-        let sql = "SELECT time, walked_out FROM aborts WHERE player = $1 AND time > $2 ORDER BY time DESC";
-        self.rows(sql, args![player, Time(since)], |row| Ok(Abort { time: row.next_time()?, walked_out: row.next()? }))
-            .await
+        let sql = "SELECT ended, walked_out FROM aborts WHERE player = $1 AND ended > $2 ORDER BY ended DESC";
+        self.rows(sql, args![player, Time(since)]).await
     }
 
     pub async fn aborts_from(&mut self, origin: u32, since: UnixMs) -> Result<u32> {
-        self.count("SELECT count(*) FROM aborts WHERE origin = $1 AND time > $2", args![origin, Time(since)]).await
+        self.count("aborts WHERE origin = $1 AND ended > $2", args![origin, Time(since)]).await
     }
 }

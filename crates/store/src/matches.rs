@@ -1,76 +1,140 @@
-//! A match's rows, from its creation to its archive. Its records are opaque bytes here.
+//! Creating a match, and reading it back. Its records are opaque bytes here.
 
 use std::collections::HashMap;
 
-use deepsix_protocol::{MatchId, Mode, PlayerId, UnixMs};
+use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_referee::{Retention, Setup};
 
 use crate::{
-    Connection, Hold, NodeId, Result, Transaction, Wake,
-    sql::{Row, Time, Value, args},
+    Activity, Connection, NodeId, Offer, Ownership, PlayerState, Result, Transaction, Wakeup,
+    sql::{FromRow, Row, Time, Value, Write, args},
 };
 
 pub struct NewMatch<'a> {
     pub id: MatchId,
-    pub mode: Mode,
-    /// `None` for the computer.
-    pub players: [Option<PlayerId>; 2],
-    pub rematch_of: Option<MatchId>,
+    pub setup: &'a Setup,
+    /// The first record.
     pub head: &'a [u8],
     pub owner: NodeId,
-    pub wake: Wake,
+    pub wakeup: Wakeup,
     pub now: UnixMs,
 }
 
 pub struct StoredMatch {
-    pub players: [Option<PlayerId>; 2],
+    /// By seat, with `None` for the computer.
+    pub people: [Option<PlayerId>; 2],
     /// The first record.
     pub head: Vec<u8>,
     /// The records between the first and the last.
-    pub log: Vec<u8>,
+    pub middle: Vec<u8>,
     /// The last record, once the match has ended.
     pub tail: Option<Vec<u8>>,
     pub seq: u32,
 }
 
-impl Transaction {
-    pub async fn add_match(&mut self, new: &NewMatch<'_>) -> Result<Hold> {
-        let sql = "INSERT INTO matches (id, mode, player0, player1, rematch_of, created, head) VALUES ($1, $2, $3, $4, $5, $6, $7)";
-        self.defer(
-            sql,
-            args![new.id, new.mode.name(), new.players[0], new.players[1], new.rematch_of, Time(new.now), new.head],
-        )
-        .await?;
-        let sql = "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, held_since) VALUES ($1, $2, 0, 1, $3, $4, $5)";
-        self.defer(sql, args![new.id, new.owner, new.wake.running, Time(new.wake.at), Time(new.now)]).await?;
-        Ok(Hold { id: new.id, owner: new.owner, fence: 0, seq: 1, since: new.now })
-    }
+pub struct MatchLocation {
+    pub people: [Option<PlayerId>; 2],
+    /// `None` once it has ended.
+    pub owner: Option<NodeId>,
+}
 
-    /// Ends a match: its journal rows and `last` become one value, and `tail` is record `last_seq`.
-    /// False if the hold has been lost.
-    pub async fn archive_match(
-        &mut self,
-        hold: &Hold,
-        last: &[u8],
-        tail: &[u8],
-        last_seq: u32,
-        now: UnixMs,
-    ) -> Result<bool> {
-        let sql = "DELETE FROM live_matches WHERE id = $1 AND fence = $2 AND seq = $3 RETURNING recent";
-        let Some(recent) = self.row(sql, args![hold.id, hold.fence, hold.seq], Row::next::<Vec<u8>>).await? else {
-            return Ok(false);
-        };
-        let sql = "DELETE FROM events WHERE match_id = $1 RETURNING seq, records";
-        let mut log = in_order(self.rows(sql, args![hold.id], |row| Ok((row.next()?, row.next()?))).await?);
-        log.extend(recent.iter().chain(last));
-        let sql = "UPDATE matches SET ended = $2, last_seq = $3, log = $4, tail = $5 WHERE id = $1";
-        self.defer(sql, args![hold.id, Time(now), last_seq, &log[..], tail]).await?;
-        Ok(true)
+pub struct LatestSeq {
+    pub match_id: MatchId,
+    pub seq: u32,
+}
+
+/// Some of a match's records, up to `seq`.
+pub(crate) struct Chunk {
+    seq: i64,
+    records: Vec<u8>,
+}
+
+impl NewMatch<'_> {
+    /// What its owner holds once it is stored.
+    pub fn ownership(&self) -> Ownership {
+        Ownership { match_id: self.id, owner: self.owner, fence: 0, seq: 1, since: self.now }
     }
 }
 
-fn in_order(mut appends: Vec<(i64, Vec<u8>)>) -> Vec<u8> {
-    appends.sort_unstable_by_key(|(seq, _)| *seq);
-    appends.into_iter().flat_map(|(_, records)| records).collect()
+fn read_people(row: &Row) -> Result<[Option<PlayerId>; 2]> {
+    Ok([row.get("player0")?, row.get("player1")?])
+}
+
+impl FromRow for MatchLocation {
+    fn from_row(row: &Row) -> Result<MatchLocation> {
+        Ok(MatchLocation { people: read_people(row)?, owner: row.get("owner")? })
+    }
+}
+
+impl FromRow for LatestSeq {
+    fn from_row(row: &Row) -> Result<LatestSeq> {
+        Ok(LatestSeq { match_id: row.get("id")?, seq: row.get("seq")? })
+    }
+}
+
+impl FromRow for Chunk {
+    fn from_row(row: &Row) -> Result<Chunk> {
+        Ok(Chunk { seq: row.get("seq")?, records: row.get::<Option<_>>("records")?.unwrap_or_default() })
+    }
+}
+
+pub(crate) fn concatenate(mut chunks: Vec<Chunk>) -> Vec<u8> {
+    chunks.sort_unstable_by_key(|chunk| chunk.seq);
+    chunks.into_iter().flat_map(|chunk| chunk.records).collect()
+}
+
+/// A match's own row with its newest chunk, or only an earlier chunk.
+struct MatchRow {
+    id: MatchId,
+    chunk: Chunk,
+    stored: Option<StoredMatch>,
+}
+
+impl FromRow for MatchRow {
+    fn from_row(row: &Row) -> Result<MatchRow> {
+        let stored = match row.get("head")? {
+            Some(head) => Some(StoredMatch {
+                people: read_people(row)?,
+                head,
+                middle: Vec::new(),
+                tail: row.get("tail")?,
+                seq: row.get("last_seq")?,
+            }),
+            None => None,
+        };
+        Ok(MatchRow { id: row.get("id")?, chunk: Chunk::from_row(row)?, stored })
+    }
+}
+
+impl Transaction {
+    /// Stores a match as the activity of its locked players, in place of their seeks. Returns the offers that lapse.
+    pub async fn add_match(&mut self, new: &NewMatch<'_>, players: &mut [PlayerState]) -> Result<Vec<Offer>> {
+        let NewMatch { id, setup, head, owner, wakeup, now } = *new;
+        let [player0, player1] = setup.people();
+        let rated = setup.terms.rating_pool.is_some();
+        let permanent = setup.terms.retention == Retention::Permanent;
+        let mut writes = vec![
+            Write::to(
+                "matches",
+                "INSERT INTO matches (id, mode, player0, player1, rematch_of, created, head, rated, permanent)
+                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+                args![id, setup.mode.name(), player0, player1, setup.rematch_of, Time(now), head, rated, permanent],
+            ),
+            Write::to(
+                "live_matches",
+                "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, owned_since)
+                VALUES ($1, $2, 0, 1, $3, $4, $5)",
+                args![id, owner, wakeup.running, Time(wakeup.at), Time(now)],
+            ),
+        ];
+        for state in &mut *players {
+            let sql = "INSERT INTO participants (player, match_id, is_activity) VALUES ($1, $2, TRUE)";
+            writes.push(Write::to("participants", sql, args![state.player.id, id]).of(state.player.id));
+            writes.push(state.change_activity(Some(Activity::Match(id))));
+        }
+        let ids: Vec<_> = players.iter().map(|state| state.player.id).collect();
+        self.take_seeks_after(writes, &ids).await
+    }
 }
 
 impl Connection {
@@ -79,49 +143,45 @@ impl Connection {
     }
 
     pub async fn stored_matches(&mut self, ids: &[MatchId]) -> Result<HashMap<MatchId, StoredMatch>> {
-        self.stored_where("= ANY($1)", &[Value::Ids(ids.iter().map(|id| id.0).collect())]).await
+        self.stored_where(self.dialect().in_list(), &[Value::matches(ids)]).await
     }
 
     async fn stored_where(&mut self, id_is: &str, args: &[Value<'_>]) -> Result<HashMap<MatchId, StoredMatch>> {
         // One statement, so one snapshot: a match that ends meanwhile is seen wholly live or wholly archived.
         let sql = format!(
-            "SELECT m.id, {last}, coalesce(m.log, l.recent), m.head, m.tail, m.player0, m.player1, coalesce(m.last_seq, l.seq, 0)
+            "SELECT m.id AS id, {newest} AS seq, coalesce(m.log, l.recent) AS records, m.head AS head, m.tail AS tail,
+                m.player0 AS player0, m.player1 AS player1, coalesce(m.last_seq, l.seq, 0) AS last_seq
             FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id {id_is}
             UNION ALL SELECT match_id, seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id {id_is}",
-            last = i64::MAX,
+            newest = i64::MAX,
         );
-        let read = |row: &mut Row| {
-            let (id, append) = (row.next()?, (row.next()?, row.next::<Option<Vec<u8>>>()?.unwrap_or_default()));
-            let Some(head) = row.next()? else {
-                return Ok((id, append, None));
-            };
-            let (tail, players, seq) = (row.next()?, [row.next()?, row.next()?], row.next()?);
-            Ok((id, append, Some(StoredMatch { head, tail, players, seq, log: Vec::new() })))
-        };
-        let (mut found, mut appends) = (HashMap::new(), HashMap::<MatchId, Vec<_>>::new());
-        for (id, append, stored) in self.rows(&sql, args, read).await? {
-            appends.entry(id).or_default().push(append);
+        let mut found = HashMap::new();
+        let mut chunks = HashMap::<MatchId, Vec<Chunk>>::new();
+        for MatchRow { id, chunk, stored } in self.rows(&sql, args).await? {
+            chunks.entry(id).or_default().push(chunk);
             found.extend(stored.map(|stored| (id, stored)));
         }
         for (id, stored) in &mut found {
-            stored.log = in_order(appends.remove(id).unwrap_or_default());
+            stored.middle = concatenate(chunks.remove(id).unwrap_or_default());
         }
         Ok(found)
     }
 
-    /// A match's players, and the node that runs it if it is live.
-    pub async fn match_whereabouts(&mut self, id: MatchId) -> Result<Option<([Option<PlayerId>; 2], Option<NodeId>)>> {
+    pub async fn locate_match(&mut self, id: MatchId) -> Result<Option<MatchLocation>> {
         let sql = "SELECT m.player0, m.player1, l.owner FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id = $1";
-        self.row(sql, args![id], |row| Ok(([row.next()?, row.next()?], row.next()?))).await
+        self.row(sql, args![id]).await
     }
 
-    /// The latest `seq` of each of these matches.
-    pub async fn latest_seqs(&mut self, ids: &[MatchId]) -> Result<Vec<(MatchId, u32)>> {
-        let sql = "SELECT m.id, coalesce(m.last_seq, l.seq, 0) FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id = ANY($1)";
-        self.rows(sql, &[Value::Ids(ids.iter().map(|id| id.0).collect())], |row| Ok((row.next()?, row.next()?))).await
+    pub async fn latest_seqs(&mut self, ids: &[MatchId]) -> Result<Vec<LatestSeq>> {
+        let sql = format!(
+            "SELECT m.id, coalesce(m.last_seq, l.seq, 0) AS seq FROM matches m LEFT JOIN live_matches l ON l.id = m.id
+            WHERE m.id {}",
+            self.dialect().in_list()
+        );
+        self.rows(&sql, &[Value::matches(ids)]).await
     }
 
     pub async fn rematch_of(&mut self, id: MatchId) -> Result<Option<MatchId>> {
-        self.row("SELECT id FROM matches WHERE rematch_of = $1", args![id], Row::next).await
+        Ok(self.column("id", "SELECT id FROM matches WHERE rematch_of = $1", args![id]).await?.pop())
     }
 }

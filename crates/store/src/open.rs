@@ -7,17 +7,22 @@ use sqlx::{
     postgres::PgConnectOptions,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::{sync::Semaphore, time::timeout};
+use tokio::{sync::Semaphore, time};
 
 use crate::{
     OpenError, Store,
-    sql::{Patience, Pool},
+    sql::{Pool, QueryTimeout},
     store::Pools,
 };
 
 const SQLITE_READERS: u32 = 4;
-pub(crate) const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
-pub(crate) static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations/sqlite");
+pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations/sqlite");
+
+/// The number of this program's newest migration, which is the same for both databases.
+pub(crate) fn schema_version() -> i64 {
+    SQLITE_MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or(0)
+}
 
 /// Where the data is. `Display` leaves the password out.
 #[derive(Clone)]
@@ -66,36 +71,40 @@ pub struct Options {
     /// The size of the Postgres pool.
     pub connections: u32,
     /// How long a statement, or the wait for a connection, may take.
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 impl Store {
     /// Connects once, and runs any migrations that the database lacks.
     pub async fn open(location: &Location, options: Options) -> Result<Store, OpenError> {
-        let patience = Patience::new(options.patience);
+        let timeout = QueryTimeout::new(options.timeout);
         let pools = match location {
-            Location::Postgres(connect) => open_postgres(connect, options.connections, patience.clone()).await?,
+            Location::Postgres(connect) => open_postgres(connect, options.connections, timeout.clone()).await?,
             Location::Sqlite(path) => open_sqlite(path, options).await?,
         };
-        Ok(Store { pools, patience })
+        Ok(Store { pools, timeout })
     }
 }
 
-async fn open_postgres(connect: &PgConnectOptions, connections: u32, patience: Patience) -> Result<Pools, OpenError> {
-    let mut first = timeout(CONNECT_PATIENCE, connect.connect())
+async fn open_postgres(
+    connect: &PgConnectOptions,
+    connections: u32,
+    timeout: QueryTimeout,
+) -> Result<Pools, OpenError> {
+    let mut first = time::timeout(CONNECT_TIMEOUT, connect.connect())
         .await
         .map_err(|_| OpenError::NotUp("it does not answer".into()))??;
     sqlx::raw_sql("SET client_min_messages = warning").execute(&mut first).await?;
     sqlx::migrate!("./migrations/postgres").run_direct(None, &mut first, false).await?;
     first.close().await?;
-    Ok(Pools::Postgres(Pool::new(connect.clone(), connections, patience)))
+    Ok(Pools::Postgres(Pool::new(connect.clone(), connections, timeout)))
 }
 
 async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, OpenError> {
     let connect =
-        SqliteConnectOptions::new().filename(path).busy_timeout(options.patience / 2).disable_statement_logging();
+        SqliteConnectOptions::new().filename(path).busy_timeout(options.timeout / 2).disable_statement_logging();
     let pool = |size| {
-        SqlitePoolOptions::new().max_connections(size).acquire_timeout(options.patience).test_before_acquire(false)
+        SqlitePoolOptions::new().max_connections(size).acquire_timeout(options.timeout).test_before_acquire(false)
     };
     // Opening the file here names the cause; SQLite would say only "unable to open database file".
     if !path.exists() || path.is_dir() {

@@ -2,14 +2,18 @@ use deepsix_protocol::{Player, PlayerId, UnixMs};
 
 use crate::{
     Connection, Result, Transaction,
-    sql::{Row, Time, Value, args},
+    sql::{FromRow, Row, Time, Value, args},
 };
 
-/// The columns that [`read_player`] reads, from `players p`.
-pub(crate) const PLAYER: &str = "p.id, p.name, p.password IS NULL, p.bot";
+/// The columns of a [`Player`], from `players p`.
+pub(crate) const PLAYER: &str = "p.id AS player_id, p.name, p.password IS NULL AS guest, p.bot";
+/// The other columns of an [`Account`].
+pub(crate) const ACCOUNT: &str = "p.password, p.banned";
 
-pub(crate) fn read_player(row: &mut Row) -> Result<Player> {
-    Ok(Player::new(row.next()?, row.next()?, row.next()?, row.next()?))
+impl FromRow for Player {
+    fn from_row(row: &Row) -> Result<Player> {
+        Ok(Player::new(row.get("player_id")?, row.get("name")?, row.get("guest")?, row.get("bot")?))
+    }
 }
 
 /// A player with what only the server may know. No `Debug`: it holds the password's hash.
@@ -20,8 +24,10 @@ pub struct Account {
     pub banned: bool,
 }
 
-pub(crate) fn read_account(row: &mut Row) -> Result<Account> {
-    Ok(Account { player: read_player(row)?, password_hash: row.next()?, banned: row.next()? })
+impl FromRow for Account {
+    fn from_row(row: &Row) -> Result<Account> {
+        Ok(Account { player: Player::from_row(row)?, password_hash: row.get("password")?, banned: row.get("banned")? })
+    }
 }
 
 impl Transaction {
@@ -35,17 +41,13 @@ impl Transaction {
     ) -> Result<()> {
         let sql = "INSERT INTO players (id, name, name_key, password, bot, created, seen) VALUES ($1, $2, $3, $4, $5, $6, $6)";
         self.run(sql, args![player.id, &*player.name, name_key, password_hash, player.bot, Time(now)]).await?;
-        self.run("INSERT INTO activities (player) VALUES ($1)", args![player.id]).await.map(drop)
+        self.run("INSERT INTO player_states (player) VALUES ($1)", args![player.id]).await.map(drop)
     }
 
     /// Holds a player's row, so that a sign-in and a change of password happen one after the other.
     pub async fn lock_account(&mut self, id: PlayerId) -> Result<Option<Account>> {
-        self.row(
-            &format!("SELECT {PLAYER}, p.password, p.banned FROM players p WHERE p.id = $1 FOR UPDATE"),
-            args![id],
-            read_account,
-        )
-        .await
+        let lock = self.dialect().for_update_of("p");
+        self.row(&format!("SELECT {PLAYER}, {ACCOUNT} FROM players p WHERE p.id = $1 {lock}"), args![id]).await
     }
 }
 
@@ -62,18 +64,13 @@ impl Connection {
         if name_key.contains('\0') {
             return Ok(None);
         }
-        self.row(
-            &format!("SELECT {PLAYER}, p.password, p.banned FROM players p WHERE p.name_key = $1"),
-            args![name_key],
-            read_account,
-        )
-        .await
+        self.row(&format!("SELECT {PLAYER}, {ACCOUNT} FROM players p WHERE p.name_key = $1"), args![name_key]).await
     }
 
     /// Those of these players who still exist.
     pub async fn players(&mut self, ids: impl IntoIterator<Item = PlayerId>) -> Result<Vec<Player>> {
         let ids = Value::Ids(ids.into_iter().map(|id| id.0).collect());
-        self.rows(&format!("SELECT {PLAYER} FROM players p WHERE p.id = ANY($1)"), &[ids], read_player).await
+        self.rows(&format!("SELECT {PLAYER} FROM players p WHERE p.id {}", self.dialect().in_list()), &[ids]).await
     }
 
     pub async fn player(&mut self, id: PlayerId) -> Result<Option<Player>> {

@@ -1,56 +1,67 @@
 //! Deleting what has outlived its use. Each function removes one batch, and says how large it was.
 
 use deepsix_protocol::UnixMs;
-use uuid::Uuid;
 
 use crate::{
-    Result, Transaction,
-    sql::{Row, Time, Value, args},
+    Result, TokenHash, Transaction,
+    sql::{Time, Value, args},
 };
 
 impl Transaction {
     pub async fn sweep_tokens(&mut self, used_before: UnixMs, limit: u32) -> Result<u64> {
-        let sql = "SELECT hash FROM tokens WHERE used < $1 LIMIT $2 FOR UPDATE SKIP LOCKED";
-        let hashes: Vec<Vec<u8>> = self.rows(sql, args![Time(used_before), limit], Row::next).await?;
-        self.run(
-            "DELETE FROM tokens WHERE hash = ANY($1)",
-            &[Value::Hashes(hashes.iter().map(Vec::as_slice).collect())],
-        )
-        .await
+        let dialect = self.dialect();
+        let sql = format!("SELECT hash FROM tokens WHERE last_used < $1 LIMIT $2 {}", dialect.for_update_skip_locked());
+        let hashes: Vec<TokenHash> = self.column("hash", &sql, args![Time(used_before), limit]).await?;
+        self.run(&format!("DELETE FROM tokens WHERE hash {}", dialect.in_list()), &[Value::hashes(&hashes)]).await
     }
 
-    /// Spares a guest who has an activity.
+    /// Spares a guest who has a seek or a live match.
     pub async fn sweep_guests(&mut self, seen_before: UnixMs, limit: u32) -> Result<u64> {
-        let sql = "SELECT p.id FROM players p JOIN activities a ON a.player = p.id
-            WHERE p.password IS NULL AND p.seen < $1 AND a.match_id IS NULL AND a.code IS NULL AND a.queue IS NULL
-            LIMIT $2 FOR UPDATE SKIP LOCKED";
-        let guests = self.rows(sql, args![Time(seen_before), limit], Row::next).await?;
-        self.run("DELETE FROM players WHERE id = ANY($1)", &[Value::Ids(guests)]).await
+        const IS_IDLE: &str = "NOT EXISTS (SELECT 1 FROM seeks WHERE player = players.id)
+            AND NOT EXISTS (SELECT 1 FROM participants WHERE player = players.id)";
+        let dialect = self.dialect();
+        let sql = format!(
+            "SELECT players.id FROM players JOIN player_states s ON s.player = players.id
+            WHERE players.password IS NULL AND players.seen < $1 AND {IS_IDLE} LIMIT $2 {}",
+            dialect.for_update_skip_locked()
+        );
+        let guests = self.column("id", &sql, args![Time(seen_before), limit]).await?;
+        // Asked again, now that their locks are held.
+        let sql = format!("DELETE FROM players WHERE id {} AND {IS_IDLE}", dialect.in_list());
+        self.run(&sql, &[Value::Ids(guests)]).await
     }
 
     /// A match goes with its places in its players' histories. What it won in a contest stays.
-    pub async fn sweep_unranked_matches(&mut self, ended_before: UnixMs, limit: u32) -> Result<u64> {
-        let sql = "SELECT id FROM matches WHERE mode <> 'ranked' AND ended IS NOT NULL AND ended < $1 LIMIT $2 FOR UPDATE SKIP LOCKED";
-        let matches = [Value::Ids(self.rows(sql, args![Time(ended_before), limit], Row::next).await?)];
+    pub async fn sweep_matches(&mut self, ended_before: UnixMs, limit: u32) -> Result<u64> {
+        let dialect = self.dialect();
+        let in_list = dialect.in_list();
+        let sql = format!(
+            "SELECT id FROM matches WHERE NOT permanent AND ended IS NOT NULL AND ended < $1 LIMIT $2 {}",
+            dialect.for_update_skip_locked()
+        );
+        let matches = [Value::Ids(self.column("id", &sql, args![Time(ended_before), limit]).await?)];
 
-        // In id order, as the lobby takes these locks.
-        let sql = "SELECT a.player FROM matches m JOIN activities a ON a.player IN (m.player0, m.player1)
-            WHERE m.id = ANY($1) AND a.last_match = m.id ORDER BY a.player FOR UPDATE OF a";
-        let players: Vec<Uuid> = self.rows(sql, &matches, Row::next).await?;
-        let sql = "UPDATE activities SET last_match = NULL, last_opponent = NULL WHERE player = ANY($1)";
-        self.run(sql, &[Value::Ids(players)]).await?;
+        // In id order, as everyone takes these locks.
+        let sql = format!(
+            "SELECT s.player FROM matches m JOIN player_states s ON s.player IN (m.player0, m.player1)
+            WHERE m.id {in_list} AND s.last_match = m.id ORDER BY s.player {}",
+            dialect.for_update_of("s")
+        );
+        let players = self.column("player", &sql, &matches).await?;
+        let sql = format!("UPDATE player_states SET last_match = NULL, last_opponent = NULL WHERE player {in_list}");
+        self.run(&sql, &[Value::Ids(players)]).await?;
 
         for seat in ["player0", "player1"] {
             let sql = format!(
-                "DELETE FROM history WHERE (player, ended, match_id) IN (SELECT {seat}, ended, id FROM matches WHERE id = ANY($1))"
+                "DELETE FROM history WHERE (player, ended, match_id) IN (SELECT {seat}, ended, id FROM matches WHERE id {in_list})"
             );
             self.run(&sql, &matches).await?;
         }
-        self.run("DELETE FROM matches WHERE id = ANY($1)", &matches).await
+        self.run(&format!("DELETE FROM matches WHERE id {in_list}"), &matches).await
     }
 
     pub async fn sweep_aborts(&mut self, before: UnixMs, limit: u32) -> Result<u64> {
-        let sql = "DELETE FROM aborts WHERE (player, match_id) IN (SELECT player, match_id FROM aborts WHERE time < $1 LIMIT $2)";
+        let sql = "DELETE FROM aborts WHERE (player, match_id) IN (SELECT player, match_id FROM aborts WHERE ended < $1 LIMIT $2)";
         self.run(sql, args![Time(before), limit]).await
     }
 }

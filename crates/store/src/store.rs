@@ -8,18 +8,18 @@ use tokio::{
 
 use crate::{
     Connection, Result, Transaction,
-    sql::{Driver, Patience, Pool},
+    sql::{Dialect, Driver, Pool, QueryTimeout},
 };
 
-/// How long a [`Line`] waits for its turn at SQLite's writer before it goes to the front. If it never waited, a
+/// How long a [`DedicatedConnection`] waits for its turn at SQLite's writer before it goes to the front. If it never waited, a
 /// busy journal would starve the lobby.
-const LINE_COURTESY: Duration = Duration::from_millis(100);
+const DEDICATED_WAIT: Duration = Duration::from_millis(100);
 
 /// A Postgres database or a SQLite file. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
     pub(crate) pools: Pools,
-    pub(crate) patience: Patience,
+    pub(crate) timeout: QueryTimeout,
 }
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(crate) enum Pools {
     Sqlite {
         writer: SqlitePool,
         readers: SqlitePool,
-        /// Writers queue here first, so that a [`Line`] can go ahead of them.
+        /// Writers queue here first, so that a [`DedicatedConnection`] can go ahead of them.
         turns: Arc<Semaphore>,
     },
 }
@@ -37,8 +37,8 @@ impl Store {
     /// A connection for reading.
     pub async fn read(&self) -> Result<Connection> {
         let driver = match &self.pools {
-            Pools::Postgres(pool) => Driver::Postgres(Box::new(self.patience.within(pool.lend()).await?)),
-            Pools::Sqlite { readers, .. } => Driver::Sqlite(self.patience.within(readers.acquire()).await?),
+            Pools::Postgres(pool) => Driver::Postgres(Box::new(self.timeout.within(pool.acquire()).await?)),
+            Pools::Sqlite { readers, .. } => Driver::Sqlite(self.timeout.within(readers.acquire()).await?),
         };
         Ok(self.connection(driver, None))
     }
@@ -49,7 +49,7 @@ impl Store {
             return self.read().await;
         };
         let turn = self.turn(turns).await?;
-        Ok(self.connection(Driver::Sqlite(self.patience.within(writer.acquire()).await?), turn))
+        Ok(self.connection(Driver::Sqlite(self.timeout.within(writer.acquire()).await?), turn))
     }
 
     pub async fn begin(&self) -> Result<Transaction> {
@@ -61,17 +61,17 @@ impl Store {
     }
 
     /// A way to the database that other work can't hold up.
-    pub fn line(&self) -> Line {
+    pub fn dedicated(&self) -> DedicatedConnection {
         let pools = match &self.pools {
-            Pools::Postgres(pool) => Pools::Postgres(pool.line()),
+            Pools::Postgres(pool) => Pools::Postgres(pool.dedicated()),
             sqlite => sqlite.clone(),
         };
-        Line(Store { pools, patience: self.patience.clone() })
+        DedicatedConnection(Store { pools, timeout: self.timeout.clone() })
     }
 
     /// How many requests have got no answer, and so have an unknown outcome.
     pub fn unanswered(&self) -> u64 {
-        self.patience.unanswered()
+        self.timeout.unanswered()
     }
 
     /// Closes every connection, which folds SQLite's write-ahead log into its file.
@@ -86,40 +86,40 @@ impl Store {
     }
 
     async fn turn(&self, turns: &Arc<Semaphore>) -> Result<Option<OwnedSemaphorePermit>> {
-        self.patience.within(async { Ok(Arc::clone(turns).acquire_owned().await.ok()) }).await
+        self.timeout.within(async { Ok(Arc::clone(turns).acquire_owned().await.ok()) }).await
     }
 
     async fn begin_with(&self, turn: Option<OwnedSemaphorePermit>) -> Result<Transaction> {
         let driver = match &self.pools {
             Pools::Postgres(pool) => {
-                Driver::Postgres(Box::new(self.patience.within(async { pool.lend().await?.begin().await }).await?))
+                Driver::Postgres(Box::new(self.timeout.within(async { pool.acquire().await?.begin().await }).await?))
             }
             Pools::Sqlite { writer, .. } => {
-                Driver::SqliteTransaction(self.patience.within(writer.begin_with("BEGIN IMMEDIATE")).await?)
+                Driver::SqliteTransaction(self.timeout.within(writer.begin_with("BEGIN IMMEDIATE")).await?)
             }
         };
         Ok(Transaction(self.connection(driver, turn)))
     }
 
     fn connection(&self, driver: Driver, turn: Option<OwnedSemaphorePermit>) -> Connection {
-        Connection { driver, patience: self.patience.clone(), _turn: turn }
+        Connection { driver, timeout: self.timeout.clone(), _turn: turn }
     }
 }
 
 /// The journal's or the heartbeat's own connection.
-pub struct Line(Store);
+pub struct DedicatedConnection(Store);
 
-impl Line {
+impl DedicatedConnection {
     /// On SQLite this begins a transaction. On Postgres each statement commits by itself.
     pub(crate) async fn take(&mut self) -> Result<Connection> {
         let Pools::Sqlite { turns, .. } = &self.0.pools else {
             return self.0.write().await;
         };
-        let turn = timeout(LINE_COURTESY, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
+        let turn = timeout(DEDICATED_WAIT, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
         Ok(self.0.begin_with(turn).await?.0)
     }
 
     pub(crate) async fn finish(&mut self, connection: Connection) -> Result<()> {
-        if connection.is_postgres() { Ok(()) } else { Transaction(connection).commit().await }
+        if connection.dialect() == Dialect::Postgres { Ok(()) } else { Transaction(connection).commit().await }
     }
 }

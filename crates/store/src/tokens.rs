@@ -2,8 +2,8 @@ use deepsix_protocol::{PlayerId, UnixMs};
 
 use crate::{
     Account, Connection, Result,
-    players::{PLAYER, read_account},
-    sql::{Row, Time, Value, args},
+    players::{ACCOUNT, PLAYER},
+    sql::{FromRow, Row, Time, Value, args},
 };
 
 /// A token's SHA-256. The token itself is never stored.
@@ -14,38 +14,38 @@ pub struct TokenUse {
     pub last_used: UnixMs,
 }
 
-fn list(hashes: &[TokenHash]) -> Value<'_> {
-    Value::Hashes(hashes.iter().map(|hash| &hash[..]).collect())
+impl FromRow for TokenUse {
+    fn from_row(row: &Row) -> Result<TokenUse> {
+        Ok(TokenUse { account: Account::from_row(row)?, last_used: row.time("last_used")? })
+    }
 }
 
 impl Connection {
     pub async fn add_token(&mut self, hash: &TokenHash, player: PlayerId, now: UnixMs) -> Result<()> {
-        self.run("INSERT INTO tokens (hash, player, used) VALUES ($1, $2, $3)", args![&hash[..], player, Time(now)])
-            .await
-            .map(drop)
+        let sql = "INSERT INTO tokens (hash, player, last_used) VALUES ($1, $2, $3)";
+        self.run(sql, args![&hash[..], player, Time(now)]).await.map(drop)
     }
 
     pub async fn token(&mut self, hash: &TokenHash) -> Result<Option<TokenUse>> {
         let sql = format!(
-            "SELECT {PLAYER}, p.password, p.banned, t.used FROM tokens t JOIN players p ON p.id = t.player WHERE t.hash = $1"
+            "SELECT {PLAYER}, {ACCOUNT}, t.last_used FROM tokens t JOIN players p ON p.id = t.player WHERE t.hash = $1"
         );
-        self.row(&sql, args![&hash[..]], |row| {
-            Ok(TokenUse { account: read_account(row)?, last_used: row.next_time()? })
-        })
-        .await
+        self.row(&sql, args![&hash[..]]).await
     }
 
     /// Those of these tokens that still exist, for players who are not banned.
     pub async fn valid_tokens(&mut self, hashes: &[TokenHash]) -> Result<Vec<TokenHash>> {
-        let sql =
-            "SELECT t.hash FROM tokens t JOIN players p ON p.id = t.player WHERE t.hash = ANY($1) AND NOT p.banned";
-        self.rows(sql, &[list(hashes)], Row::next).await
+        let sql = format!(
+            "SELECT t.hash FROM tokens t JOIN players p ON p.id = t.player WHERE t.hash {} AND NOT p.banned",
+            self.dialect().in_list()
+        );
+        self.column("hash", &sql, &[Value::hashes(hashes)]).await
     }
 
     /// Notes that the token and its player are in use, which keeps both from being swept.
     pub async fn touch_token(&mut self, hash: &TokenHash, player: PlayerId, now: UnixMs) -> Result<()> {
         self.run("UPDATE players SET seen = $2 WHERE id = $1", args![player, Time(now)]).await?;
-        self.run("UPDATE tokens SET used = $2 WHERE hash = $1", args![&hash[..], Time(now)]).await.map(drop)
+        self.run("UPDATE tokens SET last_used = $2 WHERE hash = $1", args![&hash[..], Time(now)]).await.map(drop)
     }
 
     pub async fn revoke_token(&mut self, hash: &TokenHash) -> Result<()> {
@@ -55,14 +55,14 @@ impl Connection {
     /// Revokes a player's tokens, and returns them.
     pub async fn revoke_tokens(&mut self, player: PlayerId, except: Option<&TokenHash>) -> Result<Vec<TokenHash>> {
         let kept = except.map_or(&[][..], |hash| &hash[..]);
-        self.rows("DELETE FROM tokens WHERE player = $1 AND hash <> $2 RETURNING hash", args![player, kept], Row::next)
+        self.column("hash", "DELETE FROM tokens WHERE player = $1 AND hash <> $2 RETURNING hash", args![player, kept])
             .await
     }
 
     /// Revokes the least recently used of a player's tokens beyond `most`, and returns them.
     pub async fn trim_tokens(&mut self, player: PlayerId, most: u32) -> Result<Vec<TokenHash>> {
         let sql = "DELETE FROM tokens WHERE player = $1
-            AND hash NOT IN (SELECT hash FROM tokens WHERE player = $1 ORDER BY used DESC LIMIT $2) RETURNING hash";
-        self.rows(sql, args![player, most], Row::next).await
+            AND hash NOT IN (SELECT hash FROM tokens WHERE player = $1 ORDER BY last_used DESC LIMIT $2) RETURNING hash";
+        self.column("hash", sql, args![player, most]).await
     }
 }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::{
     Error, Store,
-    sql::{Raw, Time, args},
+    sql::{Dialect, Raw, Time, args},
 };
 
 /// Times the widest table's columns, this stays under Postgres's 65,535 arguments.
@@ -41,7 +41,7 @@ impl Store {
     /// Writes one moment of a SQLite store to a missing or empty file, without holding up its writer.
     pub async fn snapshot_into(&self, path: &str) -> Result<(), TransferError> {
         let mut connection = self.read().await?;
-        if connection.is_postgres() {
+        if connection.dialect() == Dialect::Postgres {
             return Err(TransferError::WrongKind);
         }
         Ok(connection.run("VACUUM INTO $1", args![path]).await.map(drop)?)
@@ -54,7 +54,8 @@ impl Store {
         sqlite: &Store,
         progress: impl Fn(u64, u64),
     ) -> Result<Vec<(String, u64)>, TransferError> {
-        let (mut reader, mut writer) = (sqlite.read().await?, self.begin().await?);
+        let mut reader = sqlite.read().await?;
+        let mut writer = self.begin().await?;
         let (Raw::Sqlite(source), Raw::Postgres(target)) = (reader.raw(), writer.raw()) else {
             return Err(TransferError::WrongKind);
         };
@@ -69,7 +70,8 @@ impl Store {
             let count = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {name}")));
             counts.push((name.clone(), count.fetch_one(&mut *source).await?));
         }
-        let (mut copied, total) = (0, counts.iter().map(|(_, rows)| rows).sum());
+        let total = counts.iter().map(|(_, rows)| rows).sum();
+        let mut copied = 0;
         for table in &tables {
             let advance = |rows| {
                 copied += rows;
@@ -83,12 +85,13 @@ impl Store {
 }
 
 /// From the catalogue, so that a new table can't be forgotten. Those that others refer to come first.
+/// What belongs to running servers stays behind.
 async fn tables(postgres: &mut PgConnection) -> sqlx::Result<Vec<Table>> {
     let sql = "SELECT c.relname::text AS name, string_agg(quote_ident(a.attname), ', ' ORDER BY a.attnum) AS columns,
             array_agg(a.atttypid::regtype::text ORDER BY a.attnum) AS types
         FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
         WHERE c.relkind = 'r' AND c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'players'::regclass)
-            AND c.relname NOT IN ('_sqlx_migrations', 'nodes', 'revision')
+            AND c.relname NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision')
         GROUP BY c.oid ORDER BY c.oid IN (SELECT confrelid FROM pg_constraint) DESC, c.oid";
     sqlx::query_as(sql).fetch_all(postgres).await
 }

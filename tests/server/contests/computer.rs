@@ -1,14 +1,14 @@
 //! Beats the computer at will, by reading its fleet.
 
-use deepsix_server::pure::record::Fact;
+use deepsix_referee::record::RecordKind;
 
 use crate::support::*;
 
 /// The computer's fleet, which only the database knows.
 pub async fn computers_fleet(world: &World, socket: &mut Socket, id: &str) -> deepsix_rules::Layout {
     socket.first_event(id, |event| event["kind"] == "sealed" && event["seat"] == 1).await;
-    let fleet = world.database.recent_records(id).await.into_iter().find_map(|record| match record.fact {
-        Fact::Sealed { seat: deepsix_rules::Seat::One, secret, .. } => Some(secret.layout),
+    let fleet = world.database.recent_records(id).await.into_iter().find_map(|record| match record.kind {
+        RecordKind::Sealed { seat: deepsix_rules::Seat::One, secret, .. } => Some(secret.layout),
         _ => None,
     });
     fleet.unwrap()

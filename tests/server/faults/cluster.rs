@@ -35,7 +35,10 @@ async fn a_time_out_waits_to_hear_that_every_node_is_sound(backend: Backend) {
     };
     // A third node, which stalls just before the deadline.
     heartbeats_pass().await;
-    world.database.run("INSERT INTO nodes (id, lone, beat) VALUES (gen_random_uuid(), FALSE, -1)").await;
+    world
+        .database
+        .run("INSERT INTO nodes (id, lone, beat, schema_version) VALUES (gen_random_uuid(), FALSE, -1, 9999)")
+        .await;
     heartbeats_pass().await;
     world.advance(10);
     heartbeats_pass().await;

@@ -1,6 +1,6 @@
 //! One bad row or one panicking actor costs only its own match.
 
-use deepsix_server::pure::record::{Fact, Record};
+use deepsix_referee::record::{Record, RecordKind};
 
 use crate::support::*;
 
@@ -160,7 +160,7 @@ async fn an_actor_that_keeps_panicking_aborts_only_its_match(backend: Backend) {
     let seats = [0, 1].map(|shots| deepsix_rules::SeatState::new(0, shots, shots, 0));
     let event = deepsix_rules::BattleEvent::TimedOut { seats: vec![], next: Some(seats) };
     let mut records = world.database.recent_records(&doomed.id).await;
-    records.push(Record { seq: 5, time: i64::MAX, fact: Fact::Played { event, deadline: None } });
+    records.push(Record { seq: 5, time: i64::MAX, kind: RecordKind::Played { event, deadline: None } });
     world.database.set_recent_records(&doomed.id, &records).await;
     world.resume().await;
 

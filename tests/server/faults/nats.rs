@@ -73,8 +73,8 @@ async fn messages_of_another_version_are_refused_and_cost_no_turn(backend: Backe
     let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
     let fire = duel.aim(0, true).await;
 
-    // An order is the version byte and a JSON array.
-    proxy.rewrite("\r\n\x01[", "\r\n\x02[");
+    // A forwarded command is the version byte and a JSON array.
+    proxy.rewrite("\r\n\x02[", "\r\n\x03[");
     assert_eq!(duel.outcome(0, fire.clone()).await, "unavailable");
     world.advance(10);
     assert_eq!(duel.next_event().await["kind"], "resumed");

@@ -103,7 +103,7 @@ async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
     try_admin(&old.database, &copy).await.refused(1, &["`copy-from` fills Postgres"]);
 
     let copied = admin(&postgres, &copy).await;
-    let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('_sqlx_migrations', 'nodes', 'revision')";
+    let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision')";
     assert_eq!(copied.as_array().unwrap().len() as i64, old.database.count(tables).await);
     for table in copied.as_array().unwrap() {
         let count = format!("SELECT count(*) FROM {}", table["table"].as_str().unwrap());

@@ -1,4 +1,4 @@
-use deepsix_server::pure::record::{self, Record};
+use deepsix_referee::record::{self, Record};
 use sqlx::{AssertSqlSafe, Connection, Decode, PgConnection, Postgres, Sqlite, SqliteConnection, Type};
 use tempfile::TempDir;
 
@@ -85,11 +85,11 @@ impl Database {
     pub async fn recent_records(&self, id: &str) -> Vec<Record> {
         let rows: Vec<Vec<u8>> =
             self.column(&format!("SELECT recent FROM live_matches WHERE id = {}", self.id(id))).await;
-        record::decode(&rows[0]).collect()
+        record::decode(&rows[0]).map(Result::unwrap).collect()
     }
 
     pub async fn set_recent_records(&self, id: &str, records: &[Record]) {
-        let recent = self.bytes(&hex::encode(record::encode(records)));
+        let recent = self.bytes(&hex::encode(record::encode(records).unwrap()));
         let seq = records.last().unwrap().seq;
         self.run(&format!("UPDATE live_matches SET recent = {recent}, seq = {seq} WHERE id = {}", self.id(id))).await;
     }

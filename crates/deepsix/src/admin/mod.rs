@@ -10,14 +10,14 @@ use std::{io::Write, path::PathBuf, time::Duration};
 use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use deepsix_protocol::MatchId;
-use deepsix_server::{Clock, settings::Period};
+use deepsix_server::{moderation::Moderation, settings::Period};
 use deepsix_store::{Location, Options, Store};
 use output::{Field, record};
 
 use crate::settings::{self, StoreFlags};
 
 /// Counting or copying a large store takes far longer than anything that a server does.
-const OPTIONS: Options = Options { connections: 1, patience: Duration::from_secs(3600) };
+const OPTIONS: Options = Options { connections: 1, timeout: Duration::from_secs(3600) };
 
 #[derive(Args)]
 #[command(mut_args(|flag| flag.global(true)))]
@@ -122,15 +122,19 @@ impl Task {
     }
 
     async fn run(self, store: &Store) -> anyhow::Result<Field> {
+        let moderation = &Moderation::standalone(store.clone())?;
         match self {
-            Task::Player(who) => players::show(store, &who.player).await,
-            Task::Ban(who) => players::set_banned(store, &who.player, true).await,
-            Task::Unban(who) => players::set_banned(store, &who.player, false).await,
-            Task::ResetPassword { who, stdin } => players::reset_password(store, &who.player, stdin).await,
-            Task::Reports { about, recent } => overview::reports(store, about.as_deref(), &recent).await,
-            Task::Boosting { meetings, recent } => overview::boosting(store, meetings, &recent).await,
-            Task::Abort { match_id } => abort(store, match_id).await,
-            Task::Totals => overview::totals(store).await,
+            Task::Player(who) => players::show(moderation, &who.player).await,
+            Task::Ban(who) => players::set_banned(moderation, &who.player, true).await,
+            Task::Unban(who) => players::set_banned(moderation, &who.player, false).await,
+            Task::ResetPassword { who, stdin } => players::reset_password(moderation, &who.player, stdin).await,
+            Task::Reports { about, recent } => overview::reports(moderation, about.as_deref(), &recent).await,
+            Task::Boosting { meetings, recent } => overview::boosting(moderation, meetings, &recent).await,
+            Task::Abort { match_id } => {
+                moderation.abort_match(match_id).await?;
+                Ok(record! { "match": match_id, "aborted": true })
+            }
+            Task::Totals => overview::totals(moderation).await,
             Task::Backup { file } => transfer::backup(store, &file).await,
             Task::CopyFrom { file } => transfer::copy_from(store, file).await,
         }
@@ -139,14 +143,4 @@ impl Task {
 
 async fn open(location: &Location) -> anyhow::Result<Store> {
     Store::open_existing(location, OPTIONS).await.with_context(|| format!("can't use {location}"))
-}
-
-async fn abort(store: &Store, id: MatchId) -> anyhow::Result<Field> {
-    if store.read().await?.match_whereabouts(id).await?.is_none() {
-        bail!("there is no match {id}");
-    }
-    if !deepsix_server::abort_match(store, id, Clock::system().now()).await? {
-        bail!("match {id} has already ended");
-    }
-    Ok(record! { "match": id, "aborted": true })
 }

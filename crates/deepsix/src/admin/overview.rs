@@ -1,25 +1,16 @@
-use deepsix_protocol::UnixMs;
-use deepsix_server::Clock;
-use deepsix_store::Store;
+use deepsix_server::moderation::Moderation;
 
 use super::{
     Recent,
     output::{Field, record},
-    players,
 };
 
-impl Recent {
-    fn start(&self) -> UnixMs {
-        Clock::system().now() - self.since.milliseconds()
-    }
-}
-
-pub async fn reports(store: &Store, about: Option<&str>, recent: &Recent) -> anyhow::Result<Field> {
+pub async fn reports(moderation: &Moderation, about: Option<&str>, recent: &Recent) -> anyhow::Result<Field> {
     let about = match about {
-        Some(who) => Some(players::find(store, who).await?.id),
+        Some(who) => Some(moderation.find_player(who).await?.id),
         None => None,
     };
-    let reports = store.read().await?.reports(about, recent.start(), recent.limit).await?;
+    let reports = moderation.reports(about, recent.since, recent.limit).await?;
     let rows = reports.iter().map(|report| {
         record! {
             "time": Field::Time(report.created),
@@ -33,8 +24,8 @@ pub async fn reports(store: &Store, about: Option<&str>, recent: &Recent) -> any
     Ok(Field::List(rows.collect()))
 }
 
-pub async fn boosting(store: &Store, meetings: u32, recent: &Recent) -> anyhow::Result<Field> {
-    let pairs = store.read().await?.one_sided_pairs(recent.start(), meetings, recent.limit).await?;
+pub async fn boosting(moderation: &Moderation, meetings: u32, recent: &Recent) -> anyhow::Result<Field> {
+    let pairs = moderation.boosting(meetings, recent.since, recent.limit).await?;
     let rows = pairs.iter().map(|pair| {
         record! {
             "winner": pair.winner,
@@ -48,7 +39,7 @@ pub async fn boosting(store: &Store, meetings: u32, recent: &Recent) -> anyhow::
     Ok(Field::List(rows.collect()))
 }
 
-pub async fn totals(store: &Store) -> anyhow::Result<Field> {
-    let totals = store.read().await?.totals().await?;
+pub async fn totals(moderation: &Moderation) -> anyhow::Result<Field> {
+    let totals = moderation.totals().await?;
     Ok(Field::Record(totals.into_iter().map(|(name, count)| (name.into(), Field::Plain(count.into()))).collect()))
 }

@@ -3,9 +3,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use deepsix_store::{Location, Store};
 use indicatif::{ProgressBar, ProgressStyle};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
-use super::output::{Field, record};
+use super::{
+    OPTIONS,
+    output::{Field, record},
+};
 
 pub async fn backup(store: &Store, file: &Path) -> anyhow::Result<Field> {
     if file.exists() {
@@ -25,7 +28,8 @@ async fn write_backup(store: &Store, file: &Path) -> anyhow::Result<u64> {
 }
 
 pub async fn copy_from(postgres: &Store, file: PathBuf) -> anyhow::Result<Field> {
-    let sqlite = super::open(&Location::Sqlite(file)).await?;
+    let (sqlite, _scratch) =
+        open_migrated(&file).await.with_context(|| format!("can't use {}", Location::Sqlite(file)))?;
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} rows, {eta} left")?;
     let bar = ProgressBar::no_length().with_style(style);
     let progress = |copied, total| {
@@ -37,4 +41,18 @@ pub async fn copy_from(postgres: &Store, file: PathBuf) -> anyhow::Result<Field>
     sqlite.close().await;
     let tables = tables.context("the copy failed")?;
     Ok(Field::List(tables.into_iter().map(|(table, rows)| record! { "table": table, "rows": rows }).collect()))
+}
+
+/// A file from an older version is left as it is. Its copy is migrated, in a folder that goes when it is dropped.
+async fn open_migrated(file: &Path) -> anyhow::Result<(Store, Option<TempDir>)> {
+    let location = Location::Sqlite(file.into());
+    if !Store::needs_migration(&location).await? {
+        return Ok((Store::open(&location, OPTIONS).await?, None));
+    }
+    // The image can write only beside its data, and a folder that is read-only leaves the system's own.
+    let beside = TempDir::new_in(std::path::absolute(file)?.parent().context("it is not a file's path")?);
+    let scratch = beside.or_else(|_| TempDir::new()).context("there is nowhere to migrate a copy of it")?;
+    let copy = scratch.path().join("migrated.db");
+    let store = Store::open_copy(file, copy.to_str().context("its folder's name is not UTF-8")?, OPTIONS).await?;
+    Ok((store, Some(scratch)))
 }

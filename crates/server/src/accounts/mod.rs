@@ -1,143 +1,159 @@
-//! Guests, accounts and their tokens.
+//! Guests and accounts: their names, credentials, blocks and profiles.
 
+mod blocks;
 mod names;
 mod passwords;
-pub(crate) mod tokens;
+mod profiles;
+mod tokens;
 
+use std::num::NonZeroU32;
+
+pub use blocks::check_other_player;
 use deepsix_protocol::{
-    ErrorCode, Fault, Player, PlayerId,
-    http::{Credentials, PasswordChange, Registration, Session},
+    Player, PlayerId,
+    http::{Credentials, Me, PasswordChange, Registration, Session},
 };
-use deepsix_store::{Account, Error, Transaction};
+use deepsix_store::{Account, Error, Store, Transaction};
+use derive_new::new;
 pub use names::name_key;
-pub use passwords::{check_password, hash_password};
-use tokens::Caller;
+pub use passwords::Passwords;
+pub use profiles::{Profiles, rating_pool};
+pub use tokens::{Caller, TOUCH_EVERY_MS, hash_token};
 
 use crate::{
-    Result,
-    bus::{Notice, Topic},
-    limits::Address,
-    lobby,
-    node::Node,
+    base::{
+        Clock, Refusal, Result,
+        limits::{AccountLimits, Address},
+        settings::Period,
+    },
+    bus::{Bus, Notice, Topic},
+    matches::{LockedPlayers, check_free, notices::announce_lapsed},
 };
 
-fn bad_credentials() -> Fault {
-    Fault::new(ErrorCode::BadCredentials, "the name or the password is wrong")
+#[derive(Clone, new)]
+pub struct Accounts {
+    store: Store,
+    bus: Bus,
+    clock: Clock,
+    passwords: Passwords,
+    rates: AccountLimits,
+    settings: AccountSettings,
 }
 
-fn already_registered() -> Fault {
-    Fault::new(ErrorCode::AlreadyRegistered, "this token is an account's already")
+#[derive(Clone, Copy)]
+pub struct AccountSettings {
+    /// Since its last use.
+    pub token_lifetime: Period,
+    pub tokens_per_player: NonZeroU32,
+    pub blocks_per_player: NonZeroU32,
 }
 
-pub(crate) async fn add_guest(node: &Node, from: Address) -> Result<Session> {
-    node.app.guards.sign_ups.check(from)?;
-    loop {
-        let player = Player::new(PlayerId::random(), names::guest_name(), true, false);
-        let mut transaction = node.store.begin().await?;
-        match transaction.add_player(&player, &name_key(&player.name), None, node.now()).await {
-            Err(Error::Taken) => continue,
-            outcome => outcome?,
+impl Accounts {
+    pub async fn add_guest(&self, from: Address) -> Result<Session> {
+        self.rates.sign_ups.check(from)?;
+        loop {
+            let player = Player::new(PlayerId::random(), names::guest_name(), true, false);
+            let mut transaction = self.store.begin().await?;
+            match transaction.add_player(&player, &name_key(&player.name), None, self.clock.now()).await {
+                Err(Error::Taken) => continue,
+                outcome => outcome?,
+            }
+            return self.issue_token(transaction, player).await;
         }
-        return tokens::issue(node, transaction, player).await;
     }
-}
 
-/// Makes a new account, or makes one of the guest who calls.
-pub(crate) async fn register(node: &Node, from: Address, guest: Option<Caller>, form: Registration) -> Result<Session> {
-    let name = names::check_name(&form.name)?;
-    check_password(&form.password)?;
-    let guest = guest.map(|caller| caller.account.player);
-    if guest.as_ref().is_some_and(|player| !player.guest) {
-        return Err(already_registered());
-    }
-    node.app.guards.sign_ups.check(from)?;
-    let hash = node.app.password_workers.run(move || hash_password(&form.password)).await??;
-    let key = name_key(&name);
-    let player = Player::new(
-        guest.as_ref().map_or_else(PlayerId::random, |guest| guest.id),
-        name,
-        false,
-        form.bot == Some(true),
-    );
-    let mut transaction = node.store.begin().await?;
-    let outcome = match guest {
-        Some(_) => transaction.register_guest(&player, &key, &hash).await,
-        None => transaction.add_player(&player, &key, Some(&hash), node.now()).await.map(|()| true),
-    };
-    match outcome {
-        Ok(true) => {
-            node.app.guards.note_owner(&key, from);
-            tokens::issue(node, transaction, player).await
+    /// Makes a new account, or makes one of the guest who calls.
+    pub async fn register(&self, from: Address, guest: Option<Caller>, form: Registration) -> Result<Session> {
+        let name = names::check_name(&form.name)?;
+        Passwords::check(&form.password)?;
+        let guest = guest.map(|caller| caller.account.player);
+        if guest.as_ref().is_some_and(|player| !player.guest) {
+            return Err(Refusal::AlreadyRegistered.into());
         }
-        Ok(false) => Err(already_registered()),
-        Err(Error::Taken) => Err(Fault::new(ErrorCode::NameTaken, format!("the name {} is taken", player.name))),
-        Err(error) => Err(error.into()),
+        self.rates.sign_ups.check(from)?;
+        let hash = self.passwords.hash(form.password).await?;
+        let key = name_key(&name);
+        let id = guest.as_ref().map_or_else(PlayerId::random, |guest| guest.id);
+        let player = Player::new(id, name, false, form.bot == Some(true));
+        let mut transaction = self.store.begin().await?;
+        let outcome = match guest {
+            Some(_) => transaction.register_guest(&player, &key, &hash).await,
+            None => transaction.add_player(&player, &key, Some(&hash), self.clock.now()).await.map(|()| true),
+        };
+        match outcome {
+            Ok(true) => {
+                self.rates.note_owner(&key, from);
+                self.issue_token(transaction, player).await
+            }
+            Ok(false) => Err(Refusal::AlreadyRegistered.into()),
+            Err(Error::Taken) => Err(Refusal::NameTaken(player.name).into()),
+            Err(error) => Err(error.into()),
+        }
     }
-}
 
-pub(crate) async fn sign_in(node: &Node, from: Address, form: Credentials) -> Result<Session> {
-    node.app.guards.sign_ins.check(from)?;
-    let key = name_key(&form.name);
-    node.app.guards.check_guess(&key, from)?;
-    let account = node.store.read().await?.account_named(&key).await?;
-    prove(node, form.password, account.as_ref()).await?;
-    let account = account.ok_or_else(bad_credentials)?;
-    node.app.guards.note_owner(&key, from);
-    if account.banned {
-        return Err(tokens::banned());
+    pub async fn sign_in(&self, from: Address, form: Credentials) -> Result<Session> {
+        self.rates.sign_ins.check(from)?;
+        let key = name_key(&form.name);
+        self.rates.check_guess(&key, from)?;
+        let account = self.store.read().await?.account_named(&key).await?;
+        self.passwords.verify(form.password, account.as_ref()).await?;
+        let account = account.ok_or(Refusal::BadCredentials)?;
+        self.rates.note_owner(&key, from);
+        if account.banned {
+            return Err(Refusal::Banned.into());
+        }
+        self.issue_token(self.lock_if_unchanged(&account).await?, account.player).await
     }
-    tokens::issue(node, while_unchanged(node, &account).await?, account.player).await
-}
 
-pub(crate) async fn sign_out(node: &Node, caller: &Caller) -> Result<()> {
-    node.store.write().await?.revoke_token(&caller.token).await?;
-    node.bus.publish(Topic::Player(caller.account.player.id), Notice::Revoked(Some(vec![caller.token])));
-    Ok(())
-}
-
-pub(crate) async fn change_password(node: &Node, caller: &Caller, form: PasswordChange) -> Result<()> {
-    let (account, player) = (&caller.account, caller.account.player.id);
-    check_password(&form.new_password)?;
-    node.app.guards.token_guesses.check(caller.token)?;
-    prove(node, form.password, Some(account)).await?;
-    let hash = node.app.password_workers.run(move || hash_password(&form.new_password)).await??;
-    let mut transaction = while_unchanged(node, account).await?;
-    transaction.set_password(player, &hash).await?;
-    let revoked = transaction.revoke_tokens(player, Some(&caller.token)).await?;
-    transaction.commit().await?;
-    node.bus.publish(Topic::Player(player), Notice::Revoked(Some(revoked)));
-    Ok(())
-}
-
-pub(crate) async fn delete(node: &Node, caller: &Caller, password: Option<String>) -> Result<()> {
-    let player = &caller.account.player;
-    if !player.guest {
-        node.app.guards.token_guesses.check(caller.token)?;
-        prove(node, password.unwrap_or_default(), Some(&caller.account)).await?;
+    pub async fn sign_out(&self, caller: &Caller) -> Result<()> {
+        self.store.write().await?.revoke_token(&caller.token).await?;
+        self.bus.publish(Topic::Player(caller.id()), Notice::Revoked(Some(vec![caller.token])));
+        Ok(())
     }
-    let (mut transaction, standing) = lobby::lock_player(node, player.id).await?;
-    lobby::check_free(&standing)?;
-    let lapsed = transaction.take_offers_of(&[player.id]).await?;
-    transaction.delete_player(player.id).await?;
-    transaction.commit().await?;
-    lobby::announce(node, &[], &lapsed);
-    node.bus.publish(Topic::Player(player.id), Notice::Revoked(None));
-    Ok(())
-}
 
-/// Checks a password, in the same way whether or not there is such an account.
-async fn prove(node: &Node, password: String, account: Option<&Account>) -> Result<()> {
-    let hash = account.and_then(|account| account.password_hash.clone());
-    let holds = node.app.password_workers.run(move || passwords::verify_password(&password, hash.as_deref())).await?;
-    if holds { Ok(()) } else { Err(bad_credentials()) }
-}
+    pub async fn me(&self, caller: &Caller) -> Result<Me> {
+        let state = self.store.read().await?.player_state(caller.id()).await?.ok_or(Refusal::BadToken)?;
+        Ok(Me::new(state.player.clone(), state.shown_activity(), state.last_match))
+    }
 
-/// Locks the account, unless its password has changed while the old one was being checked.
-async fn while_unchanged(node: &Node, account: &Account) -> Result<Transaction> {
-    let mut transaction = node.store.begin().await?;
-    let locked = transaction.lock_account(account.player.id).await?;
-    locked
-        .filter(|locked| locked.password_hash == account.password_hash)
-        .map(|_| transaction)
-        .ok_or_else(bad_credentials)
+    pub async fn change_password(&self, caller: &Caller, form: PasswordChange) -> Result<()> {
+        Passwords::check(&form.new_password)?;
+        self.confirm(caller, form.password).await?;
+        let hash = self.passwords.hash(form.new_password).await?;
+        let mut transaction = self.lock_if_unchanged(&caller.account).await?;
+        transaction.set_password(caller.id(), &hash).await?;
+        let revoked = transaction.revoke_tokens(caller.id(), Some(&caller.token)).await?;
+        transaction.commit().await?;
+        self.bus.publish(Topic::Player(caller.id()), Notice::Revoked(Some(revoked)));
+        Ok(())
+    }
+
+    pub async fn delete(&self, caller: &Caller, password: Option<String>) -> Result<()> {
+        if !caller.account.player.guest {
+            self.confirm(caller, password.unwrap_or_default()).await?;
+        }
+        let (mut transaction, state) = LockedPlayers::caller(&self.store, caller.id()).await?;
+        check_free(&state)?;
+        let lapsed = transaction.take_offers_of(caller.id()).await?;
+        transaction.delete_player(caller.id()).await?;
+        transaction.commit().await?;
+        announce_lapsed(&self.bus, &lapsed);
+        self.bus.publish(Topic::Player(caller.id()), Notice::Revoked(None));
+        Ok(())
+    }
+
+    /// Checks the password of one who holds a token already.
+    async fn confirm(&self, caller: &Caller, password: String) -> Result<()> {
+        self.rates.token_guesses.check(caller.token)?;
+        self.passwords.verify(password, Some(&caller.account)).await
+    }
+
+    /// Locks the account, unless its password has changed while the old one was being checked.
+    async fn lock_if_unchanged(&self, account: &Account) -> Result<Transaction> {
+        let mut transaction = self.store.begin().await?;
+        match transaction.lock_account(account.player.id).await? {
+            Some(locked) if locked.password_hash == account.password_hash => Ok(transaction),
+            _ => Err(Refusal::BadCredentials.into()),
+        }
+    }
 }

@@ -1,27 +1,27 @@
-use deepsix_protocol::{ErrorCode, Fault, RoomCode};
+use deepsix_protocol::RoomCode;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 
-use crate::Result;
+use crate::base::{Refusal, Result};
 
 /// The name as it is stored and shown, if an account may take it.
 pub fn check_name(typed: &str) -> Result<String> {
-    let refuse = |why: String| Err(Fault::new(ErrorCode::BadName, why));
     let name: String = typed.trim().nfkc().collect();
     if !(2..=20).contains(&name.chars().count()) {
-        return refuse("a name has 2 to 20 characters".into());
+        return Err(Refusal::NameLength.into());
     }
     let mut after_letter = false;
     for character in name.chars() {
-        let (is_mark, is_letter) = (is_combining_mark(character), character.is_alphabetic());
+        let is_mark = is_combining_mark(character);
+        let is_letter = character.is_alphabetic();
         let fits = if is_mark { after_letter } else { is_letter || character.is_numeric() || "_-".contains(character) };
         if !fits || !character.identifier_allowed() {
-            return refuse(format!("a name has only letters, digits, `_` and `-`, and can't have {character:?} there"));
+            return Err(Refusal::NameCharacter(character).into());
         }
         after_letter = is_mark || is_letter;
     }
     if !name.as_str().check_restriction_level(RestrictionLevel::HighlyRestrictive) {
-        return refuse("a name can't mix scripts, such as Latin with Cyrillic".into());
+        return Err(Refusal::NameMixesScripts.into());
     }
     Ok(name)
 }
@@ -38,6 +38,7 @@ pub fn guest_name() -> String {
 
 #[cfg(test)]
 mod tests {
+    use deepsix_protocol::ErrorCode;
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;

@@ -1,37 +1,58 @@
-//! Argon2id. Hashing is slow on purpose, so the server does it on its password workers.
+//! Argon2id. Hashing is slow on purpose, so it is done on threads of its own.
+
+use std::num::NonZeroU32;
 
 use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
-use deepsix_protocol::{ErrorCode, Fault};
+use deepsix_store::Account;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Result;
+use crate::base::{Refusal, Result, Workers};
+
+#[derive(Clone)]
+pub struct Passwords(Workers);
+
+impl Passwords {
+    pub fn new(threads: NonZeroU32, waiting: NonZeroU32) -> std::io::Result<Passwords> {
+        Workers::new("checking passwords", threads, waiting).map(Passwords)
+    }
+
+    /// Whether an account may take this password.
+    pub fn check(typed: &str) -> Result<()> {
+        match typed.nfkc().count() {
+            8..=256 => Ok(()),
+            _ => Err(Refusal::PasswordLength.into()),
+        }
+    }
+
+    pub async fn hash(&self, typed: String) -> Result<String> {
+        Ok(self.0.run(move || hash(&typed)).await??)
+    }
+
+    /// It takes as long whether or not there is such an account.
+    pub async fn verify(&self, typed: String, account: Option<&Account>) -> Result<()> {
+        let stored = account.and_then(|account| account.password_hash.clone());
+        let holds = self.0.run(move || verify(&typed, stored.as_deref())).await?;
+        if holds { Ok(()) } else { Err(Refusal::BadCredentials.into()) }
+    }
+}
 
 fn normalised(typed: &str) -> String {
     typed.nfkc().collect()
 }
 
-pub fn check_password(typed: &str) -> Result<()> {
-    match typed.nfkc().count() {
-        8..=256 => Ok(()),
-        _ => Err(Fault::new(ErrorCode::BadPassword, "a password has 8 to 256 characters")),
-    }
-}
-
-pub fn hash_password(typed: &str) -> Result<String> {
+fn hash(typed: &str) -> Result<String, Refusal> {
     let hash = Argon2::default().hash_password(normalised(typed).as_bytes());
-    hash.map(|hash| hash.to_string())
-        .map_err(|error| Fault::new(ErrorCode::Unavailable, format!("hashing failed: {error}")))
+    hash.map(|hash| hash.to_string()).map_err(|error| Refusal::HashingFailed(error.to_string()))
 }
 
-/// With no hash it does the same work, so that a wrong name takes as long as a wrong password.
-pub fn verify_password(typed: &str, hash: Option<&str>) -> bool {
-    match hash.and_then(|hash| PasswordHash::new(hash).ok()) {
-        Some(hash) => Argon2::default().verify_password(normalised(typed).as_bytes(), &hash).is_ok(),
+fn verify(typed: &str, stored: Option<&str>) -> bool {
+    match stored.and_then(|stored| PasswordHash::new(stored).ok()) {
+        Some(stored) => Argon2::default().verify_password(normalised(typed).as_bytes(), &stored).is_ok(),
         None => {
-            std::hint::black_box(hash_password(typed).is_ok());
+            std::hint::black_box(hash(typed).is_ok());
             false
         }
     }

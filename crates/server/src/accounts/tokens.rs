@@ -1,16 +1,16 @@
-use deepsix_protocol::{ErrorCode, Fault, Player, UnixMs, http::Session};
-use deepsix_store::{Account, TokenHash, Transaction};
+use deepsix_protocol::{Player, PlayerId, http::Session};
+use deepsix_referee::time::HOUR;
+use deepsix_store::{Account, PlayerState, TokenHash, Transaction};
 use sha2::{Digest, Sha256};
 
+use super::Accounts;
 use crate::{
-    Result,
+    base::{Refusal, Result},
     bus::{Notice, Topic},
-    clock::MINUTE,
-    node::Node,
 };
 
 /// A use is stored at most this often, so that reading isn't writing.
-pub const TOUCH_EVERY: UnixMs = 60 * MINUTE;
+pub const TOUCH_EVERY_MS: i64 = HOUR;
 
 /// A player who has shown a good token.
 pub struct Caller {
@@ -18,41 +18,53 @@ pub struct Caller {
     pub token: TokenHash,
 }
 
+impl Caller {
+    pub fn id(&self) -> PlayerId {
+        self.account.player.id
+    }
+}
+
 pub fn hash_token(token: &str) -> TokenHash {
     Sha256::digest(token).into()
 }
 
-pub fn banned() -> Fault {
-    Fault::new(ErrorCode::Banned, "this player is banned")
-}
-
-pub fn unauthorized() -> Fault {
-    Fault::new(ErrorCode::Unauthorized, "the token is missing, wrong, revoked or expired")
-}
-
-pub async fn authenticate(node: &Node, token: TokenHash) -> Result<Caller> {
-    let (now, lifetime) = (node.now(), node.app.settings.retention.tokens.milliseconds());
-    let found = node.store.read().await?.token(&token).await?;
-    let found = found.filter(|found| now - found.last_used < lifetime).ok_or_else(unauthorized)?;
-    if found.account.banned {
-        return Err(banned());
+impl Accounts {
+    pub async fn authenticate(&self, token: TokenHash) -> Result<Caller> {
+        let now = self.clock.now();
+        let found = self.store.read().await?.token(&token).await?.ok_or(Refusal::BadToken)?;
+        let idle_ms = now - found.last_used;
+        if idle_ms >= self.settings.token_lifetime.milliseconds() {
+            return Err(Refusal::BadToken.into());
+        }
+        if found.account.banned {
+            return Err(Refusal::Banned.into());
+        }
+        if idle_ms >= TOUCH_EVERY_MS {
+            let touch = async { self.store.write().await?.touch_token(&token, found.account.player.id, now).await };
+            // A full disk shouldn't keep a player from reading.
+            touch.await.unwrap_or_else(|error| tracing::debug!(%error, "a token's use was not stored"));
+        }
+        Ok(Caller { account: found.account, token })
     }
-    if now - found.last_used >= TOUCH_EVERY {
-        let touch = async { node.store.write().await?.touch_token(&token, found.account.player.id, now).await };
-        // A full disk shouldn't keep a player from reading.
-        touch.await.unwrap_or_else(|error| tracing::debug!(%error, "a token's use was not stored"));
-    }
-    Ok(Caller { account: found.account, token })
-}
 
-/// Adds a token for the player, and commits.
-pub async fn issue(node: &Node, mut transaction: Transaction, player: Player) -> Result<Session> {
-    let token = hex::encode(rand::random::<[u8; 32]>());
-    let trimmed = transaction.trim_tokens(player.id, node.app.settings.limits.tokens_per_player.get() - 1).await?;
-    transaction.add_token(&hash_token(&token), player.id, node.now()).await?;
-    transaction.commit().await?;
-    if !trimmed.is_empty() {
-        node.bus.publish(Topic::Player(player.id), Notice::Revoked(Some(trimmed)));
+    /// The state of a player who has been authenticated. `None` if their token has been revoked since.
+    pub async fn state_unless_revoked(&self, player: PlayerId, token: TokenHash) -> Result<Option<PlayerState>> {
+        let mut connection = self.store.read().await?;
+        if connection.valid_tokens(&[token]).await?.is_empty() {
+            return Ok(None);
+        }
+        Ok(connection.player_state(player).await?)
     }
-    Ok(Session::new(token, player))
+
+    /// Adds a token for the player, and commits.
+    pub(super) async fn issue_token(&self, mut transaction: Transaction, player: Player) -> Result<Session> {
+        let token = hex::encode(rand::random::<[u8; 32]>());
+        let trimmed = transaction.trim_tokens(player.id, self.settings.tokens_per_player.get() - 1).await?;
+        transaction.add_token(&hash_token(&token), player.id, self.clock.now()).await?;
+        transaction.commit().await?;
+        if !trimmed.is_empty() {
+            self.bus.publish(Topic::Player(player.id), Notice::Revoked(Some(trimmed)));
+        }
+        Ok(Session::new(token, player))
+    }
 }

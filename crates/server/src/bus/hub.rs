@@ -19,17 +19,17 @@ use super::{Notice, Topic};
 const SPECTATORS_AT_A_TIME: usize = 4;
 
 /// Where one socket's notices wait. Nobody ever waits for room in it.
-pub struct Outbox {
+pub struct Mailbox {
     pub player: PlayerId,
     pub token: TokenHash,
     queue: mpsc::Sender<Arc<Notice>>,
     overflowed: AtomicBool,
 }
 
-impl Outbox {
-    pub fn new(player: PlayerId, token: TokenHash, capacity: usize) -> (Arc<Outbox>, mpsc::Receiver<Arc<Notice>>) {
+impl Mailbox {
+    pub fn new(player: PlayerId, token: TokenHash, capacity: usize) -> (Arc<Mailbox>, mpsc::Receiver<Arc<Notice>>) {
         let (queue, notices) = mpsc::channel(capacity);
-        (Arc::new(Outbox { player, token, queue, overflowed: AtomicBool::new(false) }), notices)
+        (Arc::new(Mailbox { player, token, queue, overflowed: AtomicBool::new(false) }), notices)
     }
 
     pub fn push(&self, notice: &Arc<Notice>) {
@@ -44,7 +44,7 @@ impl Outbox {
 }
 
 pub struct Hub {
-    topics: DashMap<Topic, Vec<Arc<Outbox>>>,
+    topics: DashMap<Topic, Vec<Arc<Mailbox>>>,
     for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
 }
 
@@ -57,16 +57,16 @@ impl Hub {
     }
 
     /// False if `most` listen already.
-    pub fn add(&self, topic: Topic, outbox: &Arc<Outbox>, most: usize) -> bool {
+    pub fn add(&self, topic: Topic, mailbox: &Arc<Mailbox>, most: usize) -> bool {
         let mut listeners = self.topics.entry(topic).or_insert_with(|| Vec::with_capacity(1));
         let has_room = listeners.len() < most;
-        listeners.extend(has_room.then(|| Arc::clone(outbox)));
+        listeners.extend(has_room.then(|| Arc::clone(mailbox)));
         has_room
     }
 
-    pub fn remove(&self, topic: Topic, outbox: &Arc<Outbox>) {
+    pub fn remove(&self, topic: Topic, mailbox: &Arc<Mailbox>) {
         self.topics.remove_if_mut(&topic, |_, listeners| {
-            listeners.retain(|listener| !Arc::ptr_eq(listener, outbox));
+            listeners.retain(|listener| !Arc::ptr_eq(listener, mailbox));
             listeners.is_empty()
         });
     }
@@ -79,7 +79,7 @@ impl Hub {
         self.topics.iter().map(|entry| *entry.key()).collect()
     }
 
-    pub fn listeners(&self, topic: Topic) -> Vec<Arc<Outbox>> {
+    pub fn listeners(&self, topic: Topic) -> Vec<Arc<Mailbox>> {
         self.topics.get(&topic).map(|listeners| listeners.clone()).unwrap_or_default()
     }
 
@@ -88,7 +88,7 @@ impl Hub {
             return;
         };
         match topic {
-            Topic::Player(_) => listeners.iter().for_each(|outbox| outbox.push(notice)),
+            Topic::Player(_) => listeners.iter().for_each(|mailbox| mailbox.push(notice)),
             // One dropped for lack of room heals like any lost notice.
             Topic::Spectators(_) => drop(self.for_spectators.try_send((topic, Arc::clone(notice)))),
         }
@@ -103,7 +103,7 @@ impl Hub {
             waiting.drain(..).for_each(|(topic, notice)| by_topic.entry(topic).or_default().push(notice));
             for (topic, notices) in by_topic {
                 for few in self.listeners(topic).chunks(SPECTATORS_AT_A_TIME) {
-                    few.iter().for_each(|outbox| notices.iter().for_each(|notice| outbox.push(notice)));
+                    few.iter().for_each(|mailbox| notices.iter().for_each(|notice| mailbox.push(notice)));
                     tokio::task::yield_now().await;
                 }
             }

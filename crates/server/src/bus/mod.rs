@@ -1,29 +1,24 @@
-//! The one seam between a lone server and a cluster: notices to sockets, and orders to other nodes.
+//! The one seam between a lone server and a cluster: notices to sockets, and requests to other nodes.
 
+mod connection;
 mod hub;
-mod link;
 mod nats;
 mod notice;
 
 use std::sync::Arc;
 
-use deepsix_protocol::{MatchId, Player, PlayerId, ServerMessage};
+pub use connection::NatsError;
+use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_store::NodeId;
-pub use hub::{Hub, Outbox};
-pub use link::NatsError;
+use derive_new::new;
+pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
 pub use notice::{Frame, Notice, OfferState, Topic};
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{
-    Result,
-    matches::{
-        record::{Fact, Record},
-        registry::{Answer, Order},
-        unavailable,
-        view::{Viewer, view},
-    },
-};
+use crate::base::{Refusal, Result};
 
+#[derive(Clone, new)]
 pub struct Bus {
     pub hub: Arc<Hub>,
     /// `None` on a lone server.
@@ -34,37 +29,37 @@ pub struct Bus {
 pub struct Subscription {
     hub: Arc<Hub>,
     topic: Topic,
-    outbox: Arc<Outbox>,
-    feed: Option<Arc<nats::Feed>>,
+    mailbox: Arc<Mailbox>,
+    relay: Option<Arc<nats::Relay>>,
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
-        self.hub.remove(self.topic, &self.outbox);
+        self.hub.remove(self.topic, &self.mailbox);
     }
 }
 
 impl Subscription {
     /// As dropping it, but no node sees this one listening once it returns.
     pub async fn leave(mut self) {
-        let feed = self.feed.take();
+        let relay = self.relay.take();
         drop(self);
-        if let Some(feed) = feed.and_then(Arc::into_inner) {
-            feed.close().await;
+        if let Some(relay) = relay.and_then(Arc::into_inner) {
+            relay.close().await;
         }
     }
 }
 
 impl Bus {
     /// Once this returns, notices from any node arrive. `None` if `most` listen here already.
-    pub async fn subscribe(&self, topic: Topic, outbox: &Arc<Outbox>, most: usize) -> Result<Option<Subscription>> {
-        if !self.hub.add(topic, outbox, most) {
+    pub async fn subscribe(&self, topic: Topic, mailbox: &Arc<Mailbox>, most: usize) -> Result<Option<Subscription>> {
+        if !self.hub.add(topic, mailbox, most) {
             return Ok(None);
         }
         let mut subscription =
-            Subscription { hub: Arc::clone(&self.hub), topic, outbox: Arc::clone(outbox), feed: None };
+            Subscription { hub: Arc::clone(&self.hub), topic, mailbox: Arc::clone(mailbox), relay: None };
         if let Some(nats) = &self.nats {
-            subscription.feed = Some(nats.feed(topic, &self.hub).await?);
+            subscription.relay = Some(nats.relay(topic, &self.hub).await?);
         }
         Ok(Some(subscription))
     }
@@ -88,38 +83,6 @@ impl Bus {
         self.publish(Topic::Spectators(id), notice);
     }
 
-    /// Sends committed records to everyone who follows the match, serialising each distinct view once.
-    pub fn publish_records(
-        &self,
-        match_id: MatchId,
-        people: [Option<PlayerId>; 2],
-        records: &[Record],
-        players: &[Player],
-    ) {
-        let Some((first, last)) = records.first().zip(records.last()) else {
-            return;
-        };
-        let seen_by = |viewer| {
-            let events = records.iter().map(|record| view(record, viewer, players)).collect();
-            let frame = Frame::from(&ServerMessage::new_events(match_id, events));
-            Arc::new(Notice::Events {
-                match_id,
-                people,
-                first: first.seq,
-                last: last.seq,
-                ended: matches!(last.fact, Fact::Ended(_)),
-                frame,
-            })
-        };
-        let public = seen_by(Viewer::SPECTATOR);
-        for player in distinct(people) {
-            let viewer = Viewer::of(player, people);
-            let has_secrets = records.iter().any(|record| viewer.sees_more_of(record));
-            self.publish(Topic::Player(player), if has_secrets { seen_by(viewer) } else { Arc::clone(&public) });
-        }
-        self.publish(Topic::Spectators(match_id), public);
-    }
-
     /// Whether the player has a socket on any node.
     pub async fn is_online(&self, player: PlayerId) -> bool {
         let topic = Topic::Player(player);
@@ -130,12 +93,17 @@ impl Bus {
         }
     }
 
-    /// Takes an order to the node that owns its match.
-    pub async fn forward(&self, owner: NodeId, id: MatchId, order: Order) -> Result<Answer> {
-        self.nats.as_ref().ok_or_else(unavailable)?.forward(owner, id, order).await
+    /// Asks another node. `None` if nobody got the request, so that it may safely go elsewhere.
+    pub async fn request<Reply: DeserializeOwned>(
+        &self,
+        node: NodeId,
+        request: &impl Serialize,
+    ) -> Result<Option<Reply>> {
+        self.nats.as_ref().ok_or(Refusal::Recovering)?.request(node, request).await
     }
 }
 
-fn distinct([zero, one]: [Option<PlayerId>; 2]) -> impl Iterator<Item = PlayerId> {
+/// Each player once, though one may hold both seats.
+pub fn distinct([zero, one]: [Option<PlayerId>; 2]) -> impl Iterator<Item = PlayerId> {
     zero.into_iter().chain(one.filter(|_| one != zero))
 }

@@ -1,4 +1,4 @@
-//! Carries notices and orders between the nodes of a cluster, at most once.
+//! Carries notices and requests between the nodes of a cluster, at most once.
 //!
 //! The subjects are `PREFIX.player.ID`, `PREFIX.match.ID` and `PREFIX.node.ID`. A message is a version byte and JSON.
 
@@ -13,7 +13,6 @@ use std::{
 
 use async_nats::{Request, RequestErrorKind, Subscriber};
 use bytes::Bytes;
-use deepsix_protocol::MatchId;
 use deepsix_store::NodeId;
 use futures_util::StreamExt;
 use parking_lot::Mutex;
@@ -26,33 +25,25 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Hub, Notice, Topic,
-    link::{Link, NatsError},
+    connection::{NatsConnection, NatsError},
 };
-use crate::{
-    Result,
-    matches::{
-        registry::{Answer, Order},
-        router, unavailable,
-    },
-    node::Node,
-    settings::Settings,
-};
+use crate::base::{Refusal, Result, Tasks, settings::Settings};
 
 /// Raised when a message changes so that an older node would misread it. Such messages are dropped, and heal.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// A listener that takes longer than this to answer is on a frozen node.
-const PROBE_PATIENCE: Duration = Duration::from_secs(2);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Nats {
-    link: Link,
+    connection: NatsConnection,
     unreadable: AtomicU64,
     prefix: String,
     outgoing: mpsc::Sender<(Topic, Arc<Notice>)>,
-    feeds: Mutex<HashMap<Topic, Weak<Feed>>>,
+    relays: Mutex<HashMap<Topic, Weak<Relay>>>,
 }
 
 /// This node's one NATS subscription to a topic, shared by the sockets that listen to it.
-pub struct Feed {
+pub struct Relay {
     nats: Arc<Nats>,
     topic: Topic,
     task: OnceCell<JoinHandle<()>>,
@@ -65,14 +56,14 @@ impl Nats {
         url: &str,
         settings: &Settings,
     ) -> Result<(Arc<Nats>, impl Future<Output = ()> + use<>), NatsError> {
-        let link = Link::open(url, settings).await?;
+        let connection = NatsConnection::open(url, settings).await?;
         let (outgoing, queue) = mpsc::channel(settings.nats.outbox.get() as usize);
         let nats = Arc::new(Nats {
-            link,
+            connection,
             unreadable: AtomicU64::new(0),
             prefix: settings.nats.prefix.clone(),
             outgoing,
-            feeds: Mutex::default(),
+            relays: Mutex::default(),
         });
         Ok((Arc::clone(&nats), nats.send_notices(queue)))
     }
@@ -90,12 +81,12 @@ impl Nats {
 
     /// Whether NATS answers, having dealt with all that was sent before.
     pub async fn round_trip(&self) -> bool {
-        self.link.round_trip().await
+        self.connection.round_trip().await
     }
 
     /// Rises when messages are known to have been lost: the connection was made again, or one couldn't be read.
     pub fn troubles(&self) -> u64 {
-        self.link.client.statistics().connects.load(Relaxed) + self.unreadable.load(Relaxed)
+        self.connection.client.statistics().connects.load(Relaxed) + self.unreadable.load(Relaxed)
     }
 
     fn decode<T: DeserializeOwned>(&self, payload: &[u8]) -> Option<T> {
@@ -118,66 +109,79 @@ impl Nats {
 
     async fn send_notices(self: Arc<Nats>, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {
         while let Some((topic, notice)) = queue.recv().await {
-            if let Err(error) = self.link.client.publish(self.subject(topic), encode(&notice)).await {
+            if let Err(error) = self.connection.client.publish(self.subject(topic), encode(&notice)).await {
                 tracing::debug!(%error, "a notice was not sent");
             }
         }
     }
 
     pub async fn has_listener(&self, topic: Topic) -> bool {
-        self.link.client.send_request(self.subject(topic), Request::new().timeout(Some(PROBE_PATIENCE))).await.is_ok()
+        self.connection
+            .client
+            .send_request(self.subject(topic), Request::new().timeout(Some(PROBE_TIMEOUT)))
+            .await
+            .is_ok()
     }
 
-    pub async fn feed(self: &Arc<Nats>, topic: Topic, hub: &Arc<Hub>) -> Result<Arc<Feed>> {
-        let feed = {
-            let mut feeds = self.feeds.lock();
+    pub async fn relay(self: &Arc<Nats>, topic: Topic, hub: &Arc<Hub>) -> Result<Arc<Relay>> {
+        let relay = {
+            let mut relays = self.relays.lock();
             let fresh = || {
-                Arc::new(Feed { nats: Arc::clone(self), topic, task: OnceCell::new(), stop: CancellationToken::new() })
+                Arc::new(Relay { nats: Arc::clone(self), topic, task: OnceCell::new(), stop: CancellationToken::new() })
             };
-            let feed = feeds.get(&topic).and_then(Weak::upgrade).unwrap_or_else(fresh);
-            feeds.insert(topic, Arc::downgrade(&feed));
-            feed
+            let relay = relays.get(&topic).and_then(Weak::upgrade).unwrap_or_else(fresh);
+            relays.insert(topic, Arc::downgrade(&relay));
+            relay
         };
         let start = async || -> Result<_> {
             let messages = self.subscribe(self.subject(topic)).await?;
-            Ok(tokio::spawn(relay(messages, Arc::clone(self), topic, Arc::clone(hub), feed.stop.clone())))
+            Ok(tokio::spawn(pass_on(messages, Arc::clone(self), topic, Arc::clone(hub), relay.stop.clone())))
         };
-        feed.task.get_or_try_init(start).await?;
-        Ok(feed)
+        relay.task.get_or_try_init(start).await?;
+        Ok(relay)
     }
 
     async fn subscribe(&self, subject: String) -> Result<Subscriber> {
-        let messages = self.link.client.subscribe(subject).await.map_err(|_| unavailable())?;
-        if self.round_trip().await { Ok(messages) } else { Err(unavailable()) }
+        let messages = self.connection.client.subscribe(subject).await.map_err(|_| Refusal::Recovering)?;
+        if self.round_trip().await { Ok(messages) } else { Err(Refusal::Recovering.into()) }
     }
 
-    pub async fn forward(&self, owner: NodeId, id: MatchId, order: Order) -> Result<Answer> {
-        match self.link.client.request(self.node_subject(owner), encode(&(id, order))).await {
-            Ok(reply) => self.decode(&reply.payload).ok_or_else(unavailable),
-            // Nobody got it, so it may go to the match's next owner.
+    pub async fn request<Reply: DeserializeOwned>(
+        &self,
+        node: NodeId,
+        request: &impl Serialize,
+    ) -> Result<Option<Reply>> {
+        match self.connection.client.request(self.node_subject(node), encode(request)).await {
+            Ok(reply) => Ok(Some(self.decode(&reply.payload).ok_or(Refusal::Recovering)?)),
             Err(error) if error.kind() == RequestErrorKind::NoResponders => Ok(None),
-            Err(_) => Err(unavailable()),
+            Err(_) => Err(Refusal::Recovering.into()),
         }
     }
 
-    /// Starts to carry out the orders that other nodes forward to this one.
-    pub async fn take_orders(self: &Arc<Nats>, node: &Arc<Node>) -> Result<()> {
-        let (mut orders, nats, node) =
-            (self.subscribe(self.node_subject(node.id)).await?, Arc::clone(self), Arc::clone(node));
-        Arc::clone(&node).spawn(async move {
-            // Each socket has one order in flight at most, which bounds these tasks.
-            while let Some(message) = orders.next().await {
-                let (Some(reply_to), order) = (message.reply, nats.decode::<(MatchId, Order)>(&message.payload)) else {
-                    continue;
-                };
-                let (client, owner) = (nats.link.client.clone(), Arc::clone(&node));
-                node.spawn(async move {
-                    let answer = match order {
-                        Some((id, order)) => router::receive(&owner, id, order).await,
-                        None => Some(Err(unavailable())),
-                    };
+    /// Starts to answer the requests that other nodes send to `node`. `handle` gets `None` for an unreadable one.
+    pub async fn serve_requests<Question, Answer>(
+        self: &Arc<Nats>,
+        node: NodeId,
+        tasks: &Tasks,
+        handle: impl Fn(Option<Question>) -> Answer + Send + 'static,
+    ) -> Result<()>
+    where
+        Question: DeserializeOwned,
+        Answer: Future<Output: Serialize + Send> + Send + 'static,
+    {
+        let mut requests = self.subscribe(self.node_subject(node)).await?;
+        let nats = Arc::clone(self);
+        let spawner = tasks.clone();
+        tasks.spawn(async move {
+            // Each socket has one request in flight at most, which bounds these tasks.
+            while let Some(request) = requests.next().await {
+                let Some(reply_to) = request.reply else { continue };
+                let reply = handle(nats.decode(&request.payload));
+                let client = nats.connection.client.clone();
+                spawner.spawn(async move {
+                    let reply = encode(&reply.await);
                     // The asker times out if this is lost.
-                    let _ = client.publish(reply_to, encode(&answer)).await;
+                    let _ = client.publish(reply_to, reply).await;
                 });
             }
         });
@@ -186,10 +190,10 @@ impl Nats {
 }
 
 /// Passes a topic's notices to the hub. A request on the topic asks only whether anyone listens.
-async fn relay(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: Arc<Hub>, stop: CancellationToken) {
+async fn pass_on(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: Arc<Hub>, stop: CancellationToken) {
     while let Some(Some(message)) = stop.run_until_cancelled(messages.next()).await {
         match message.reply {
-            Some(reply_to) => drop(Box::pin(nats.link.client.publish(reply_to, Bytes::new())).await),
+            Some(reply_to) => drop(Box::pin(nats.connection.client.publish(reply_to, Bytes::new())).await),
             None => nats.decode(&message.payload).into_iter().for_each(|notice| hub.deliver(topic, &Arc::new(notice))),
         }
     }
@@ -197,21 +201,21 @@ async fn relay(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: Arc
     let _ = messages.unsubscribe().await;
 }
 
-impl Feed {
+impl Relay {
     pub async fn close(mut self) {
         self.stop.cancel();
         if let Some(task) = self.task.take() {
-            let _ = tokio::time::timeout(PROBE_PATIENCE, task).await;
+            let _ = tokio::time::timeout(PROBE_TIMEOUT, task).await;
         }
     }
 }
 
-impl Drop for Feed {
+impl Drop for Relay {
     fn drop(&mut self) {
         self.stop.cancel();
-        let mut feeds = self.nats.feeds.lock();
-        if feeds.get(&self.topic).is_some_and(|feed| feed.strong_count() == 0) {
-            feeds.remove(&self.topic);
+        let mut relays = self.nats.relays.lock();
+        if relays.get(&self.topic).is_some_and(|relay| relay.strong_count() == 0) {
+            relays.remove(&self.topic);
         }
     }
 }

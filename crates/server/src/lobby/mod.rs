@@ -1,89 +1,74 @@
-//! How players come to be in a match. Every change takes the players' activity rows as its locks.
+//! How players come to be in a match: their seeks, and the pairing of them.
 
 mod conduct;
-pub mod pairing;
-pub mod queue;
-pub mod rematch;
-pub mod rooms;
-pub mod solo;
-pub mod waves;
+mod layouts;
+mod queue;
+mod rematch;
+mod rooms;
+mod solo;
+mod waves;
 
-pub use conduct::ABORTS_COUNT_FOR;
-use deepsix_protocol::{ErrorCode, Fault, PlayerId};
-use deepsix_store::{Doing, Offer, Standing, Transaction};
+use std::{num::NonZeroU32, sync::Arc};
+
+pub use conduct::ABORTS_COUNT_FOR_MS;
+use deepsix_protocol::PlayerId;
+use deepsix_store::{Activity, PlayerState, Store};
+use derive_new::new;
+pub use layouts::Layouts;
+pub use solo::against_computer;
+pub use waves::Pair;
 
 use crate::{
-    Result,
-    bus::{Notice, OfferState, Topic},
-    node::Node,
+    base::{
+        Clock, Result,
+        limits::{Address, RateLimit},
+        policy::LeavingPolicy,
+    },
+    bus::Bus,
+    matches::{LockedPlayers, Matches, check_free, notices::announce_activity},
 };
 
-/// Begins a transaction that holds one player's lock.
-pub async fn lock_player(node: &Node, player: PlayerId) -> Result<(Transaction, Standing)> {
-    let mut transaction = node.store.begin().await?;
-    let standing = transaction.lock_standings(&[player]).await?.pop();
-    Ok((transaction, standing.ok_or_else(|| Fault::new(ErrorCode::Unauthorized, "this player has been deleted"))?))
+#[derive(Clone, new)]
+pub struct Lobby {
+    store: Store,
+    bus: Bus,
+    clock: Clock,
+    matches: Arc<Matches>,
+    layouts: Layouts,
+    code_guesses: RateLimit<Address>,
+    settings: LobbySettings,
 }
 
-pub fn check_free(standing: &Standing) -> Result<()> {
-    let doing = match standing.doing {
-        None => return Ok(()),
-        Some(Doing::Queue { .. }) => "in a queue",
-        Some(Doing::Room(_)) => "hosting a room",
-        Some(Doing::Match(_)) => "in a match",
-    };
-    Err(Fault::new(ErrorCode::Busy, format!("{} is {doing}", standing.player.name)))
+#[derive(Clone, Copy)]
+pub struct LobbySettings {
+    pub tickets_per_wave: NonZeroU32,
+    pub pairs_per_wave: NonZeroU32,
+    /// `None` if leaving costs nothing.
+    pub leaving: Option<LeavingPolicy>,
+    /// `None` if any number of meetings are rated.
+    pub rated_meetings: Option<NonZeroU32>,
 }
 
-fn blocked() -> Fault {
-    Fault::new(ErrorCode::Blocked, "one of you has blocked the other")
-}
-
-/// Gives locked players an activity, and returns the rematch offers that lapse because of it.
-pub async fn take_up(
-    transaction: &mut Transaction,
-    standings: &mut [Standing],
-    doing: Doing,
-) -> deepsix_store::Result<Vec<Offer>> {
-    for standing in &mut *standings {
-        transaction.set_activity(standing, Some(doing.clone())).await?;
+impl Lobby {
+    /// Ends the player's ticket or room if `is_meant` says so, and returns their state afterwards.
+    async fn cancel_seek(&self, player: PlayerId, is_meant: impl FnOnce(&PlayerState) -> bool) -> Result<PlayerState> {
+        let (mut transaction, mut state) = LockedPlayers::caller(&self.store, player).await?;
+        if is_meant(&state) {
+            transaction.cancel_activity_seek(&mut state).await?;
+            transaction.commit().await?;
+            announce_activity(&self.bus, &state);
+        }
+        Ok(state)
     }
-    transaction.take_offers_of(&standings.iter().map(|standing| standing.player.id).collect::<Vec<_>>()).await
-}
 
-/// Ends the player's ticket or room if `is_meant` says so, and returns what they are left doing.
-pub async fn give_up(node: &Node, player: PlayerId, is_meant: impl FnOnce(&Standing) -> bool) -> Result<Standing> {
-    let (mut transaction, mut standing) = lock_player(node, player).await?;
-    if is_meant(&standing) {
-        transaction.set_activity(&mut standing, None).await?;
-        transaction.commit().await?;
-        announce(node, std::slice::from_ref(&standing), &[]);
+    /// Ends the ticket or room that was seen earlier, and no other.
+    async fn cancel_if_unchanged(&self, seen: &PlayerState) -> Result<()> {
+        self.cancel_seek(seen.player.id, |state| state.version == seen.version).await.map(drop)
     }
-    Ok(standing)
-}
 
-/// `queue_leave` and `room_cancel`: fine with nothing to leave, and `busy` in a match.
-async fn leave(node: &Node, player: PlayerId, is_meant: fn(&Doing) -> bool) -> Result<()> {
-    match give_up(node, player, |standing| standing.doing.as_ref().is_some_and(is_meant)).await? {
-        playing @ Standing { doing: Some(Doing::Match(_)), .. } => check_free(&playing),
-        _ => Ok(()),
+    /// `queue_leave` and `room_cancel`: fine with nothing to leave, and `busy` in a match.
+    async fn leave(&self, player: PlayerId, is_meant: fn(&Activity) -> bool) -> Result<()> {
+        let state = self.cancel_seek(player, |state| state.activity.as_ref().is_some_and(is_meant)).await?;
+        if state.current_match().is_some() { check_free(&state) } else { Ok(()) }
     }
-}
-
-/// Tells players what has been committed.
-pub fn announce(node: &Node, standings: &[Standing], lapsed: &[Offer]) {
-    for standing in standings {
-        node.bus.publish(
-            Topic::Player(standing.player.id),
-            Notice::Activity { version: standing.version, activity: standing.activity() },
-        );
-    }
-    lapsed.iter().for_each(|offer| announce_offer(node, offer, OfferState::Withdrawn));
-}
-
-fn announce_offer(node: &Node, offer: &Offer, state: OfferState) {
-    node.bus.publish_to_players(
-        offer.players.map(Some),
-        Notice::Offer { match_id: offer.match_id, seat: offer.seat, state },
-    );
 }

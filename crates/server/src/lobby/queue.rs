@@ -1,55 +1,76 @@
 //! Joining and leaving a queue.
 
-use deepsix_protocol::{ErrorCode, Fault, PlayerId, UnixMs, WEEKLY_RULESET, command::QueueJoin};
+use deepsix_protocol::{PlayerId, WEEKLY_RULESET, command::QueueJoin};
 use deepsix_rules::Preset;
-use deepsix_store::{Doing, Standing};
+use deepsix_store::{Activity, PlayerState, Ticket};
+use futures_util::future::try_join_all;
 
-use super::{announce, check_free, conduct, give_up, lock_player, take_up};
-use crate::{Result, limits::Address, node::Node};
+use super::{Lobby, conduct};
+use crate::{
+    base::{Refusal, Result, limits::Address},
+    matches::{
+        LockedPlayers, check_free,
+        notices::{announce_activity, announce_lapsed},
+    },
+};
 
-pub async fn join(node: &Node, player: PlayerId, from: Address, request: QueueJoin) -> Result<()> {
-    let is_weekly = request.ruleset == WEEKLY_RULESET;
-    let rated = !is_weekly && request.rated.unwrap_or(true);
-    let (mut transaction, standing) = lock_player(node, player).await?;
-    if rated && standing.player.guest {
-        return Err(Fault::new(
-            ErrorCode::AccountRequired,
-            "rated play needs an account; guests may queue with `rated: false`",
-        ));
+const PLAYERS_PROBED_AT_ONCE: usize = 64;
+
+impl Lobby {
+    pub async fn join_queue(&self, player: PlayerId, from: Address, request: QueueJoin) -> Result<()> {
+        let is_weekly = request.ruleset == WEEKLY_RULESET;
+        let rated = !is_weekly && request.rated.unwrap_or(true);
+        let (mut transaction, mut state) = LockedPlayers::caller(&self.store, player).await?;
+        if rated && state.player.guest {
+            return Err(Refusal::AccountRequired.into());
+        }
+        if !is_weekly && !Preset::from_name(&request.ruleset).is_some_and(Preset::is_ranked) {
+            return Err(Refusal::NoSuchQueue.into());
+        }
+        check_free(&state)?;
+        let now = self.clock.now();
+        let suspect = match self.settings.leaving {
+            Some(policy) => conduct::check(&mut transaction, policy, player, from, now).await?,
+            None => false,
+        };
+        let ticket = Ticket { ruleset: request.ruleset, rated, suspect, since: now };
+        let lapsed = transaction.add_ticket(&mut state, &ticket).await?;
+        transaction.commit().await?;
+        announce_activity(&self.bus, &state);
+        announce_lapsed(&self.bus, &lapsed);
+        Ok(())
     }
-    if !is_weekly && !Preset::from_name(&request.ruleset).is_some_and(Preset::is_ranked) {
-        let ranked: Vec<_> = Preset::RANKED.iter().map(|preset| preset.name()).collect();
-        return Err(Fault::new(
-            ErrorCode::BadRules,
-            format!("`ruleset` must be {} or {WEEKLY_RULESET}", ranked.join(", ")),
-        ));
+
+    pub async fn leave_queue(&self, player: PlayerId) -> Result<()> {
+        self.leave(player, |activity| matches!(activity, Activity::Queue(_))).await
     }
-    check_free(&standing)?;
-    let suspect = conduct::check(node, &mut transaction, &standing, from).await?;
-    let mut standings = [standing];
-    let ticket = Doing::Queue { ruleset: request.ruleset, rated, since: node.now(), suspect };
-    let lapsed = take_up(&mut transaction, &mut standings, ticket).await?;
-    transaction.commit().await?;
-    announce(node, &standings, &lapsed);
-    Ok(())
-}
 
-pub async fn leave(node: &Node, player: PlayerId) -> Result<()> {
-    super::leave(node, player, |doing| matches!(doing, Doing::Queue { .. })).await
-}
-
-/// Ends the ticket of a player who has no socket left, and says whether they have none. A ticket taken
-/// after the check, by a socket that has opened since, has a later version and stays.
-pub async fn drop_if_offline(node: &Node, ticket: &Standing) -> Result<bool> {
-    if node.bus.is_online(ticket.player.id).await {
-        return Ok(false);
+    /// Ends the player's ticket if the socket that has just closed was their last.
+    pub async fn socket_closed(&self, player: PlayerId) -> Result<()> {
+        let state = self.store.read().await?.player_state(player).await?;
+        match state {
+            Some(queued @ PlayerState { activity: Some(Activity::Queue(_)), .. }) => {
+                self.drop_if_offline(&queued).await.map(drop)
+            }
+            _ => Ok(()),
+        }
     }
-    give_up(node, ticket.player.id, |standing| standing.version == ticket.version).await.map(|_| true)
-}
 
-pub fn waiting_since(standing: &Standing) -> Option<UnixMs> {
-    match standing.doing {
-        Some(Doing::Queue { since, .. }) => Some(since),
-        _ => None,
+    /// Ends the tickets whose sockets went without saying so, as in a crash.
+    pub async fn drop_stranded_tickets(&self) -> Result<()> {
+        let queued = self.store.read().await?.queued_players(self.settings.tickets_per_wave.get()).await?;
+        for few in queued.chunks(PLAYERS_PROBED_AT_ONCE) {
+            try_join_all(few.iter().map(|queued| self.drop_if_offline(&queued.state))).await?;
+        }
+        Ok(())
+    }
+
+    /// Ends the ticket of a player who has no socket left, and says whether they have none. A ticket taken
+    /// after the check, by a socket that has opened since, has a later version and stays.
+    pub(super) async fn drop_if_offline(&self, queued: &PlayerState) -> Result<bool> {
+        if self.bus.is_online(queued.player.id).await {
+            return Ok(false);
+        }
+        self.cancel_if_unchanged(queued).await.map(|()| true)
     }
 }

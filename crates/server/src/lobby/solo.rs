@@ -1,32 +1,38 @@
 //! Matches that need only one player: against the computer, and pass-and-play.
 
-use std::sync::Arc;
-
-use deepsix_protocol::{Level, Mode, PlayerId};
-use deepsix_rules::{Rules, Seat};
+use deepsix_protocol::{
+    Level, MatchId, Mode, PlayerId,
+    command::{BotStart, LocalStart},
+};
+use deepsix_referee::{Occupant, Setup};
+use deepsix_rules::Rules;
 use deepsix_store::Entry;
 
-use super::{check_free, lock_player};
+use super::Lobby;
 use crate::{
-    Result,
-    matches::{
-        record::{Occupant, Opening},
-        starting::{self, Started},
-    },
-    node::Node,
+    base::{Result, limits::Address},
+    matches::{LockedPlayers, Started, check_free, toss},
 };
 
-pub fn against_computer(player: PlayerId, level: Level, rules: Rules, mode: Mode) -> Opening {
-    Opening::new([Occupant::Person(player), Occupant::Computer(level)], rules, mode)
+pub fn against_computer(player: PlayerId, level: Level, rules: Rules, mode: Mode) -> Setup {
+    Setup::new([Occupant::Person(player), Occupant::Computer(level)], rules, mode, toss())
 }
 
-pub fn pass_and_play(player: PlayerId, rules: Rules, first: Option<Seat>) -> Opening {
-    let opening = Opening::new([Occupant::Person(player); 2], rules, Mode::Local);
-    Opening { first: first.unwrap_or(opening.first), ..opening }
-}
+impl Lobby {
+    pub async fn play_computer(&self, player: PlayerId, from: Address, request: BotStart) -> Result<MatchId> {
+        let rules = self.layouts.resolve_rules(request.rules, from).await?;
+        Ok(self.start_solo(player, against_computer(player, request.level, rules, Mode::Bot), None).await?.id)
+    }
 
-pub async fn start(node: &Arc<Node>, player: PlayerId, opening: Opening, entry: Option<Entry>) -> Result<Started> {
-    let (transaction, standing) = lock_player(node, player).await?;
-    check_free(&standing)?;
-    starting::start(node, transaction, vec![standing], opening, entry.as_slice()).await
+    pub async fn pass_and_play(&self, player: PlayerId, from: Address, request: LocalStart) -> Result<MatchId> {
+        let rules = self.layouts.resolve_rules(request.rules, from).await?;
+        let setup = Setup::new([Occupant::Person(player); 2], rules, Mode::Local, request.first.unwrap_or_else(toss));
+        Ok(self.start_solo(player, setup, None).await?.id)
+    }
+
+    pub async fn start_solo(&self, player: PlayerId, setup: Setup, entry: Option<Entry>) -> Result<Started> {
+        let (transaction, state) = LockedPlayers::caller(&self.store, player).await?;
+        check_free(&state)?;
+        self.matches.start(LockedPlayers { transaction, states: vec![state] }, setup, entry.as_slice()).await
+    }
 }

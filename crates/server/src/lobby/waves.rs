@@ -1,157 +1,145 @@
 //! Turns the queues' tickets into matches, a wave at a time.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, HashSet};
 
-use deepsix_protocol::{Mode, UnixMs, WEEKLY_RULESET};
-use deepsix_rules::Preset;
-use deepsix_store::{Doing, Standing, StoredRating, Ticket, Transaction};
-use futures_util::{StreamExt, stream};
-
-use super::{
+use deepsix_protocol::{Mode, PlayerId, UnixMs, WEEKLY_RULESET};
+use deepsix_referee::{
+    Occupant, Setup,
     pairing::{Candidate, pair},
-    queue::{drop_if_offline, waiting_since},
+    ratings::{self, StoredRating},
+    time::DAY,
 };
-use crate::{
-    Result,
-    clock::DAY,
-    matches::{
-        record::{Occupant, Opening},
-        starting,
-    },
-    metrics::{QUEUE_DEPTH, QUEUE_WAIT},
-    modes::weekly,
-    node::Node,
-    ratings,
-};
+use deepsix_rules::{Preset, Rules};
+use deepsix_store::{Entry, QueuedPlayer, Transaction};
 
-const MATCHES_STARTED_AT_ONCE: usize = 3;
-const PLAYERS_PROBED_AT_ONCE: usize = 64;
+use super::Lobby;
+use crate::{
+    base::{
+        Refusal, Result,
+        metrics::{QUEUE_DEPTH, QUEUE_WAIT},
+    },
+    matches::{LockedPlayers, toss},
+};
 
 /// Players meet only within one pool.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Pool {
     ruleset: String,
     rated: bool,
     bots: bool,
 }
 
-pub async fn run(node: Arc<Node>) {
-    let period = node.app.settings.timing.pairing;
-    loop {
-        // Waves fall in the middle of slots of the wall clock, and the nodes take the slots in turn.
-        let real_now = crate::Clock::system().now();
-        let slot = (real_now + period.milliseconds() / 2) / period.milliseconds();
-        crate::Clock::system().sleep_until(slot * period.milliseconds() + (period.milliseconds() + 1) / 2).await;
-        if node.health.has_turn(slot as u64) {
-            // A failure has been logged, and the next wave finds the same tickets.
-            let _ = wave(&node).await;
-        }
+/// Two players whom a wave has put together, by seat. Neither is locked yet.
+pub struct Pair(pub [QueuedPlayer; 2]);
+
+impl Pair {
+    pub fn queue(&self) -> &str {
+        &self.0[0].ticket.ruleset
+    }
+
+    fn ids(&self) -> [PlayerId; 2] {
+        self.0.each_ref().map(|queued| queued.state.player.id)
+    }
+
+    /// An unrated match between them.
+    pub fn setup(&self, rules: Rules, mode: Mode) -> Setup {
+        Setup::new(self.ids().map(Occupant::Person), rules, mode, toss()).paired_in(self.queue())
     }
 }
 
-async fn wave(node: &Arc<Node>) -> Result<()> {
-    let (limits, now) = (&node.app.settings.limits, node.now());
-    let mut connection = node.store.read().await?;
-    let tickets = connection.tickets(limits.tickets_per_wave.get()).await?;
-    let blocks =
-        if tickets.len() > 1 { connection.blocks_in_queues().await? } else { Vec::new() }.into_iter().collect();
-    drop(connection);
+impl Lobby {
+    pub async fn find_pairs(&self) -> Result<Vec<Pair>> {
+        let now = self.clock.now();
+        let mut connection = self.store.read().await?;
+        let everyone = connection.queued_players(self.settings.tickets_per_wave.get()).await?;
+        let blocks = if everyone.len() > 1 { connection.blocks_in_queues().await? } else { Vec::new() };
+        drop(connection);
+        record_queue_depths(&everyone);
 
-    let mut pools = BTreeMap::<Pool, (Vec<Ticket>, Vec<Candidate>)>::new();
-    for ticket in tickets {
-        if let Some((pool, candidate)) = classify(&ticket, now) {
-            let (tickets, candidates) = pools.entry(pool).or_default();
-            tickets.push(ticket);
-            candidates.push(candidate);
+        let blocks: HashSet<_> = blocks.into_iter().map(|block| (block.player, block.blocked)).collect();
+        let mut pools = BTreeMap::<Pool, Vec<QueuedPlayer>>::new();
+        for queued in everyone {
+            let ticket = &queued.ticket;
+            let pool = Pool { ruleset: ticket.ruleset.clone(), rated: ticket.rated, bots: queued.state.player.bot };
+            pools.entry(pool).or_default().push(queued);
         }
+        let mut pairs = Vec::new();
+        for pool in pools.values() {
+            let candidates: Vec<_> = pool.iter().map(|queued| candidate(queued, now)).collect();
+            for places in pair(&candidates, &blocks, now).into_iter().take(self.settings.pairs_per_wave.get() as usize)
+            {
+                let seat = toss();
+                pairs.push(Pair([seat, seat.other()].map(|seat| pool[places[seat]].clone())));
+            }
+        }
+        Ok(pairs)
     }
+
+    /// Starts the match of a pair from a ranked rule set's queue, rated or casual.
+    pub async fn start_ranked_or_casual(&self, pair: &Pair) -> Result<()> {
+        let preset = Preset::from_name(pair.queue()).ok_or(Refusal::NoSuchQueue)?;
+        let Some(mut locked) = self.lock_pair(pair).await? else {
+            return Ok(());
+        };
+        let now = self.clock.now();
+        let setup = if pair.0[0].ticket.rated && self.may_meet_rated(&mut locked.transaction, pair, now).await? {
+            let ratings = pair.0.each_ref().map(|queued| rating_of(queued, now));
+            pair.setup(preset.rules(), Mode::Ranked).ranked_in(preset.name(), ratings)
+        } else {
+            pair.setup(preset.rules(), Mode::Casual)
+        };
+        self.start_pair(pair, locked, setup, &[]).await
+    }
+
+    /// `None` unless both still hold exactly the tickets that were paired, are online, and may meet.
+    pub async fn lock_pair(&self, pair: &Pair) -> Result<Option<LockedPlayers>> {
+        for queued in &pair.0 {
+            if self.drop_if_offline(&queued.state).await? {
+                return Ok(None);
+            }
+        }
+        let mut locked = LockedPlayers::of(&self.store, &pair.ids()).await?;
+        let is_unchanged = pair.0.iter().all(|queued| locked.states.contains(&queued.state));
+        Ok((is_unchanged && !locked.transaction.are_blocked(pair.ids()).await?).then_some(locked))
+    }
+
+    pub async fn start_pair(&self, pair: &Pair, locked: LockedPlayers, setup: Setup, entries: &[Entry]) -> Result<()> {
+        self.matches.start(locked, setup, entries).await?;
+        for queued in &pair.0 {
+            metrics::histogram!(QUEUE_WAIT).record((self.clock.now() - queued.ticket.since) as f64 / 1000.0);
+        }
+        Ok(())
+    }
+
+    async fn may_meet_rated(&self, transaction: &mut Transaction, pair: &Pair, now: UnixMs) -> Result<bool> {
+        let Some(most) = self.settings.rated_meetings else {
+            return Ok(true);
+        };
+        Ok(transaction.rated_meetings(pair.ids(), now - DAY).await? < most.get())
+    }
+}
+
+fn record_queue_depths(everyone: &[QueuedPlayer]) {
     for ruleset in Preset::RANKED.iter().map(|preset| preset.name()).chain([WEEKLY_RULESET]) {
-        let depth: usize =
-            pools.iter().filter(|(pool, _)| pool.ruleset == ruleset).map(|(_, (tickets, _))| tickets.len()).sum();
+        let depth = everyone.iter().filter(|queued| queued.ticket.ruleset == ruleset).count();
         metrics::gauge!(QUEUE_DEPTH, "ruleset" => ruleset).set(depth as f64);
     }
-    let mut starts = Vec::new();
-    for (pool, (tickets, candidates)) in &pools {
-        let pairs = pair(candidates, &blocks, now).into_iter().take(limits.pairs_per_wave.get() as usize);
-        starts.extend(pairs.map(|indices| Box::pin(start(node, pool, indices.map(|index| &tickets[index])))));
-    }
-    stream::iter(starts).buffer_unordered(MATCHES_STARTED_AT_ONCE).count().await;
-    Ok(())
 }
 
-fn rating_of(ticket: &Ticket, now: UnixMs) -> StoredRating {
-    ticket.rating.unwrap_or(ratings::newcomer(now))
+fn rating_of(queued: &QueuedPlayer, now: UnixMs) -> StoredRating {
+    queued.rating.unwrap_or(ratings::newcomer(now))
 }
 
-fn classify(ticket: &Ticket, now: UnixMs) -> Option<(Pool, Candidate)> {
-    let Standing { player, doing: Some(Doing::Queue { ruleset, rated, since, suspect }), last_opponent, .. } =
-        &ticket.standing
-    else {
-        return None;
-    };
-    let StoredRating { rating, deviation, .. } = ratings::aged(&rating_of(ticket, now), now);
-    // With nothing at stake, a close rating is preferred but never waited for.
-    let deviation = if *rated { deviation } else { ratings::newcomer(now).deviation };
-    let candidate = Candidate {
-        player: player.id,
+fn candidate(queued: &QueuedPlayer, now: UnixMs) -> Candidate {
+    let QueuedPlayer { state, ticket, .. } = queued;
+    let StoredRating { rating, deviation, .. } = ratings::aged(&rating_of(queued, now), now);
+    Candidate {
+        player: state.player.id,
         rating,
-        deviation,
-        since: *since,
-        last_opponent: *last_opponent,
-        suspect: *suspect,
-    };
-    Some((Pool { ruleset: ruleset.clone(), rated: *rated, bots: player.bot }, candidate))
-}
-
-/// Takes exactly these two tickets, or changes nothing.
-async fn start(node: &Arc<Node>, pool: &Pool, mut tickets: [&Ticket; 2]) -> Result<()> {
-    if rand::random() {
-        tickets.reverse();
+        // With nothing at stake, a close rating is preferred but never waited for.
+        deviation: if ticket.rated { deviation } else { ratings::newcomer(now).deviation },
+        since: ticket.since,
+        last_opponent: state.last_opponent,
+        suspect: ticket.suspect,
     }
-    for ticket in tickets {
-        if drop_if_offline(node, &ticket.standing).await? {
-            return Ok(());
-        }
-    }
-    let players = tickets.map(|ticket| ticket.standing.player.id);
-    let mut transaction = node.store.begin().await?;
-    let standings = transaction.lock_standings(&players).await?;
-    if !tickets.iter().all(|ticket| standings.contains(&ticket.standing)) || transaction.are_blocked(players).await? {
-        return Ok(());
-    }
-    let (mut opening, entries) = match Preset::from_name(&pool.ruleset) {
-        Some(preset) => (ranked_or_casual(node, &mut transaction, preset, pool.rated, tickets).await?, Vec::new()),
-        None => weekly::opening(node, &mut transaction, tickets.map(|ticket| &ticket.standing.player)).await?,
-    };
-    opening.ruleset = Some(pool.ruleset.clone());
-    starting::start(node, transaction, standings, opening, &entries).await?;
-    for since in tickets.iter().filter_map(|ticket| waiting_since(&ticket.standing)) {
-        metrics::histogram!(QUEUE_WAIT).record((node.now() - since) as f64 / 1000.0);
-    }
-    Ok(())
-}
-
-async fn ranked_or_casual(
-    node: &Node,
-    transaction: &mut Transaction,
-    preset: Preset,
-    rated: bool,
-    tickets: [&Ticket; 2],
-) -> Result<Opening> {
-    let (settings, now, players) = (&node.app.settings, node.now(), tickets.map(|ticket| ticket.standing.player.id));
-    let rated = rated
-        && (settings.no_rate_limits
-            || transaction.rated_meetings(players, now - DAY).await? < settings.fair_play.rated_meetings.get());
-    let opening =
-        Opening::new(players.map(Occupant::Person), preset.rules(), if rated { Mode::Ranked } else { Mode::Casual });
-    Ok(Opening { ratings: rated.then(|| tickets.map(|ticket| rating_of(ticket, now))), ..opening })
-}
-
-/// Ends the tickets whose sockets went without saying so, as in a crash.
-pub async fn drop_stranded_tickets(node: &Node) -> Result<()> {
-    let tickets = node.store.read().await?.tickets(node.app.settings.limits.tickets_per_wave.get()).await?;
-    for few in tickets.chunks(PLAYERS_PROBED_AT_ONCE) {
-        futures_util::future::try_join_all(few.iter().map(|ticket| drop_if_offline(node, &ticket.standing))).await?;
-    }
-    Ok(())
 }

@@ -3,117 +3,141 @@
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use deepsix_protocol::MatchId;
-use deepsix_store::{Hold, StoredMatch};
+use deepsix_store::{LatestSeq, Ownership, StoredMatch};
 use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{
-    ending::abort_unfolded,
-    reading::Story,
-    registry::Letter,
-    running::{Mishap, Running},
-    unavailable,
-};
+use super::{Failure, Matches, ending::abort_unfolded, live::LiveMatch, notices::announce_activity, registry::Message};
 use crate::{
-    bus::Notice,
-    lobby,
-    metrics::{Counted, LIVE_MATCHES},
-    node::Node,
+    base::{
+        Refusal,
+        metrics::{Counted, LIVE_MATCHES},
+    },
+    bus::{Notice, distinct},
 };
 
 const FAILURES_TO_ABORT: u32 = 3;
 const PAUSE_BETWEEN_RELOADS: Duration = Duration::from_millis(250);
+/// While even the abort fails, the pause doubles this many times, to about half a minute.
+const MOST_DOUBLINGS: u32 = 7;
 
-/// Where an actor first gets its state. After any mishap it loads it.
+/// Where an actor first gets its state. After any failure it loads it.
 pub enum Start {
     Load,
     /// From the match's creator, once that has committed. If the sender is dropped instead, the state is loaded.
-    New(oneshot::Receiver<Box<Running>>),
+    New(oneshot::Receiver<Box<LiveMatch>>),
     /// From an adoption, which reads many matches at once.
-    Adopted(Box<(Hold, StoredMatch)>),
+    Adopted(Box<(Ownership, StoredMatch)>),
 }
 
-pub async fn run(node: Arc<Node>, id: MatchId, mut inbox: mpsc::Receiver<Letter>, start: Start) {
+struct Actor {
+    matches: Arc<Matches>,
+    id: MatchId,
+    inbox: mpsc::Receiver<Message>,
+    /// The match's own failures since a player's move was last stored.
+    failures: u32,
+    /// A failure may have come between a commit and its notices.
+    viewers_may_lag: bool,
+    /// Only a failure that follows another with no good load between them is worth a pause.
+    is_failing: bool,
+}
+
+pub async fn run(matches: Arc<Matches>, id: MatchId, inbox: mpsc::Receiver<Message>, mut start: Start) {
     let _counted = Counted::new(LIVE_MATCHES);
-    let (mut running, mut adopted, mut viewers_may_lag) = (None, None, false);
-    match start {
-        Start::Load => {}
-        Start::New(handover) => {
-            running = handover.await.ok();
-            viewers_may_lag = running.is_none();
-        }
-        Start::Adopted(rows) => adopted = Some(rows),
-    }
-    let (mut failures, mut pause) = (0, false);
+    let mut actor = Actor { matches, id, inbox, failures: 0, viewers_may_lag: false, is_failing: false };
     loop {
-        let attempt = async {
-            let running = match (running.take(), adopted.take()) {
-                (Some(running), _) => Some(running),
-                (_, Some(rows)) => Some(Box::pin(Running::resume(&node, rows.0, Some(Story::decode(&rows.1)))).await?),
-                _ => Box::pin(recover(&node, id, failures, viewers_may_lag)).await?,
-            };
-            pause = false;
-            match running {
-                Some(mut running) => running.run(&node, &mut inbox, &mut failures).await,
-                None => Ok(()),
+        let attempt = AssertUnwindSafe(actor.attempt(std::mem::replace(&mut start, Start::Load))).catch_unwind();
+        match attempt.await.unwrap_or_else(|_| Err(Failure::Broken("its actor panicked".into()))) {
+            Ok(()) => break,
+            Err(failure) => Box::pin(actor.back_off(failure)).await,
+        }
+    }
+    actor.matches.registry.inboxes.remove(&id);
+    actor.inbox.close();
+    while let Some(message) = actor.inbox.recv().await {
+        message.reply(None);
+    }
+}
+
+impl Actor {
+    /// Runs the match until it ends, goes idle or is found to be another node's.
+    async fn attempt(&mut self, start: Start) -> Result<(), Failure> {
+        let live = match Box::pin(self.open(start)).await {
+            Err(Failure::Newer) => return Box::pin(self.decline()).await,
+            outcome => outcome?,
+        };
+        self.is_failing = false;
+        match live {
+            Some(mut live) => live.run(&self.matches, &mut self.inbox, &mut self.failures).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn open(&mut self, start: Start) -> Result<Option<Box<LiveMatch>>, Failure> {
+        match start {
+            Start::Load => {}
+            Start::New(handover) => match handover.await {
+                Ok(live) => return Ok(Some(live)),
+                Err(_) => self.viewers_may_lag = true,
+            },
+            Start::Adopted(rows) => return LiveMatch::resume(&self.matches, rows.0, &rows.1).await.map(Some),
+        }
+        let Matches { store, node, clock, .. } = &*self.matches;
+        let live = if self.failures < FAILURES_TO_ABORT {
+            LiveMatch::load(&self.matches, self.id).await?
+        } else {
+            tracing::error!(match_id = %self.id, "aborting a match that keeps failing");
+            abort_unfolded(store, self.id, Some(*node), clock.now()).await?;
+            None
+        };
+        if self.viewers_may_lag {
+            self.have_viewers_catch_up().await?;
+        }
+        Ok(live)
+    }
+
+    async fn have_viewers_catch_up(&self) -> deepsix_store::Result<()> {
+        let Matches { store, bus, .. } = &*self.matches;
+        let mut connection = store.read().await?;
+        let Some(location) = connection.locate_match(self.id).await? else {
+            return Ok(());
+        };
+        for LatestSeq { match_id, seq } in connection.latest_seqs(&[self.id]).await? {
+            bus.publish_to_viewers(match_id, location.people, Notice::Latest { match_id, seq });
+        }
+        for state in connection.player_states(&distinct(location.people).collect::<Vec<_>>()).await? {
+            announce_activity(bus, &state);
+        }
+        Ok(())
+    }
+
+    async fn decline(&self) -> Result<(), Failure> {
+        let mut transaction = self.matches.store.begin().await?;
+        transaction.decline_match(self.id, self.matches.node).await?;
+        transaction.commit().await?;
+        tracing::warn!(match_id = %self.id, "left a match for a node of the newer version that wrote it");
+        Ok(())
+    }
+
+    /// Notes a failure. If the last attempt failed too, it answers `unavailable` for a while, so that a failing store
+    /// is not hammered and nobody waits on it.
+    async fn back_off(&mut self, failure: Failure) {
+        if let Failure::Broken(cause) = failure {
+            self.failures = self.failures.saturating_add(1);
+            tracing::error!(match_id = %self.id, cause, failures = self.failures, "the match failed");
+        } else {
+            tracing::debug!(match_id = %self.id, cause = %failure, "reloading the match");
+        }
+        self.viewers_may_lag = true;
+        if !std::mem::replace(&mut self.is_failing, true) {
+            return;
+        }
+        let doublings = self.failures.saturating_sub(FAILURES_TO_ABORT).min(MOST_DOUBLINGS);
+        let refuse_all = async {
+            while let Some(message) = self.inbox.recv().await {
+                message.reply(Some(Err(Refusal::Recovering.into())));
             }
         };
-        match AssertUnwindSafe(attempt)
-            .catch_unwind()
-            .await
-            .unwrap_or_else(|_| Err(Mishap::Broken("its actor panicked".into())))
-        {
-            Ok(()) => break,
-            Err(Mishap::Uncertain(cause)) => tracing::debug!(match_id = %id, cause, "reloading the match"),
-            Err(Mishap::Broken(cause)) => {
-                failures += 1;
-                tracing::error!(match_id = %id, cause, failures, "the match failed");
-            }
-        }
-        viewers_may_lag = true;
-        if std::mem::replace(&mut pause, true) {
-            Box::pin(turn_away(&mut inbox)).await;
-        }
+        let _ = tokio::time::timeout(PAUSE_BETWEEN_RELOADS * (1 << doublings), refuse_all).await;
     }
-    node.matches.forget(id);
-    inbox.close();
-    while let Some(letter) = inbox.recv().await {
-        letter.answer(None);
-    }
-}
-
-/// Loads the match, or aborts it if that keeps failing, and tells its viewers to catch up.
-async fn recover(
-    node: &Node,
-    id: MatchId,
-    failures: u32,
-    viewers_may_lag: bool,
-) -> Result<Option<Box<Running>>, Mishap> {
-    let running = if failures < FAILURES_TO_ABORT {
-        Running::load(node, id).await?
-    } else {
-        tracing::error!(match_id = %id, "aborting a match that can't be loaded");
-        abort_unfolded(&node.store, id, Some(node.id), node.now()).await.map(|_| None)?
-    };
-    if viewers_may_lag {
-        let mut connection = node.store.read().await?;
-        if let Some((people, _)) = connection.match_whereabouts(id).await? {
-            for (match_id, seq) in connection.latest_seqs(&[id]).await? {
-                node.bus.publish_to_viewers(id, people, Notice::Latest { match_id, seq });
-            }
-            let standings = connection.standings(&people.into_iter().flatten().collect::<Vec<_>>()).await?;
-            lobby::announce(node, &standings, &[]);
-        }
-    }
-    Ok(running)
-}
-
-/// Answers `unavailable` for a while, so that a failing store is not hammered and nobody waits on it.
-async fn turn_away(inbox: &mut mpsc::Receiver<Letter>) {
-    let refuse_all = async {
-        while let Some(letter) = inbox.recv().await {
-            letter.answer(Some(Err(unavailable())));
-        }
-    };
-    let _ = tokio::time::timeout(PAUSE_BETWEEN_RELOADS, refuse_all).await;
 }

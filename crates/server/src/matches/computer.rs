@@ -1,30 +1,28 @@
 //! The computer as one more player of a match.
 
-use std::sync::Arc;
-
 use deepsix_bots::{Move, Sight, choose_layout, choose_move};
 use deepsix_protocol::Level;
+use deepsix_referee::{
+    Action, Referee, Setup,
+    record::Record,
+    view::{Viewer, view},
+};
 use deepsix_rules::{Salt, Seat};
 use futures_util::future::BoxFuture;
 
-use super::{
-    record::{Opening, Record},
-    referee::{Action, Referee},
-    view::{Viewer, view},
-};
-use crate::app::App;
+use crate::base::Workers;
 
 pub struct Computer {
     pub seat: Seat,
     level: Level,
     sight: Sight,
-    thought: Option<BoxFuture<'static, Option<Action>>>,
+    thinking: Option<BoxFuture<'static, Option<Action>>>,
 }
 
 impl Computer {
-    pub fn of(opening: &Opening) -> Option<Computer> {
-        let (seat, level) = Seat::BOTH.into_iter().find_map(|seat| Some((seat, opening.occupants[seat].level()?)))?;
-        Some(Computer { seat, level, sight: Sight::new(opening.rules.clone(), seat), thought: None })
+    pub fn of(setup: &Setup) -> Option<Computer> {
+        let (seat, level) = Seat::BOTH.into_iter().find_map(|seat| Some((seat, setup.occupants[seat].level()?)))?;
+        Some(Computer { seat, level, sight: Sight::new(setup.rules.clone(), seat), thinking: None })
     }
 
     /// It is shown what a spectator is shown, and nothing else.
@@ -33,21 +31,22 @@ impl Computer {
     }
 
     /// Its next action, once it owes one; `None` if it can't find any. The thinking survives being cancelled.
-    pub async fn next_action(&mut self, app: &Arc<App>, referee: &Referee) -> Option<Action> {
-        if self.thought.is_none() && referee.awaits(self.seat) {
-            self.thought = Some(self.think(Arc::clone(app), referee));
+    pub async fn next_action(&mut self, workers: &Workers, referee: &Referee) -> Option<Action> {
+        if self.thinking.is_none() && referee.awaits(self.seat) {
+            self.thinking = Some(self.think(workers.clone(), referee));
         }
-        let Some(thought) = &mut self.thought else {
+        let Some(thinking) = &mut self.thinking else {
             return std::future::pending().await;
         };
-        let action = thought.await;
-        self.thought = None;
+        let action = thinking.await;
+        self.thinking = None;
         action
     }
 
-    fn think(&self, app: Arc<App>, referee: &Referee) -> BoxFuture<'static, Option<Action>> {
-        let (level, sight) = (self.level, self.sight.clone());
-        let rules_to_hide_under = (!referee.has_started()).then(|| referee.opening().rules.clone());
+    fn think(&self, workers: Workers, referee: &Referee) -> BoxFuture<'static, Option<Action>> {
+        let level = self.level;
+        let sight = self.sight.clone();
+        let rules_to_hide_under = (!referee.has_started()).then(|| referee.setup().rules.clone());
         let decide = move || {
             let rng = &mut rand::rng();
             Some(match rules_to_hide_under {
@@ -60,6 +59,6 @@ impl Computer {
                 },
             })
         };
-        Box::pin(async move { app.computer_workers.run(decide).await.ok()? })
+        Box::pin(async move { workers.run(decide).await.ok()? })
     }
 }

@@ -2,31 +2,31 @@
 
 use std::time::Duration;
 
-use deepsix_store::{Append, Error, Line};
+use deepsix_store::{Append, DedicatedConnection, Error};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep_until},
 };
 
-use crate::{
+use crate::base::{
     metrics::{BATCH_SIZE, COMMIT_TIME},
     settings::Settings,
 };
 
-/// `Ok(false)` means that the hold was lost.
+/// `Ok(false)` means that the ownership was lost.
 type Receipt = oneshot::Sender<Result<bool, Error>>;
 
 pub struct Journal(mpsc::Sender<(Append, Receipt)>);
 
 impl Journal {
     /// The journal, and the task that does its writing.
-    pub fn new(line: Line, settings: &Settings) -> (Journal, impl Future<Output = ()> + use<>) {
+    pub fn new(connection: DedicatedConnection, settings: &Settings) -> (Journal, impl Future<Output = ()> + use<>) {
         let most = settings.limits.journal_batch.get() as usize;
         let (sender, queue) = mpsc::channel(most);
-        (Journal(sender), write_batches(line, queue, most, settings.database.gather))
+        (Journal(sender), write_batches(connection, queue, most, settings.database.gather))
     }
 
-    /// Returns once the records are on disk. False if the hold was lost, and nothing was written.
+    /// Returns once the records are on disk. False if the ownership was lost, and nothing was written.
     pub async fn append(&self, append: Append) -> Result<bool, Error> {
         let stopped = || Error::Unreachable("the journal has stopped".into());
         let (receipt, outcome) = oneshot::channel();
@@ -35,14 +35,20 @@ impl Journal {
     }
 }
 
-async fn write_batches(mut line: Line, mut queue: mpsc::Receiver<(Append, Receipt)>, most: usize, gather: Duration) {
-    let (commit_time, batch_size) = (metrics::histogram!(COMMIT_TIME), metrics::histogram!(BATCH_SIZE));
+async fn write_batches(
+    mut connection: DedicatedConnection,
+    mut queue: mpsc::Receiver<(Append, Receipt)>,
+    most: usize,
+    gather: Duration,
+) {
+    let commit_time = metrics::histogram!(COMMIT_TIME);
+    let batch_size = metrics::histogram!(BATCH_SIZE);
     let mut waiting = Vec::new();
     while queue.recv_many(&mut waiting, most).await > 0 {
-        waiting.sort_unstable_by_key(|(append, _)| append.hold.id);
+        waiting.sort_unstable_by_key(|(append, _)| append.ownership.match_id);
         let (batch, receipts): (Vec<Append>, Vec<Receipt>) = waiting.drain(..).unzip();
         let started = Instant::now();
-        write(&mut line, &batch, receipts).await;
+        write(&mut connection, &batch, receipts).await;
         commit_time.record(started.elapsed());
         batch_size.record(batch.len() as u32);
 
@@ -54,16 +60,20 @@ async fn write_batches(mut line: Line, mut queue: mpsc::Receiver<(Append, Receip
     }
 }
 
-async fn write(line: &mut Line, batch: &[Append], receipts: Vec<Receipt>) {
-    let outcome = line.append(batch).await;
+async fn write(connection: &mut DedicatedConnection, batch: &[Append], receipts: Vec<Receipt>) {
+    let outcome = connection.append(batch).await;
     // A refused statement wrote nothing, so each match can try alone and only the culprit fails.
     // A write that got no answer is never tried again.
-    let mut one_by_one = batch.len() > 1 && matches!(outcome, Err(Error::Rejected(_) | Error::Taken));
+    let mut one_by_one =
+        batch.len() > 1 && matches!(outcome, Err(Error::Overloaded(_) | Error::Rejected(_) | Error::Taken));
     for (append, receipt) in batch.iter().zip(receipts) {
         let written = if one_by_one {
-            line.append(std::slice::from_ref(append)).await.map(|written| !written.is_empty())
+            connection.append(std::slice::from_ref(append)).await.map(|written| !written.is_empty())
         } else {
-            outcome.as_ref().map(|written| written.binary_search(&append.hold.id).is_ok()).map_err(Error::clone)
+            outcome
+                .as_ref()
+                .map(|written| written.binary_search(&append.ownership.match_id).is_ok())
+                .map_err(Error::clone)
         };
         one_by_one &= !matches!(written, Err(Error::Unreachable(_)));
         // An actor that has gone needs no answer.

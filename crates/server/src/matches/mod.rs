@@ -1,37 +1,53 @@
-//! Matches: their records, the referee that writes them, and the actors that run them.
+//! Matches, from their start to their end, and the actors that run them.
+//!
+//! A shot's path is `router` → `actor` → `live` → the referee → `journal` → `notices`.
 
 mod actor;
-mod compact;
+mod adoption;
 mod computer;
 mod ending;
-pub(crate) mod journal;
-pub(crate) mod reading;
-pub mod record;
-pub mod referee;
-pub(crate) mod registry;
-pub(crate) mod router;
-mod running;
-pub(crate) mod starting;
-pub mod view;
+mod failure;
+mod journal;
+mod live;
+pub mod notices;
+mod phrases;
+mod players;
+mod reading;
+mod registry;
+mod router;
+mod starting;
 
-use deepsix_protocol::{ErrorCode, Fault};
-pub use ending::abort_match;
+use std::sync::Arc;
 
-pub(crate) fn no_such_match() -> Fault {
-    Fault::new(ErrorCode::NotFound, "there is no such match")
-}
+use deepsix_store::{NodeId, Store};
+use derive_new::new;
+pub use ending::abort_from_outside;
+use failure::Failure;
+pub use journal::Journal;
+pub use phrases::Phrases;
+pub use players::{LockedPlayers, check_free};
+pub use reading::{NamedLog, summary_of};
+pub use registry::{MatchCommand, Registry};
+pub use router::Route;
+pub use starting::{Started, toss};
 
-pub(crate) fn not_a_player() -> Fault {
-    Fault::new(ErrorCode::NotAPlayer, "you don't hold that seat in this match")
-}
+use crate::{
+    base::{Clock, Tasks, Workers, health::Health},
+    bus::Bus,
+};
 
-pub(crate) fn wrong_phase(why: &str) -> Fault {
-    Fault::new(ErrorCode::WrongPhase, why)
-}
-
-pub(crate) fn unavailable() -> Fault {
-    Fault::new(
-        ErrorCode::Unavailable,
-        "the match is recovering from a fault of the server's: catch up, then send again",
-    )
+/// One node's matches. Each of its actors holds it, so it is shared in an `Arc`.
+#[derive(new)]
+#[allow(clippy::too_many_arguments)]
+pub struct Matches {
+    node: NodeId,
+    store: Store,
+    bus: Bus,
+    clock: Clock,
+    health: Arc<Health>,
+    tasks: Tasks,
+    journal: Journal,
+    registry: Registry,
+    layout_workers: Workers,
+    computer_workers: Workers,
 }

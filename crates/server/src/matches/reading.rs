@@ -1,62 +1,55 @@
 //! Reading a match back from the store, for catching up, replays and recovery.
 
-use deepsix_protocol::{Event, MatchId, Player, PlayerId, Replay};
-use deepsix_store::{Connection, Store, StoredMatch};
-
-use super::{
-    no_such_match,
-    record::{self, Fact, Opening, Record},
-    view::{Viewer, summarise, view},
+use deepsix_protocol::{MatchId, Player, PlayerId, Replay, http::MatchSummary};
+use deepsix_referee::{
+    MatchLog,
+    record::Unreadable,
+    view::{Viewer, summarise},
 };
-use crate::Result;
+use deepsix_store::{MatchLocation, PastMatch, StoredMatch};
 
-pub struct Story {
+use super::Matches;
+use crate::base::{Refusal, Result};
+
+/// A match's records, and the players whom they name by id.
+pub struct NamedLog {
+    pub log: MatchLog,
+    /// By seat, with `None` for the computer.
     pub people: [Option<PlayerId>; 2],
-    /// In order. Those from a damaged one on are missing, but for the last of an ended match.
-    pub records: Vec<Record>,
-    pub seq: u32,
-    pub ended: bool,
+    /// Those who still exist.
+    pub players: Vec<Player>,
 }
 
-impl Story {
-    pub async fn read(connection: &mut Connection, id: MatchId) -> deepsix_store::Result<Option<Story>> {
-        Ok(connection.stored_match(id).await?.as_ref().map(Story::decode))
-    }
-
-    pub fn decode(stored: &StoredMatch) -> Story {
-        let numbered = record::decode(&stored.head).chain(record::decode(&stored.log)).zip(1..=stored.seq);
-        let unbroken = numbered.map_while(|(record, seq)| (record.seq == seq).then_some(record));
-        let records = unbroken.chain(stored.tail.iter().flat_map(|tail| record::decode(tail))).collect();
-        Story { people: stored.players, records, seq: stored.seq, ended: stored.tail.is_some() }
-    }
-
-    /// The story and its players' names.
-    pub async fn read_with_names(store: &Store, id: MatchId) -> Result<(Story, Vec<Player>)> {
-        let mut connection = store.read().await?;
-        let story = Story::read(&mut connection, id).await?.ok_or_else(no_such_match)?;
-        let players = connection.players(story.people.into_iter().flatten()).await?;
-        Ok((story, players))
-    }
-
-    pub fn is_whole(&self) -> bool {
-        self.records.len() == self.seq as usize
-    }
-
-    pub fn opening(&self) -> Option<&Opening> {
-        match &self.records.first()?.fact {
-            Fact::Created(opening) => Some(opening),
-            _ => None,
-        }
-    }
-
-    pub fn events_after(&self, seq: u32, viewer: Viewer, players: &[Player]) -> Vec<Event> {
-        self.records.iter().filter(|record| record.seq > seq).map(|record| view(record, viewer, players)).collect()
-    }
+pub(super) fn decode(stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
+    MatchLog::decode(&stored.head, &stored.middle, stored.tail.as_deref(), stored.seq)
 }
 
-pub async fn replay(store: &Store, id: MatchId) -> Result<Replay> {
-    let (story, players) = Story::read_with_names(store, id).await?;
-    let summary =
-        story.records.first().zip(story.records.last()).and_then(|(first, last)| summarise(id, first, last, &players));
-    Ok(Replay::new(summary.ok_or_else(no_such_match)?, story.events_after(0, Viewer::SPECTATOR, &players)))
+fn summary(id: MatchId, log: &MatchLog, players: &[Player]) -> Option<MatchSummary> {
+    summarise(id, log.records.first()?, log.records.last()?, players)
+}
+
+/// `None` if its first or last record is damaged.
+pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSummary>> {
+    let ends = MatchLog::decode(&past.head, &[], Some(&past.tail), 1).map_err(|_| Refusal::NewerMatch)?;
+    Ok(summary(past.id, &ends, players).filter(|summary| summary.ended.is_some()))
+}
+
+impl Matches {
+    pub async fn locate(&self, id: MatchId) -> Result<MatchLocation> {
+        Ok(self.store.read().await?.locate_match(id).await?.ok_or(Refusal::NoSuchMatch)?)
+    }
+
+    pub async fn read(&self, id: MatchId) -> Result<NamedLog> {
+        let mut connection = self.store.read().await?;
+        let stored = connection.stored_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
+        let log = decode(&stored).map_err(|_| Refusal::NewerMatch)?;
+        let players = connection.players(stored.people.into_iter().flatten()).await?;
+        Ok(NamedLog { log, people: stored.people, players })
+    }
+
+    pub async fn replay(&self, id: MatchId) -> Result<Replay> {
+        let NamedLog { log, players, .. } = self.read(id).await?;
+        let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;
+        Ok(Replay::new(summary, log.events_after(0, Viewer::SPECTATOR, &players)))
+    }
 }

@@ -3,81 +3,108 @@
 use std::sync::Arc;
 
 use deepsix_protocol::{MatchId, PlayerId};
+use deepsix_referee::MatchRefusal;
 use deepsix_store::NodeId;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
-    no_such_match, not_a_player,
-    registry::{Answer, Letter, Order},
-    unavailable, wrong_phase,
+    MatchCommand, Matches,
+    actor::Start,
+    registry::{Message, Reply},
 };
-use crate::{Result, node::Node};
+use crate::base::{Refusal, Result};
 
-/// An actor that is leaving, or a match that is changing owner, can turn an order back.
+/// An actor that is leaving, or a match that is changing owner, can turn a command back.
 const TRIES: usize = 3;
 
-/// One socket's way to its match. It remembers another node that owns it, to spare a look-up.
+/// One socket's memory of another node that owns its match, which spares a look-up.
 #[derive(Default)]
 pub struct Route(Option<(MatchId, NodeId)>);
 
-impl Route {
+fn recovering() -> Reply {
+    Some(Err(Refusal::Recovering.into()))
+}
+
+impl Matches {
     /// Returns the match's latest `seq`.
-    pub async fn send(&mut self, node: &Arc<Node>, id: MatchId, order: Order) -> Result<u32> {
+    pub async fn send(self: &Arc<Self>, route: &mut Route, id: MatchId, command: MatchCommand) -> Result<u32> {
         for _ in 0..TRIES {
-            let answer = match node.matches.inbox(id) {
-                Some(inbox) => ask(node, inbox, order.clone()).await,
-                None => Box::pin(self.send_afar(node, id, order.clone())).await?,
+            let reply = match self.registry.inbox(id) {
+                Some(inbox) => self.ask(inbox, command.clone()).await,
+                None => Box::pin(self.send_to_owner(route, id, command.clone())).await?,
             };
-            if let Some(reply) = answer {
+            if let Some(reply) = reply {
                 return reply;
             }
         }
-        node.health.note_trouble();
-        Err(unavailable())
+        self.health.note_trouble();
+        Err(Refusal::Recovering.into())
     }
 
-    async fn send_afar(&mut self, node: &Arc<Node>, id: MatchId, order: Order) -> Result<Answer> {
-        let owner = match self.0.take() {
+    async fn send_to_owner(self: &Arc<Self>, route: &mut Route, id: MatchId, command: MatchCommand) -> Result<Reply> {
+        let owner = match route.0.take() {
             Some((known, owner)) if known == id => owner,
-            _ => owner_of(node, id, order.player).await?,
+            _ => self.owner_of(id, command.player).await?,
         };
-        if owner == node.id {
-            return Ok(ask(node, node.matches.open(node, id), order).await);
+        if owner == self.node {
+            return Ok(self.ask(self.open(id, Start::Load), command).await);
         }
-        let answer = node.bus.forward(owner, id, order).await.inspect_err(|_| node.health.note_trouble())?;
-        self.0 = answer.is_some().then_some((id, owner));
-        Ok(answer)
+        let reply: Reply =
+            self.bus.request(owner, &(id, command)).await.inspect_err(|_| self.health.note_trouble())?.flatten();
+        route.0 = reply.is_some().then_some((id, owner));
+        Ok(reply)
     }
-}
 
-/// Carries out an order that another node has forwarded, if the match is this node's.
-pub async fn receive(node: &Arc<Node>, id: MatchId, order: Order) -> Answer {
-    let inbox = match node.matches.inbox(id) {
-        Some(inbox) => inbox,
-        None => match owner_of(node, id, order.player).await {
-            Ok(owner) if owner == node.id => node.matches.open(node, id),
-            Ok(_) => return None,
-            Err(refusal) => return Some(Err(refusal)),
-        },
-    };
-    ask(node, inbox, order).await
-}
-
-async fn owner_of(node: &Node, id: MatchId, player: PlayerId) -> Result<NodeId> {
-    let (people, owner) = node.store.read().await?.match_whereabouts(id).await?.ok_or_else(no_such_match)?;
-    if !people.contains(&Some(player)) {
-        return Err(not_a_player());
+    /// Starts to carry out the commands that other nodes forward to this one.
+    pub async fn accept_forwarded_commands(self: &Arc<Self>) -> Result<()> {
+        let Some(nats) = &self.bus.nats else {
+            return Ok(());
+        };
+        let matches = Arc::clone(self);
+        let handle = move |request: Option<(MatchId, MatchCommand)>| {
+            let matches = Arc::clone(&matches);
+            async move {
+                match request {
+                    Some((id, command)) => matches.receive(id, command).await,
+                    None => recovering(),
+                }
+            }
+        };
+        nats.serve_requests(self.node, &self.tasks, handle).await
     }
-    owner.ok_or_else(|| wrong_phase("the match has ended"))
-}
 
-async fn ask(node: &Node, inbox: mpsc::Sender<Letter>, order: Order) -> Answer {
-    let exchange = async {
-        let (asker, answer) = oneshot::channel();
-        inbox.send(Letter::Order(Box::new(order), asker)).await.ok()?;
-        // An actor that panics drops the order, perhaps after storing it.
-        answer.await.unwrap_or_else(|_| Some(Err(unavailable())))
-    };
-    let patience = node.app.settings.database.timeout.0 * 2;
-    tokio::time::timeout(patience, exchange).await.unwrap_or_else(|_| Some(Err(unavailable())))
+    async fn receive(self: &Arc<Self>, id: MatchId, command: MatchCommand) -> Reply {
+        let inbox = match self.registry.inbox(id) {
+            Some(inbox) => inbox,
+            None => match self.owner_of(id, command.player).await {
+                Ok(owner) if owner == self.node => self.open(id, Start::Load),
+                Ok(_) => return None,
+                Err(refusal) => return Some(Err(refusal)),
+            },
+        };
+        self.ask(inbox, command).await
+    }
+
+    async fn owner_of(&self, id: MatchId, player: PlayerId) -> Result<NodeId> {
+        let location = self.locate(id).await?;
+        if !location.people.contains(&Some(player)) {
+            return Err(MatchRefusal::NotAPlayer.into());
+        }
+        match location.owner {
+            None => Err(MatchRefusal::Ended.into()),
+            // No clock runs until it is adopted, so this is not trouble, which would cancel others' time-outs.
+            Some(NodeId::NOBODY) => Err(Refusal::NewerMatch.into()),
+            Some(owner) => Ok(owner),
+        }
+    }
+
+    async fn ask(&self, inbox: mpsc::Sender<Message>, command: MatchCommand) -> Reply {
+        let exchange = async {
+            let (sender, reply) = oneshot::channel();
+            inbox.send(Message::Command(Box::new(command), sender)).await.ok()?;
+            // An actor that panics drops the command, perhaps after storing it.
+            reply.await.unwrap_or_else(|_| recovering())
+        };
+        tokio::time::timeout(self.registry.reply_timeout, exchange).await.unwrap_or_else(|_| recovering())
+    }
 }

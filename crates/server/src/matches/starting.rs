@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use deepsix_protocol::MatchId;
+use deepsix_referee::{Referee, Setup, record};
 use deepsix_rules::Seat;
-use deepsix_store::{Doing, Entry, NewMatch, Standing, Transaction};
+use deepsix_store::{Entry, NewMatch};
+use tokio::sync::oneshot;
 
 use super::{
-    record::{self, Opening},
-    referee::Referee,
-    running::Running,
+    LockedPlayers, Matches,
+    actor::Start,
+    live::{LiveMatch, wakeup_of},
+    notices::{announce_activity, announce_lapsed, announce_records},
 };
-use crate::{Result, lobby, node::Node};
+use crate::base::{Refusal, Result};
 
 /// How many of a player's battles against the computer they open themselves.
 const BATTLES_OPENED_BY_A_BEGINNER: u32 = 3;
@@ -22,49 +25,55 @@ pub struct Started {
     pub counted: bool,
 }
 
-/// Creates the match, makes it the activity of `standings`, commits, and announces it.
-/// The caller has locked the standings in `transaction` and checked that they may play.
-pub async fn start(
-    node: &Arc<Node>,
-    mut transaction: Transaction,
-    mut standings: Vec<Standing>,
-    mut opening: Opening,
-    entries: &[Entry],
-) -> Result<Started> {
-    let (id, now, people) = (MatchId::random(), node.now(), opening.people());
-    if let [Some(player), None] = people
-        && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
-    {
-        opening.first = Seat::Zero;
-    }
-    let (mode, rematch_of) = (opening.mode, opening.rematch_of);
-    let (referee, created) = Referee::open(id, opening, now);
-    let created = [created];
-    let new = NewMatch {
-        id,
-        mode,
-        players: people,
-        rematch_of,
-        head: &record::encode(&created),
-        owner: node.id,
-        wake: Running::wake_of(&referee),
-        now,
-    };
-    let hold = transaction.add_match(&new).await?;
-    let mut counted = true;
-    for entry in entries {
-        counted &= transaction.add_entry(entry, id).await?;
-    }
-    let lapsed = lobby::take_up(&mut transaction, &mut standings, Doing::Match(id)).await?;
+/// Either seat, by the toss of a coin.
+pub fn toss() -> Seat {
+    if rand::random() { Seat::Zero } else { Seat::One }
+}
 
-    // The actor exists before anyone can know of the match. If the commit's answer is lost, it looks for itself.
-    let handover = node.matches.open_new(node, id);
-    transaction.commit().await?;
-    let players: Vec<_> = standings.iter().map(|standing| standing.player.clone()).collect();
-    lobby::announce(node, &standings, &lapsed);
-    node.bus.publish_records(id, people, &created, &players);
-    tracing::debug!(match_id = %id, ?people, %mode, "match created");
-    // It fails only if the node is stopping, and then the match is adopted.
-    let _ = handover.send(Box::new(Running::new(node, referee, hold, &created)));
-    Ok(Started { id, counted })
+impl Matches {
+    /// Creates the match, makes it its players' activity in place of their seeks, commits, and announces it.
+    /// The caller has checked that they may play.
+    pub async fn start(
+        self: &Arc<Self>,
+        players: LockedPlayers,
+        mut setup: Setup,
+        entries: &[Entry],
+    ) -> Result<Started> {
+        let LockedPlayers { mut transaction, mut states } = players;
+        let people = setup.people();
+        if let [Some(player), None] = people
+            && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
+        {
+            setup.first = Seat::Zero;
+        }
+        let id = MatchId::random();
+        let now = self.clock.now();
+        let (referee, created) = Referee::open(id, setup, now);
+        let created = [created];
+        let head = record::encode(&created).map_err(|error| {
+            tracing::error!(%error, "a match was not created");
+            Refusal::Recovering
+        })?;
+        let new =
+            NewMatch { id, setup: referee.setup(), head: &head, owner: self.node, wakeup: wakeup_of(&referee), now };
+        let ownership = new.ownership();
+        let lapsed = transaction.add_match(&new, &mut states).await?;
+        let mut counted = true;
+        for entry in entries {
+            counted &= transaction.add_entry(entry, id).await?;
+        }
+
+        // The actor exists before anyone can know of the match. If the commit's answer is lost, it looks for itself.
+        let (handover, state) = oneshot::channel();
+        self.open(id, Start::New(state));
+        transaction.commit().await?;
+        states.iter().for_each(|state| announce_activity(&self.bus, state));
+        announce_lapsed(&self.bus, &lapsed);
+        let players: Vec<_> = states.into_iter().map(|state| state.player).collect();
+        announce_records(&self.bus, id, people, &created, &players);
+        tracing::debug!(match_id = %id, ?people, mode = %referee.setup().mode, "match created");
+        // It fails only if the node is stopping, and then the match is adopted.
+        let _ = handover.send(LiveMatch::new(self, referee, ownership, &created));
+        Ok(Started { id, counted })
+    }
 }

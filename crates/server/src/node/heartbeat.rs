@@ -1,13 +1,14 @@
 //! Renews the node's lease, watches the others', and decides when there is an outage.
 
-use deepsix_store::Line;
+use deepsix_store::{DedicatedConnection, Lease, Renewal};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Node, health::Pulse, peers::Peers};
+use super::{Node, peers::Peers};
+use crate::base::health::GoodBeat;
 
-struct Heart<'a> {
+struct Heartbeat<'a> {
     node: &'a Node,
-    line: Line,
+    connection: DedicatedConnection,
     peers: Peers,
     last_good: Instant,
     revision: Option<i64>,
@@ -16,10 +17,10 @@ struct Heart<'a> {
 
 /// Returns why the node must stop.
 pub async fn run(node: &Node) -> String {
-    let timing = &node.app.settings.timing;
-    let mut heart = Heart {
+    let timing = &node.process.settings.timing;
+    let mut heartbeat = Heartbeat {
         node,
-        line: node.store.line(),
+        connection: node.store.dedicated(),
         peers: Peers::default(),
         last_good: Instant::now(),
         revision: None,
@@ -27,16 +28,16 @@ pub async fn run(node: &Node) -> String {
     };
     let mut last_failure = None;
     loop {
-        let give_up_at = heart.last_good + timing.outage.0;
+        let give_up_at = heartbeat.last_good + timing.outage.0;
         if Instant::now() >= give_up_at {
             return last_failure.unwrap_or_else(|| "this process was frozen or starved".into());
         }
-        match timeout_at(give_up_at, heart.beat()).await {
+        match timeout_at(give_up_at, heartbeat.beat()).await {
             Ok(Ok(true)) => last_failure = None,
             Ok(Ok(false)) => return "its lease was taken".into(),
             Ok(Err(cause)) => {
                 node.health.note_trouble();
-                heart.peers.forget();
+                heartbeat.peers.forget();
                 last_failure = Some(cause);
                 tokio::time::sleep(timing.heartbeat.0.min(std::time::Duration::from_millis(200))).await;
                 continue;
@@ -47,13 +48,15 @@ pub async fn run(node: &Node) -> String {
     }
 }
 
-impl Heart<'_> {
+impl Heartbeat<'_> {
     /// False if the lease has been lost.
     async fn beat(&mut self) -> Result<bool, String> {
-        let (node, health, timing) = (self.node, &self.node.health, &self.node.app.settings.timing);
+        let node = self.node;
+        let health = &node.health;
+        let timing = &node.process.settings.timing;
         let beat = health.begin_beat();
         // NATS comes first: a node cut off from it stops renewing, and so the others learn of its trouble.
-        if let Some(nats) = &node.bus.nats {
+        if let Some(nats) = &node.services.bus.nats {
             if !nats.round_trip().await {
                 return Err("NATS does not answer".into());
             }
@@ -62,9 +65,12 @@ impl Heart<'_> {
                 health.note_trouble();
             }
         }
-        let (mut leases, revision) =
-            self.line.beat(node.id, health.own_troubles() as i64).await.map_err(|error| error.to_string())?;
-        let Some(place) = leases.iter().position(|lease| lease.id == node.id) else {
+        let Renewal { mut leases, revision } = self
+            .connection
+            .renew_lease(node.id, health.own_troubles() as i64)
+            .await
+            .map_err(|error| error.to_string())?;
+        let Some(place) = leases.iter().position(|lease| lease.node == node.id) else {
             return Ok(false);
         };
         let worrying = timing.outage.0 / 2;
@@ -90,13 +96,13 @@ impl Heart<'_> {
         if self.revision.replace(revision).is_some_and(|before| before != revision) {
             health.revised.notify_one();
         }
-        health.finish_beat(Pulse { beat, all_renewed_after: self.peers.all_renewed_after() }, place, nodes);
+        health.finish_beat(GoodBeat { beat, all_renewed_after: self.peers.all_renewed_after() }, place, nodes);
         Ok(true)
     }
 
-    async fn end_lease(&self, lease: &deepsix_store::Node) -> deepsix_store::Result<()> {
-        if self.node.store.write().await?.remove_node(lease.id, Some(lease.beat)).await? {
-            tracing::warn!(node = %lease.id, "another node's lease has lapsed");
+    async fn end_lease(&self, lease: &Lease) -> deepsix_store::Result<()> {
+        if self.node.store.write().await?.remove_lease(lease.node, Some(lease.beat)).await? {
+            tracing::warn!(node = %lease.node, "another node's lease has lapsed");
             self.node.health.node_left.notify_one();
         }
         Ok(())

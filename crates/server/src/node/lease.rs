@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::peers::Peers;
 
 /// This process's claim on the store.
-pub struct Lease {
+pub struct LeaseHolder {
     store: Store,
     lone: bool,
     /// How long a rival's lease must stand still. It is zero where a file lock has proved that there is no rival.
@@ -18,9 +18,9 @@ pub struct Lease {
     rivals: Peers,
 }
 
-impl Lease {
-    pub fn new(store: Store, lone: bool, term: Duration) -> Lease {
-        Lease { store, lone, term, id: NodeId(Uuid::new_v4()), previous: None, rivals: Peers::default() }
+impl LeaseHolder {
+    pub fn new(store: Store, lone: bool, term: Duration) -> LeaseHolder {
+        LeaseHolder { store, lone, term, id: NodeId(Uuid::new_v4()), previous: None, rivals: Peers::default() }
     }
 
     /// Takes the lease under a fresh id. `None` while a server that this one can't work beside holds one.
@@ -34,20 +34,20 @@ impl Lease {
 
     async fn take_unless_rivalled(&mut self) -> Result<bool> {
         let mut transaction = self.store.begin().await?;
-        let nodes = transaction.lock_nodes().await?;
-        self.rivals.observe(&nodes, 0);
-        for node in &nodes {
+        let leases = transaction.lock_leases().await?;
+        self.rivals.observe(&leases, 0);
+        for lease in &leases {
             // The new id is there already if an earlier try committed and its answer was lost.
-            if node.id == self.id || Some(node.id) == self.previous {
-                transaction.remove_node(node.id, None).await?;
-            } else if (self.lone || node.lone)
-                && !(self.rivals.stillness(node) >= self.term
-                    && transaction.remove_node(node.id, Some(node.beat)).await?)
+            if lease.node == self.id || Some(lease.node) == self.previous {
+                transaction.remove_lease(lease.node, None).await?;
+            } else if (self.lone || lease.lone)
+                && !(self.rivals.stillness(lease) >= self.term
+                    && transaction.remove_lease(lease.node, Some(lease.beat)).await?)
             {
                 return Ok(false);
             }
         }
-        transaction.add_node(self.id, self.lone).await?;
+        transaction.add_lease(self.id, self.lone).await?;
         transaction.commit().await.map(|()| true)
     }
 
@@ -55,7 +55,7 @@ impl Lease {
     pub async fn release(&self) -> Result<()> {
         let mut connection = self.store.write().await?;
         for id in self.previous.into_iter().chain([self.id]) {
-            connection.remove_node(id, None).await?;
+            connection.remove_lease(id, None).await?;
         }
         Ok(())
     }

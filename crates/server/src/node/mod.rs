@@ -1,92 +1,142 @@
-//! One spell of service, from taking a lease to an outage or a shutdown.
+//! One spell of service, from taking a lease to an outage or a shutdown: its parts, wired together, and its jobs.
 //!
 //! Recovery has no path of its own: the node is dropped whole, and a new one starts as after a restart.
 
-mod adoption;
-mod health;
 mod heartbeat;
 mod lease;
+mod pairing;
 mod peers;
+mod process;
 mod reconcile;
 mod retention;
+mod server;
 mod upkeep;
 
 use std::sync::Arc;
 
-use deepsix_protocol::UnixMs;
 use deepsix_store::{NodeId, Store};
-use health::Health;
-pub use lease::Lease;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use process::Process;
+pub use server::{Server, StartError};
 
 use crate::{
-    app::App,
+    accounts::{AccountSettings, Accounts, Profiles},
+    api::Services,
+    base::{Result, Tasks, health::Health},
     bus::{Bus, Hub, Nats},
-    lobby::waves,
-    matches::{journal::Journal, registry::Registry},
+    contests::Contests,
+    lobby::{Layouts, Lobby, LobbySettings},
+    matches::{Journal, Matches, Phrases, Registry},
+    moderation::Moderation,
 };
 
-pub struct Node {
-    pub id: NodeId,
-    pub app: Arc<App>,
-    pub store: Store,
-    pub bus: Bus,
-    pub journal: Journal,
-    pub matches: Registry,
-    pub health: Health,
-    /// Cancelled when this spell ends.
-    pub stop: CancellationToken,
-    pub tasks: TaskTracker,
+struct Node {
+    id: NodeId,
+    process: Arc<Process>,
+    store: Store,
+    health: Arc<Health>,
+    services: Arc<Services>,
 }
 
 impl Node {
     /// A node whose lease has just been taken.
-    pub fn new(id: NodeId, app: Arc<App>, store: Store, nats: Option<Arc<Nats>>) -> Arc<Node> {
-        let (journal, writing) = Journal::new(store.line(), &app.settings);
-        let (hub, serving_spectators) = Hub::new(app.settings.limits.spectator_queue.get() as usize);
-        let node = Arc::new(Node {
-            id,
-            bus: Bus { hub, nats },
-            journal,
-            matches: Registry::new(&app.settings.limits),
-            health: Health::new(store.clone()),
-            stop: CancellationToken::new(),
-            tasks: TaskTracker::new(),
-            store,
-            app,
-        });
-        node.spawn(writing);
-        node.spawn(serving_spectators);
-        node
-    }
-
-    pub fn now(&self) -> UnixMs {
-        self.app.clock.now()
-    }
-
-    /// Runs `task` until it finishes or this spell ends.
-    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tasks.spawn(self.stop.clone().run_until_cancelled_owned(Box::pin(task)));
+    fn new(id: NodeId, process: Arc<Process>, store: Store, nats: Option<Arc<Nats>>) -> Arc<Node> {
+        let health = Arc::new(Health::new(store.clone()));
+        let services = Arc::new(wire_up(id, &process, &store, &health, nats));
+        Arc::new(Node { id, process, store, health, services })
     }
 
     /// Picks up what earlier nodes left, calls `ready`, and serves. Returns why it can't go on.
-    pub async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
+    async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
+        let Services { matches, lobby, contests, tasks, .. } = &*self.services;
+        let Process { settings, clock, .. } = &*self.process;
         let starting = async {
-            if let Some(nats) = &self.bus.nats {
-                nats.take_orders(self).await?;
-            }
-            waves::drop_stranded_tickets(self).await?;
-            adoption::adopt_at_start(self).await?;
-            self.spawn(waves::run(Arc::clone(self)));
-            self.spawn(upkeep::run(Arc::clone(self)));
-            self.spawn(reconcile::run(Arc::clone(self)));
-            self.spawn(retention::run(Arc::clone(self)));
+            matches.accept_forwarded_commands().await?;
+            lobby.drop_stranded_tickets().await?;
+            matches.adopt_at_start().await?;
+            tasks.spawn(pairing::run(
+                lobby.clone(),
+                contests.clone(),
+                Arc::clone(&self.health),
+                settings.timing.pairing,
+            ));
+            tasks.spawn(upkeep::run(Arc::clone(self)));
+            tasks.spawn(reconcile::run(Arc::clone(self)));
+            tasks.spawn(retention::run(self.store.clone(), clock.clone(), settings.retention.clone()));
             ready();
-            std::future::pending::<crate::Result<()>>().await
+            std::future::pending::<Result<()>>().await
         };
         tokio::select! {
             cause = heartbeat::run(self) => cause,
             Err(fault) = starting => fault.message,
         }
+    }
+}
+
+/// Builds each part from those below it, and starts the tasks that they rely on.
+fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, nats: Option<Arc<Nats>>) -> Services {
+    let Process { settings, policy, clock, rates, passwords, .. } = process;
+    let limits = &settings.limits;
+    let tasks = Tasks::default();
+
+    let (hub, serving_spectators) = Hub::new(limits.spectator_queue.get() as usize);
+    tasks.spawn(serving_spectators);
+    let bus = Bus::new(hub, nats);
+
+    let (journal, writing) = Journal::new(store.dedicated(), settings);
+    tasks.spawn(writing);
+    let matches = Arc::new(Matches::new(
+        id,
+        store.clone(),
+        bus.clone(),
+        clock.clone(),
+        Arc::clone(health),
+        tasks.clone(),
+        journal,
+        Registry::new(settings),
+        process.layout_workers.clone(),
+        process.computer_workers.clone(),
+    ));
+
+    let accounts = Accounts::new(
+        store.clone(),
+        bus.clone(),
+        clock.clone(),
+        passwords.clone(),
+        rates.accounts.clone(),
+        AccountSettings {
+            token_lifetime: settings.retention.tokens,
+            tokens_per_player: limits.tokens_per_player,
+            blocks_per_player: limits.blocks_per_player,
+        },
+    );
+
+    let layouts = Layouts::new(process.layout_workers.clone(), rates.layouts.clone());
+    let lobby = Lobby::new(
+        store.clone(),
+        bus.clone(),
+        clock.clone(),
+        Arc::clone(&matches),
+        layouts.clone(),
+        rates.code_guesses.clone(),
+        LobbySettings {
+            tickets_per_wave: limits.tickets_per_wave,
+            pairs_per_wave: limits.pairs_per_wave,
+            leaving: policy.leaving,
+            rated_meetings: policy.rated_meetings,
+        },
+    );
+
+    let modes = Arc::clone(&process.modes);
+    Services {
+        profiles: Profiles::new(store.clone(), clock.clone()),
+        phrases: Phrases::new(store.clone(), bus.clone(), rates.phrases.clone()),
+        contests: Contests::new(store.clone(), clock.clone(), lobby.clone(), modes, policy.weekly_points_per_address),
+        moderation: Moderation::new(store.clone(), clock.clone(), passwords.clone()),
+        accounts,
+        layouts,
+        lobby,
+        matches,
+        bus,
+        tasks,
     }
 }

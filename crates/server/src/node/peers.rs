@@ -5,7 +5,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use deepsix_store::{Node, NodeId};
+use deepsix_store::{Lease, NodeId};
 use tokio::time::Instant;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Peers {
 
 #[derive(Clone, Copy)]
 struct Peer {
-    lease: Node,
+    lease: Lease,
     still_since: Instant,
     /// The last look that came before a renewal.
     renewed_after: u64,
@@ -31,21 +31,23 @@ pub(super) struct News {
 
 impl Peers {
     /// Takes in the leases as just read. `look` numbers the reads.
-    pub fn observe(&mut self, leases: &[Node], look: u64) -> News {
-        let (mut earlier, mut troubled) = (std::mem::take(&mut self.seen), false);
+    pub fn observe(&mut self, leases: &[Lease], look: u64) -> News {
+        let mut earlier = std::mem::take(&mut self.seen);
+        let mut troubled = false;
         let renewed_after = std::mem::replace(&mut self.last_look, look);
         for &lease in leases {
-            let before = earlier.remove(&lease.id);
+            let before = earlier.remove(&lease.node);
             troubled |= before.is_some_and(|before| before.lease.troubles != lease.troubles);
             let unchanged = before.filter(|before| before.lease == lease);
-            self.seen.insert(lease.id, unchanged.unwrap_or(Peer { lease, still_since: Instant::now(), renewed_after }));
+            self.seen
+                .insert(lease.node, unchanged.unwrap_or(Peer { lease, still_since: Instant::now(), renewed_after }));
         }
         News { left: !earlier.is_empty(), troubled }
     }
 
     /// How long the lease has been seen to stand still.
-    pub fn stillness(&self, lease: &Node) -> Duration {
-        self.seen.get(&lease.id).map_or(Duration::ZERO, |peer| peer.still_since.elapsed())
+    pub fn stillness(&self, lease: &Lease) -> Duration {
+        self.seen.get(&lease.node).map_or(Duration::ZERO, |peer| peer.still_since.elapsed())
     }
 
     /// The latest look since which every lease has been renewed.
@@ -65,8 +67,8 @@ mod tests {
 
     use super::*;
 
-    fn lease(id: u128, beat: i64, troubles: i64) -> Node {
-        Node { id: NodeId(Uuid::from_u128(id)), lone: false, beat, troubles }
+    fn lease(id: u128, beat: i64, troubles: i64) -> Lease {
+        Lease { node: NodeId(Uuid::from_u128(id)), lone: false, beat, troubles }
     }
 
     #[test]

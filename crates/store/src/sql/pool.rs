@@ -7,14 +7,14 @@ use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleErro
 use sqlx::{ConnectOptions, Connection as _, Executor, PgConnection, postgres::PgConnectOptions};
 use tokio::{runtime::Handle, time::timeout};
 
-use super::{Patience, deferred::Deferred};
+use super::QueryTimeout;
 
 /// A connection that has been idle for longer is pinged before it is lent.
 const TRUSTED_FOR: Duration = Duration::from_millis(1500);
 /// A backend's caches only grow, and its host's name may have moved.
 const LIFETIME: Duration = Duration::from_secs(30 * 60);
 /// For a ping or a rollback, whose failure costs only the connection.
-const CHORE_PATIENCE: Duration = Duration::from_secs(2);
+const CLEANUP_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Plans are cached. One made while a table was empty would go on scanning it once it is full.
 const SETTINGS: &str = "SELECT set_config('statement_timeout', $1, false), set_config('lock_timeout', $2, false),
@@ -22,26 +22,26 @@ const SETTINGS: &str = "SELECT set_config('statement_timeout', $1, false), set_c
     set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
     set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
 /// A batch must probe the index once for each match, in order, and never be planned again.
-const LINE_SETTINGS: &str =
+const DEDICATED_SETTINGS: &str =
     "SET enable_hashjoin = off; SET enable_mergejoin = off; SET plan_cache_mode = force_generic_plan";
 
 #[derive(Clone)]
-struct Opener {
+struct Connector {
     options: PgConnectOptions,
-    patience: Patience,
-    for_a_line: bool,
+    timeout: QueryTimeout,
+    is_dedicated: bool,
 }
 
-impl managed::Manager for Opener {
+impl managed::Manager for Connector {
     type Type = PgConnection;
     type Error = sqlx::Error;
 
     async fn create(&self) -> sqlx::Result<PgConnection> {
         let mut connection = self.options.connect().await?;
-        let milliseconds = |share: u32| (self.patience.limit / share).as_millis().min(i32::MAX as u128).to_string();
+        let milliseconds = |share: u32| (self.timeout.limit / share).as_millis().min(i32::MAX as u128).to_string();
         sqlx::query(SETTINGS).bind(milliseconds(1)).bind(milliseconds(2)).execute(&mut connection).await?;
-        if self.for_a_line {
-            connection.execute(LINE_SETTINGS).await?;
+        if self.is_dedicated {
+            connection.execute(DEDICATED_SETTINGS).await?;
         }
         Ok(connection)
     }
@@ -51,9 +51,9 @@ impl managed::Manager for Opener {
             return Err(RecycleError::message("it is too old"));
         }
         if metrics.last_used() > TRUSTED_FOR {
-            timeout(CHORE_PATIENCE, connection.ping()).await.map_err(|_| {
+            timeout(CLEANUP_TIMEOUT, connection.ping()).await.map_err(|_| {
                 // The caller will get another connection and see no error, but the wait may have eaten into a turn.
-                self.patience.note_unanswered();
+                self.timeout.note_unanswered();
                 sqlx::Error::PoolTimedOut
             })??;
         }
@@ -62,31 +62,28 @@ impl managed::Manager for Opener {
 }
 
 #[derive(Clone)]
-pub(crate) struct Pool(managed::Pool<Opener>);
+pub(crate) struct Pool(managed::Pool<Connector>);
 
 impl Pool {
-    pub fn new(options: PgConnectOptions, size: u32, patience: Patience) -> Pool {
-        Pool::of(Opener { options, patience, for_a_line: false }, size as usize)
+    pub fn new(options: PgConnectOptions, size: u32, timeout: QueryTimeout) -> Pool {
+        Pool::of(Connector { options, timeout, is_dedicated: false }, size as usize)
     }
 
     /// A pool of one more connection to the same database.
-    pub fn line(&self) -> Pool {
-        Pool::of(Opener { for_a_line: true, ..self.0.manager().clone() }, 1)
+    pub fn dedicated(&self) -> Pool {
+        Pool::of(Connector { is_dedicated: true, ..self.0.manager().clone() }, 1)
     }
 
-    fn of(opener: Opener, size: usize) -> Pool {
-        let pool = managed::Pool::builder(opener).max_size(size).queue_mode(QueueMode::Lifo).build();
+    fn of(connector: Connector, size: usize) -> Pool {
+        let pool = managed::Pool::builder(connector).max_size(size).queue_mode(QueueMode::Lifo).build();
         Pool(pool.expect("only a pool with time-outs can fail to build"))
     }
 
-    pub async fn lend(&self) -> sqlx::Result<Lent> {
+    pub async fn acquire(&self) -> sqlx::Result<PooledConnection> {
         match self.0.get().await {
-            Ok(connection) => Ok(Lent {
-                connection: Some(connection),
-                in_doubt: false,
-                in_transaction: false,
-                deferred: Deferred::default(),
-            }),
+            Ok(connection) => {
+                Ok(PooledConnection { connection: Some(connection), in_doubt: false, in_transaction: false })
+            }
             Err(PoolError::Backend(error)) => Err(error),
             Err(_) => Err(sqlx::Error::PoolClosed),
         }
@@ -103,27 +100,27 @@ impl Pool {
 }
 
 /// Goes back to its pool only with no statement in flight and no transaction open.
-pub(crate) struct Lent {
-    connection: Option<Object<Opener>>,
+pub(crate) struct PooledConnection {
+    connection: Option<Object<Connector>>,
     in_doubt: bool,
     in_transaction: bool,
-    pub deferred: Deferred,
 }
 
-impl Lent {
-    /// Puts the connection in doubt until [`answered`](Self::answered).
+impl PooledConnection {
+    /// Puts the connection in doubt until [`mark_answered`](Self::mark_answered).
     pub fn raw(&mut self) -> &mut PgConnection {
         self.in_doubt = true;
         self.connection.as_mut().expect("it is taken only on drop")
     }
 
-    pub fn answered(&mut self) {
+    pub fn mark_answered(&mut self) {
         self.in_doubt = false;
     }
 
-    pub async fn begin(mut self) -> sqlx::Result<Lent> {
+    pub async fn begin(mut self) -> sqlx::Result<PooledConnection> {
         self.raw().execute("BEGIN").await?;
-        (self.in_doubt, self.in_transaction) = (false, true);
+        self.in_doubt = false;
+        self.in_transaction = true;
         Ok(self)
     }
 
@@ -133,12 +130,13 @@ impl Lent {
 
     async fn end(mut self, how: &'static str) -> sqlx::Result<()> {
         self.raw().execute(how).await?;
-        (self.in_doubt, self.in_transaction) = (false, false);
+        self.in_doubt = false;
+        self.in_transaction = false;
         Ok(())
     }
 }
 
-impl Drop for Lent {
+impl Drop for PooledConnection {
     fn drop(&mut self) {
         if !self.in_doubt && !self.in_transaction {
             return;
@@ -146,9 +144,8 @@ impl Drop for Lent {
         let connection = self.connection.take();
         match Handle::try_current() {
             Ok(runtime) if !self.in_doubt => {
-                let abandoned =
-                    Lent { connection, in_doubt: true, in_transaction: true, deferred: Deferred::default() };
-                runtime.spawn(async { timeout(CHORE_PATIENCE, abandoned.end("ROLLBACK")).await });
+                let abandoned = PooledConnection { connection, in_doubt: true, in_transaction: true };
+                runtime.spawn(async { timeout(CLEANUP_TIMEOUT, abandoned.end("ROLLBACK")).await });
             }
             _ => drop(connection.map(Object::take)),
         }

@@ -7,65 +7,71 @@ use uuid::Uuid;
 use super::Time;
 use crate::{Error, NodeId, Result};
 
-/// A result row of either driver, read from left to right.
-pub(crate) struct Row {
-    columns: Columns,
-    index: usize,
-}
-
-enum Columns {
+/// A result row of either driver, read by its columns' names.
+pub(crate) enum Row {
     Postgres(PgRow),
     Sqlite(SqliteRow),
 }
 
+pub(crate) trait FromRow: Sized {
+    fn from_row(row: &Row) -> Result<Self>;
+}
+
+impl FromRow for () {
+    fn from_row(_: &Row) -> Result<()> {
+        Ok(())
+    }
+}
+
 impl From<PgRow> for Row {
     fn from(row: PgRow) -> Row {
-        Row { columns: Columns::Postgres(row), index: 0 }
+        Row::Postgres(row)
     }
 }
 
 impl From<SqliteRow> for Row {
     fn from(row: SqliteRow) -> Row {
-        Row { columns: Columns::Sqlite(row), index: 0 }
+        Row::Sqlite(row)
     }
 }
 
 impl Row {
-    pub fn next<T: Column>(&mut self) -> Result<T> {
-        let value = T::read(self);
-        self.index += 1;
-        value
+    pub fn get<T: Column>(&self, name: &str) -> Result<T> {
+        T::read(self, name)
     }
 
-    pub fn next_time(&mut self) -> Result<UnixMs> {
-        Ok(self.next::<Time>()?.0)
+    pub fn time(&self, name: &str) -> Result<UnixMs> {
+        Ok(self.get::<Time>(name)?.0)
     }
 
-    pub fn next_optional_time(&mut self) -> Result<Option<UnixMs>> {
-        Ok(self.next::<Option<Time>>()?.map(|time| time.0))
+    pub fn is_null(&self, name: &str) -> Result<bool> {
+        Ok(match self {
+            Row::Postgres(row) => row.try_get_raw(name)?.is_null(),
+            Row::Sqlite(row) => row.try_get_raw(name)?.is_null(),
+        })
     }
 
-    fn native<T>(&self) -> Result<T>
+    fn native<T>(&self, name: &str) -> Result<T>
     where
         T: for<'r> Decode<'r, Postgres> + Type<Postgres> + for<'r> Decode<'r, Sqlite> + Type<Sqlite>,
     {
-        Ok(match &self.columns {
-            Columns::Postgres(row) => row.try_get(self.index)?,
-            Columns::Sqlite(row) => row.try_get(self.index)?,
+        Ok(match self {
+            Row::Postgres(row) => row.try_get(name)?,
+            Row::Sqlite(row) => row.try_get(name)?,
         })
     }
 }
 
 pub(crate) trait Column: Sized {
-    fn read(row: &Row) -> Result<Self>;
+    fn read(row: &Row, name: &str) -> Result<Self>;
 }
 
 macro_rules! columns {
     ($($type:ty: $native:ty => $convert:expr,)*) => {$(
         impl Column for $type {
-            fn read(row: &Row) -> Result<Self> {
-                let converted: Option<Self> = Some(row.native::<$native>()?).and_then($convert);
-                converted.ok_or_else(|| Error::Corrupt(concat!("not a ", stringify!($type)).into()))
+            fn read(row: &Row, name: &str) -> Result<Self> {
+                let converted: Option<Self> = Some(row.native::<$native>(name)?).and_then($convert);
+                converted.ok_or_else(|| Error::Corrupt(format!("`{name}` is not a {}", stringify!($type))))
             }
         }
     )*};
@@ -87,20 +93,16 @@ columns! {
 }
 
 impl Column for Time {
-    fn read(row: &Row) -> Result<Time> {
-        Ok(Time(match row.columns {
-            Columns::Postgres(_) => row.native::<DateTime<Utc>>()?.timestamp_millis(),
-            Columns::Sqlite(_) => row.native()?,
+    fn read(row: &Row, name: &str) -> Result<Time> {
+        Ok(Time(match row {
+            Row::Postgres(_) => row.native::<DateTime<Utc>>(name)?.timestamp_millis(),
+            Row::Sqlite(_) => row.native(name)?,
         }))
     }
 }
 
 impl<T: Column> Column for Option<T> {
-    fn read(row: &Row) -> Result<Option<T>> {
-        let is_null = match &row.columns {
-            Columns::Postgres(columns) => columns.try_get_raw(row.index)?.is_null(),
-            Columns::Sqlite(columns) => columns.try_get_raw(row.index)?.is_null(),
-        };
-        if is_null { Ok(None) } else { T::read(row).map(Some) }
+    fn read(row: &Row, name: &str) -> Result<Option<T>> {
+        if row.is_null(name)? { Ok(None) } else { T::read(row, name).map(Some) }
     }
 }

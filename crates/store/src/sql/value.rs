@@ -4,7 +4,7 @@ use deepsix_rules::Seat;
 use sqlx::{Arguments, Sqlite, postgres::PgArguments, sqlite::SqliteArguments};
 use uuid::Uuid;
 
-use crate::NodeId;
+use crate::{NodeId, TokenHash};
 
 type SqliteQuery<'q> = sqlx::query::Query<'q, Sqlite, SqliteArguments>;
 
@@ -21,6 +21,7 @@ impl Time {
 }
 
 /// A statement's argument. Postgres needs a type even for NULL.
+#[derive(Clone)]
 pub(crate) enum Value<'a> {
     Integer(Option<i64>),
     Real(Option<f64>),
@@ -29,9 +30,9 @@ pub(crate) enum Value<'a> {
     Bytes(Option<&'a [u8]>),
     Id(Option<Uuid>),
     Time(Option<Time>),
-    /// For `= ANY($1)`.
+    /// For [`Dialect::in_list`](super::Dialect::in_list).
     Ids(Vec<Uuid>),
-    /// For `= ANY($1)`.
+    /// For [`Dialect::in_list`](super::Dialect::in_list).
     Hashes(Vec<&'a [u8]>),
 }
 
@@ -71,13 +72,25 @@ values! {
     Time => Time by Into::into,
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    pub fn players(ids: &[PlayerId]) -> Self {
+        Value::Ids(ids.iter().map(|id| id.0).collect())
+    }
+
+    pub fn matches(ids: &[MatchId]) -> Self {
+        Value::Ids(ids.iter().map(|id| id.0).collect())
+    }
+
+    pub fn hashes(hashes: &'a [TokenHash]) -> Self {
+        Value::Hashes(hashes.iter().map(|hash| &hash[..]).collect())
+    }
+
     pub fn for_postgres(values: &[Self]) -> sqlx::Result<PgArguments> {
         let mut arguments = PgArguments::default();
         values.iter().try_for_each(|value| value.add_to(&mut arguments)).map(|()| arguments)
     }
 
-    pub fn add_to(&self, arguments: &mut PgArguments) -> sqlx::Result<()> {
+    fn add_to(&self, arguments: &mut PgArguments) -> sqlx::Result<()> {
         match self {
             Value::Integer(value) => arguments.add(value),
             Value::Real(value) => arguments.add(value),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use deepsix_protocol::Replay;
+use deepsix_referee::ratings::{newcomer, rate};
 use deepsix_rules::Seat;
-use deepsix_server::pure::{newcomer, rate};
 use serde_json::Value;
 use sqlx::{Connection, PgConnection};
 
@@ -132,7 +132,10 @@ async fn ratings_follow_from_results(database: &mut PgConnection, stored: &Store
 
 async fn nothing_is_left_over(database: &mut PgConnection) {
     for (what, sql) in [
-        ("busy players", "SELECT count(*) FROM activities WHERE match_id IS NOT NULL OR queue IS NOT NULL"),
+        (
+            "busy players",
+            "SELECT (SELECT count(*) FROM participants) + (SELECT count(*) FROM seeks WHERE kind = 'ticket')",
+        ),
         ("live matches", "SELECT (SELECT count(*) FROM live_matches) + (SELECT count(*) FROM events)"),
         (
             "results missing from histories, or in them twice",

@@ -1,0 +1,76 @@
+use axum::{Extension, Json, http::StatusCode};
+use deepsix_protocol::http::{Credentials, Deletion, Me, PasswordChange, Registration, Session};
+
+use super::{
+    extract::{Body, Part},
+    problem::ApiResult,
+};
+use crate::{
+    accounts::{Accounts, Caller},
+    base::limits::Address,
+};
+
+type NewSession = ApiResult<(StatusCode, Json<Session>)>;
+
+/// Makes a guest, with a name that no account can take.
+#[utoipa::path(post, path = "/guests", responses((status = 201, description = "The guest and its token", body = Session)))]
+pub async fn add_guest(Part(accounts): Part<Accounts>, Extension(from): Extension<Address>) -> NewSession {
+    Ok((StatusCode::CREATED, Json(accounts.add_guest(from).await?)))
+}
+
+/// Registers an account. With a guest's token, that guest becomes the account.
+#[utoipa::path(post, path = "/accounts", request_body = Registration, security((), ("token" = [])),
+    responses((status = 201, description = "The account and a token", body = Session)))]
+pub async fn register(
+    Part(accounts): Part<Accounts>,
+    Extension(from): Extension<Address>,
+    guest: Option<Caller>,
+    Body(form): Body<Registration>,
+) -> NewSession {
+    Ok((StatusCode::CREATED, Json(accounts.register(from, guest, form).await?)))
+}
+
+/// Signs in.
+#[utoipa::path(post, path = "/tokens", request_body = Credentials, responses((status = 201, description = "A new token", body = Session)))]
+pub async fn sign_in(
+    Part(accounts): Part<Accounts>,
+    Extension(from): Extension<Address>,
+    Body(form): Body<Credentials>,
+) -> NewSession {
+    Ok((StatusCode::CREATED, Json(accounts.sign_in(from, form).await?)))
+}
+
+/// Revokes the caller's token, and closes its sockets.
+#[utoipa::path(delete, path = "/tokens/current", security(("token" = [])), responses((status = 204, description = "Signed out")))]
+pub async fn sign_out(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<StatusCode> {
+    accounts.sign_out(&caller).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The caller, and what they are doing.
+#[utoipa::path(get, path = "/me", security(("token" = [])), responses((status = 200, description = "The caller", body = Me)))]
+pub async fn me(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<Json<Me>> {
+    Ok(Json(accounts.me(&caller).await?))
+}
+
+/// Changes the password, and revokes the caller's other tokens.
+#[utoipa::path(put, path = "/me/password", request_body = PasswordChange, security(("token" = [])), responses((status = 204, description = "Changed")))]
+pub async fn change_password(
+    Part(accounts): Part<Accounts>,
+    caller: Caller,
+    Body(form): Body<PasswordChange>,
+) -> ApiResult<StatusCode> {
+    accounts.change_password(&caller, form).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Deletes the caller. Their matches stay, without the name.
+#[utoipa::path(delete, path = "/me", request_body = Option<Deletion>, security(("token" = [])), responses((status = 204, description = "Deleted")))]
+pub async fn delete_me(
+    Part(accounts): Part<Accounts>,
+    caller: Caller,
+    Body(form): Body<Deletion>,
+) -> ApiResult<StatusCode> {
+    accounts.delete(&caller, form.password).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

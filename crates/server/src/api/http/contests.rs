@@ -1,0 +1,79 @@
+use axum::Json;
+use deepsix_protocol::{
+    PlayerId, UnixMs,
+    http::{Campaign, Daily, Leaderboard, WeeklyEvents, WeeklyStandings},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    extract::{Part, Path, Query},
+    paging::PageQuery,
+    problem::ApiResult,
+};
+use crate::{
+    accounts::Caller,
+    base::paging::Page,
+    contests::{Contests, LadderChoice},
+};
+
+/// The campaign's stages, with the caller's progress.
+#[utoipa::path(get, path = "/campaign", security((), ("token" = [])), responses((status = 200, description = "The stages", body = Campaign)))]
+pub async fn campaign(Part(contests): Part<Contests>, caller: Option<Caller>) -> ApiResult<Json<Campaign>> {
+    Ok(Json(contests.campaign(caller.map(|caller| caller.id())).await?))
+}
+
+/// Today's Daily Challenge, with the caller's attempt and streak.
+#[utoipa::path(get, path = "/daily", params(PageQuery), security((), ("token" = [])),
+    responses((status = 200, description = "The challenge and a page of its winners", body = Daily)))]
+pub async fn daily(
+    Part(contests): Part<Contests>,
+    caller: Option<Caller>,
+    page: Page<(u32, (u32, UnixMs, PlayerId))>,
+) -> ApiResult<Json<Daily>> {
+    Ok(Json(contests.daily(caller.map(|caller| caller.id()), page).await?))
+}
+
+/// This week's event, and the past ones that were played.
+#[utoipa::path(get, path = "/events", params(PageQuery), responses((status = 200, description = "A page of events", body = WeeklyEvents)))]
+pub async fn events(Part(contests): Part<Contests>, page: Page<i32>) -> ApiResult<Json<WeeklyEvents>> {
+    Ok(Json(contests.weekly_events(page).await?))
+}
+
+/// A week's standings.
+#[utoipa::path(get, path = "/events/{week}", params(("week" = String, Path, description = "An ISO week", example = "2026-W52"), PageQuery),
+    responses((status = 200, description = "A page of the standings", body = WeeklyStandings)))]
+pub async fn event(
+    Part(contests): Part<Contests>,
+    Path(week): Path<String>,
+    page: Page<u32>,
+) -> ApiResult<Json<WeeklyStandings>> {
+    Ok(Json(contests.weekly_standings(&week, page).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LadderQuery {
+    /// Includes provisional ratings.
+    provisional: Option<bool>,
+    /// Gives the bot accounts' ladder instead.
+    bots: Option<bool>,
+}
+
+/// A ranked rule set's best players.
+#[utoipa::path(get, path = "/leaderboards/{ruleset}",
+    params(("ruleset" = String, Path, description = "A ranked rule set", example = "classic"), LadderQuery, PageQuery),
+    responses((status = 200, description = "A page of the leaderboard", body = Leaderboard)))]
+pub async fn leaderboard(
+    Part(contests): Part<Contests>,
+    Path(ruleset): Path<String>,
+    Query(query): Query<LadderQuery>,
+    page: Page<(u32, (f64, PlayerId))>,
+) -> ApiResult<Json<Leaderboard>> {
+    let choice = LadderChoice {
+        ruleset: &ruleset,
+        bots: query.bots == Some(true),
+        with_provisional: query.provisional == Some(true),
+    };
+    Ok(Json(contests.leaderboard(choice, page).await?))
+}

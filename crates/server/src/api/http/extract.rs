@@ -1,0 +1,140 @@
+//! What handlers take. Each fails with the protocol's own error.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRef, FromRequest, FromRequestParts, OptionalFromRequestParts, Request},
+    http::{header, request::Parts},
+};
+use deepsix_protocol::{MAX_MESSAGE_BYTES, parse_body};
+use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use super::{
+    HttpState,
+    problem::{ApiError, ApiResult},
+};
+use crate::{
+    accounts::{Accounts, Caller, Profiles, hash_token},
+    api::Services,
+    base::Refusal,
+    contests::Contests,
+    lobby::{Layouts, Lobby},
+    matches::Matches,
+    moderation::Moderation,
+};
+
+/// How much of an oversized body is read and thrown away, so that its sender gets the answer and not a reset.
+const MOST_BYTES_DISCARDED: usize = 4 << 20;
+
+/// The one part that a handler calls, from the node that is serving now.
+pub struct Part<T>(pub T);
+
+macro_rules! parts {
+    ($($field:ident: $type:ty),*) => {$(
+        impl FromRef<Services> for $type {
+            fn from_ref(services: &Services) -> $type {
+                services.$field.clone()
+            }
+        }
+    )*};
+}
+
+parts! {
+    accounts: Accounts,
+    profiles: Profiles,
+    layouts: Layouts,
+    lobby: Lobby,
+    matches: Arc<Matches>,
+    contests: Contests,
+    moderation: Moderation
+}
+
+impl<T: FromRef<Services>> FromRequestParts<HttpState> for Part<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(_: &mut Parts, state: &HttpState) -> ApiResult<Self> {
+        Ok(Part(T::from_ref(&*state.services_once_started().await?)))
+    }
+}
+
+impl OptionalFromRequestParts<HttpState> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Option<Self>> {
+        let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
+            return Ok(None);
+        };
+        let bearer = value
+            .to_str()
+            .ok()
+            .and_then(|value| value.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let token = hash_token(bearer.ok_or(Refusal::BadToken)?.1.trim());
+        Ok(Some(state.services_once_started().await?.accounts.authenticate(token).await?))
+    }
+}
+
+impl FromRequestParts<HttpState> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
+        Ok(Option::from_request_parts(parts, state).await?.ok_or(Refusal::BadToken)?)
+    }
+}
+
+/// A JSON body, whatever its `Content-Type` says.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<HttpState> for Body<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &HttpState) -> ApiResult<Self> {
+        let mut chunks = request.into_body().into_data_stream();
+        let mut bytes = Vec::new();
+        let mut size = 0;
+        let read = async {
+            while size <= MOST_BYTES_DISCARDED
+                && let Some(chunk) = chunks.next().await
+            {
+                let chunk = chunk.ok()?;
+                size += chunk.len();
+                bytes.extend_from_slice(if size <= MAX_MESSAGE_BYTES { &chunk } else { &[] });
+            }
+            Some(())
+        };
+        match timeout(state.admission.limits.request_timeout.0, read).await {
+            _ if size > MAX_MESSAGE_BYTES => Err(Refusal::BodyTooLarge.into()),
+            Ok(Some(())) => Ok(Body(parse_body(&bytes)?)),
+            _ => Err(Refusal::BodyIncomplete.into()),
+        }
+    }
+}
+
+/// Parts of the path. One that can't be read names nothing.
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<HttpState> for Path<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
+        match <axum::extract::Path<T> as FromRequestParts<HttpState>>::from_request_parts(parts, state).await {
+            Ok(path) => Ok(Path(path.0)),
+            Err(rejection) => Err(Refusal::BadPath(rejection.body_text()).into()),
+        }
+    }
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<HttpState> for Query<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &HttpState) -> ApiResult<Self> {
+        match axum::extract::Query::try_from_uri(&parts.uri) {
+            Ok(query) => Ok(Query(query.0)),
+            Err(rejection) => Err(Refusal::BadQuery(rejection.body_text()).into()),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The HTTP routes, their OpenAPI description, and the page.
+
+mod accounts;
+mod assets;
+mod contests;
+mod extract;
+mod fair_play;
+mod listener;
+mod paging;
+mod play;
+mod players;
+mod problem;
+mod spec;
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Extension, Router,
+    extract::{Request, State, WebSocketUpgrade, ws::rejection::WebSocketUpgradeRejection},
+    http::{HeaderValue, header},
+    middleware::{self, Next},
+    response::Response,
+    routing::get,
+};
+use deepsix_protocol::API_PREFIX;
+use listener::Peer;
+pub use listener::serve;
+use problem::{ApiError, ApiResult};
+pub use spec::openapi;
+use tokio::sync::watch;
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    cors::{Any, CorsLayer},
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{Admission, Availability, Services, socket};
+use crate::base::{Refusal, limits::Address};
+
+#[derive(Clone)]
+struct HttpState {
+    admission: Arc<Admission>,
+    availability: watch::Receiver<Availability>,
+}
+
+fn api() -> OpenApiRouter<HttpState> {
+    let routes = OpenApiRouter::new()
+        .routes(routes!(accounts::add_guest))
+        .routes(routes!(accounts::register))
+        .routes(routes!(accounts::sign_in))
+        .routes(routes!(accounts::sign_out))
+        .routes(routes!(accounts::me, accounts::delete_me))
+        .routes(routes!(accounts::change_password))
+        .routes(routes!(fair_play::blocks))
+        .routes(routes!(fair_play::block, fair_play::unblock))
+        .routes(routes!(fair_play::report))
+        .routes(routes!(play::rulesets))
+        .routes(routes!(play::draw_layout))
+        .routes(routes!(play::room))
+        .routes(routes!(play::replay))
+        .routes(routes!(players::profile))
+        .routes(routes!(players::history))
+        .routes(routes!(players::rating_history))
+        .routes(routes!(contests::leaderboard))
+        .routes(routes!(contests::campaign))
+        .routes(routes!(contests::daily))
+        .routes(routes!(contests::events))
+        .routes(routes!(contests::event))
+        .routes(routes!(spec::routes_schema))
+        .routes(routes!(spec::messages_schema))
+        .route("/ws", get(upgrade));
+    OpenApiRouter::new().nest(API_PREFIX, routes)
+}
+
+fn router(state: HttpState) -> Router {
+    // A wildcard doesn't cover `Authorization`.
+    let cors = CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods(tower_http::cors::AllowMethods::mirror_request())
+        .allow_headers(tower_http::cors::AllowHeaders::mirror_request())
+        .expose_headers([header::RETRY_AFTER])
+        .max_age(Duration::from_secs(3600));
+    Router::from(api())
+        .layer(middleware::from_fn_with_state(state.clone(), admit))
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(readyz))
+        .merge(assets::router())
+        .method_not_allowed_fallback(async || ApiError::from(Refusal::WrongMethod))
+        .layer(CatchPanicLayer::new())
+        .layer(cors)
+        .with_state(state)
+}
+
+/// Finds the client's address, and holds it to its rate.
+async fn admit(
+    State(state): State<HttpState>,
+    Extension(peer): Extension<Arc<Peer>>,
+    mut request: Request,
+    next: Next,
+) -> ApiResult<Response> {
+    let from = Address::of_request(peer.ip, request.headers(), &state.admission.trusted_proxies);
+    state.admission.requests.check(from)?;
+    request.extensions_mut().insert(from);
+    let mut response = next.run(request).await;
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    Ok(response)
+}
+
+async fn readyz(State(state): State<HttpState>) -> ApiResult<&'static str> {
+    state.services().map(|_| "ready\n")
+}
+
+async fn upgrade(
+    State(state): State<HttpState>,
+    Extension(from): Extension<Address>,
+    Extension(peer): Extension<Arc<Peer>>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> ApiResult<Response> {
+    let services = state.services_once_started().await?;
+    let upgrade = upgrade.map_err(|rejection| Refusal::NotAnUpgrade(rejection.to_string()))?;
+    Ok(socket::accept(upgrade, socket::Context { services, admission: state.admission, from }, peer)?)
+}
+
+impl HttpState {
+    fn services(&self) -> ApiResult<Arc<Services>> {
+        match &*self.availability.borrow() {
+            Availability::Up(services) => Ok(Arc::clone(services)),
+            _ => Err(Refusal::NotServing.into()),
+        }
+    }
+
+    /// A request that beats start-up waits for it.
+    async fn services_once_started(&self) -> ApiResult<Arc<Services>> {
+        let mut availability = self.availability.clone();
+        let started = availability.wait_for(|availability| !matches!(availability, Availability::Starting));
+        let _ = tokio::time::timeout(self.admission.start_up_wait, started).await;
+        self.services()
+    }
+}

@@ -1,0 +1,54 @@
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use deepsix_protocol::{ErrorCode, Fault, http::Problem};
+
+use crate::base::metrics::count_error;
+
+pub type ApiResult<T> = Result<T, ApiError>;
+
+/// A fault on its way out as `application/problem+json`.
+pub struct ApiError(pub Fault);
+
+impl<E: Into<Fault>> From<E> for ApiError {
+    fn from(error: E) -> ApiError {
+        ApiError(error.into())
+    }
+}
+
+fn status(code: ErrorCode) -> StatusCode {
+    match code {
+        ErrorCode::Unauthorized | ErrorCode::BadCredentials => StatusCode::UNAUTHORIZED,
+        ErrorCode::Banned => StatusCode::FORBIDDEN,
+        ErrorCode::NotFound => StatusCode::NOT_FOUND,
+        ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        ErrorCode::NameTaken | ErrorCode::AlreadyRegistered | ErrorCode::Busy | ErrorCode::LimitReached => {
+            StatusCode::CONFLICT
+        }
+        ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::BAD_REQUEST,
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let Fault { code, message, retry_after_ms, .. } = self.0;
+        count_error(code);
+        let status = status(code);
+        let problem =
+            Problem::new(status.canonical_reason().unwrap_or_default().into(), status.as_u16(), code, message);
+        let mut response =
+            (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(problem)).into_response();
+        if let Some(wait_ms) = retry_after_ms {
+            response.headers_mut().insert(header::RETRY_AFTER, wait_ms.div_ceil(1000).into());
+        }
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}

@@ -1,0 +1,61 @@
+//! The doors: HTTP and the socket. Each parses, authorises, calls one function of a part, and answers.
+
+mod http;
+mod socket;
+
+use std::sync::Arc;
+
+use deepsix_protocol::PlayerId;
+pub use http::{openapi, serve};
+
+use crate::{
+    accounts::{Accounts, Profiles},
+    base::{
+        Clock, Tasks,
+        limits::{Address, Cap, RateLimit},
+        settings::{Limits, Network, Rate},
+    },
+    bus::Bus,
+    contests::Contests,
+    lobby::{Layouts, Lobby},
+    matches::{Matches, Phrases},
+    moderation::Moderation,
+};
+
+/// What the doors hold clients to. It lasts as long as the process.
+pub struct Admission {
+    pub clock: Clock,
+    pub limits: Limits,
+    pub trusted_proxies: Vec<Network>,
+    /// How long a request that beats start-up waits for it.
+    pub start_up_wait: std::time::Duration,
+    pub connections: Cap<Address>,
+    pub sockets: Cap<Address>,
+    pub requests: RateLimit<Address>,
+    pub reports: RateLimit<PlayerId>,
+    /// By socket. `None` is no limit.
+    pub commands: Option<Rate>,
+    pub flood: Option<Rate>,
+}
+
+/// The parts that the doors call. They last as long as one node.
+pub struct Services {
+    pub accounts: Accounts,
+    pub profiles: Profiles,
+    pub layouts: Layouts,
+    pub lobby: Lobby,
+    pub matches: Arc<Matches>,
+    pub phrases: Phrases,
+    pub contests: Contests,
+    pub moderation: Moderation,
+    pub bus: Bus,
+    pub tasks: Tasks,
+}
+
+/// Whether there is a node to serve play.
+#[derive(Clone)]
+pub enum Availability {
+    Starting,
+    Up(Arc<Services>),
+    Down,
+}

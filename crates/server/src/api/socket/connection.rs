@@ -1,0 +1,105 @@
+//! The writing half of a socket, and how a socket ends.
+
+use std::time::Duration;
+
+use axum::extract::ws::{CloseFrame, Message, WebSocket};
+use deepsix_protocol::{Fault, RequestId, ServerMessage, close};
+use futures_util::{FutureExt, SinkExt};
+use tokio::time::{sleep, timeout};
+
+use crate::{base::metrics::count_error, bus::Frame};
+
+/// How long the peer gets to answer a close frame. Dropping the connection sooner could reset it first.
+const CLOSING_TIMEOUT: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Disconnect {
+    /// The peer closed the socket, or it broke.
+    Gone,
+    Close(u16, &'static str),
+}
+
+impl Disconnect {
+    pub const RESTART: Disconnect = Disconnect::Close(close::RESTART, "the server is restarting or recovering");
+    pub const REVOKED: Disconnect = Disconnect::Close(close::POLICY, "the token was revoked");
+    pub const TOO_SLOW: Disconnect = Disconnect::Close(close::TRY_LATER, "the client reads too slowly");
+    const TOO_LARGE: Disconnect = Disconnect::Close(close::TOO_LARGE, "a message is over 16 KiB");
+}
+
+/// A socket that can't read what it must send would fall behind for good. Reconnecting catches it up.
+impl From<Fault> for Disconnect {
+    fn from(_: Fault) -> Disconnect {
+        Disconnect::RESTART
+    }
+}
+
+pub struct Connection {
+    socket: WebSocket,
+    write_timeout: Duration,
+}
+
+impl Connection {
+    pub fn new(socket: WebSocket, write_timeout: Duration) -> Connection {
+        Connection { socket, write_timeout }
+    }
+
+    pub async fn read(&mut self) -> Result<Message, Disconnect> {
+        match self.socket.recv().await {
+            None | Some(Ok(Message::Close(_))) => Err(Disconnect::Gone),
+            Some(Ok(message)) => Ok(message),
+            Some(Err(error)) => Err(match error.into_inner().downcast_ref() {
+                Some(tungstenite::Error::Capacity(_)) => Disconnect::TOO_LARGE,
+                Some(tungstenite::Error::Utf8(_)) => Disconnect::Close(1007, "a text frame is not UTF-8"),
+                _ => Disconnect::Gone,
+            }),
+        }
+    }
+
+    /// Buffers a message. Nothing is sure to go out before [`flush`](Self::flush).
+    pub async fn write(&mut self, message: Message) -> Result<(), Disconnect> {
+        within(self.write_timeout, self.socket.feed(message)).await
+    }
+
+    pub fn write_frame(&mut self, frame: Frame) -> impl Future<Output = Result<(), Disconnect>> {
+        self.write(Message::Text(frame.0))
+    }
+
+    pub fn push<'a>(&'a mut self, message: &ServerMessage) -> impl Future<Output = Result<(), Disconnect>> + use<'a> {
+        self.write_frame(message.into())
+    }
+
+    pub fn refuse(&mut self, id: Option<RequestId>, fault: Fault) -> impl Future<Output = Result<(), Disconnect>> {
+        count_error(fault.code);
+        self.push(&ServerMessage::new_error(id, fault))
+    }
+
+    pub async fn flush(&mut self) -> Result<(), Disconnect> {
+        within(self.write_timeout, self.socket.flush()).await
+    }
+
+    pub async fn close(mut self, end: Disconnect) {
+        if let Disconnect::Close(code, reason) = end {
+            let frame = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
+            if self.write(frame).await.is_err() || self.flush().await.is_err() {
+                return;
+            }
+        }
+        if end == Disconnect::TOO_LARGE {
+            // The rest of the message can't be read, so the peer's answer can't either.
+            return sleep(CLOSING_TIMEOUT).await;
+        }
+        let _ = timeout(CLOSING_TIMEOUT, async { while let Some(Ok(_)) = self.socket.recv().await {} }).await;
+    }
+}
+
+/// Nearly every write is done at once, and needs no timer.
+async fn within(
+    limit: Duration,
+    mut write: impl Future<Output = Result<(), axum::Error>> + Unpin,
+) -> Result<(), Disconnect> {
+    let outcome = match (&mut write).now_or_never() {
+        Some(outcome) => outcome,
+        None => Box::pin(timeout(limit, write)).await.map_err(|_| Disconnect::TOO_SLOW)?,
+    };
+    outcome.map_err(|_| Disconnect::Gone)
+}

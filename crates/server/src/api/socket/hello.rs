@@ -1,0 +1,85 @@
+//! From an open socket to a session that has caught up.
+
+use axum::extract::ws::Message;
+use deepsix_protocol::{ClientMessage, Command, ErrorCode, Fault, ServerMessage, Welcome, close};
+
+use super::{
+    Context,
+    connection::{Connection, Disconnect},
+    session::Session,
+};
+use crate::{
+    accounts::hash_token,
+    base::Refusal,
+    bus::{Mailbox, Notice, Topic},
+};
+
+const FAILED_HELLO: Disconnect = Disconnect::Close(close::POLICY, "the hello failed");
+
+pub async fn greet(connection: &mut Connection, context: &Context) -> Result<Box<Session>, Disconnect> {
+    let Context { services, admission, .. } = context;
+    let limits = &admission.limits;
+    let hello = tokio::select! {
+        first = first_message(connection) => first?,
+        () = admission.clock.sleep_until(admission.clock.now() + limits.hello_timeout.milliseconds()) => None,
+    };
+    let id = hello.as_ref().and_then(|hello| hello.id.clone());
+    let admit = async {
+        let Some(Command::Hello(hello)) = hello.map(|hello| hello.command) else {
+            return Err(Fault::from(Refusal::NoHello(limits.hello_timeout)));
+        };
+        let caller = services.accounts.authenticate(hash_token(&hello.token)).await?;
+        let (mailbox, notices) = Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize);
+        let most = limits.sockets_per_player.get() as usize;
+        let subscription = services.bus.subscribe(Topic::Player(caller.id()), &mailbox, most).await?;
+        Ok(Session::new(context.clone(), mailbox, notices, subscription.ok_or(Refusal::TooManySockets)?))
+    };
+    let (fault, end) = match admit.await {
+        Ok(session) => return Ok(Box::new(session)),
+        Err(fault) if fault.code == ErrorCode::Unavailable => (fault, Disconnect::RESTART),
+        Err(fault) if fault.code == ErrorCode::RateLimited => {
+            (fault, Disconnect::Close(close::TRY_LATER, "too many sockets"))
+        }
+        Err(fault) => (Fault::new(ErrorCode::Unauthorized, fault.message), FAILED_HELLO),
+    };
+    connection.refuse(id, fault).await?;
+    Err(end)
+}
+
+async fn first_message(connection: &mut Connection) -> Result<Option<ClientMessage>, Disconnect> {
+    loop {
+        match connection.read().await? {
+            Message::Text(text) => return Ok(ClientMessage::parse(&text).ok()),
+            // Flushing the pong keeps a peer that pings and never reads from filling the write buffer.
+            Message::Ping(_) | Message::Pong(_) => connection.flush().await?,
+            _ => return Ok(None),
+        }
+    }
+}
+
+impl Session {
+    /// Reads the store only now that it is subscribed, so that nothing falls between the two.
+    pub async fn welcome(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
+        let Some(state) = self.services.accounts.state_unless_revoked(self.mailbox.player, self.mailbox.token).await?
+        else {
+            connection.refuse(None, Refusal::BadToken.into()).await?;
+            return Err(FAILED_HELLO);
+        };
+        let live = match state.current_match() {
+            Some(id) => Some((id, self.services.matches.read(id).await?)),
+            None => None,
+        };
+        self.activity_version = state.version;
+        self.ended_before_hello = state.last_match;
+        let activity = state.shown_activity();
+        let seq = live.as_ref().map(|(_, read)| read.log.seq);
+        let welcome = Welcome::new(state.player, activity, self.admission.clock.now(), seq, state.last_match);
+        connection.push(&ServerMessage::Welcome(welcome)).await?;
+        if let Some((match_id, read)) = live {
+            self.send_and_follow(connection, match_id, &read, 0).await?;
+            self.push_presence(connection, match_id).await?;
+            self.services.bus.publish_to_viewers(match_id, read.people, Notice::Presence { match_id });
+        }
+        self.reread_offers(connection).await
+    }
+}

@@ -1,0 +1,88 @@
+//! Turns notices into messages, skipping what the client has had and fetching what it has missed.
+
+use deepsix_protocol::{MatchId, ServerMessage};
+use deepsix_rules::Seat;
+
+use super::{
+    connection::{Connection, Disconnect},
+    session::Session,
+};
+use crate::bus::{Notice, OfferState};
+
+impl Session {
+    pub async fn pass_on(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
+        let Notice::Events { match_id, people, first, last, ended, ref frame } = *notice else {
+            return Box::pin(self.pass_on_other(connection, notice)).await;
+        };
+        let Some(sent) = self.sent_of(match_id, people) else {
+            return Ok(());
+        };
+        if last <= sent {
+            return Ok(());
+        }
+        if first != sent + 1 {
+            return Box::pin(self.catch_up(connection, match_id)).await;
+        }
+        connection.write_frame(frame.clone()).await?;
+        self.note_sent(match_id, people, last, ended);
+        if sent == 0 { Box::pin(self.push_presence(connection, match_id)).await } else { Ok(()) }
+    }
+
+    async fn pass_on_other(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
+        match notice {
+            Notice::Latest { match_id, seq } => {
+                let is_news = Some(*match_id) != self.ended_before_hello;
+                let is_behind = self.open_match(*match_id).map_or(is_news, |open| open.sent < *seq);
+                if is_behind { self.catch_up(connection, *match_id).await } else { Ok(()) }
+            }
+            Notice::Presence { match_id } => self.push_presence(connection, *match_id).await,
+            Notice::Activity { version, activity } if *version > self.activity_version => {
+                self.activity_version = *version;
+                connection.push(&ServerMessage::new_activity(activity.clone())).await
+            }
+            Notice::Offer { match_id, seat, state } => self.push_offer(connection, (*match_id, *seat), *state).await,
+            // The notice may be older than what was sent, so only a fresh read decides.
+            Notice::Offers(stored)
+                if stored.len() != self.offers.len() || stored.iter().any(|offer| !self.offers.contains(offer)) =>
+            {
+                self.reread_offers(connection).await
+            }
+            Notice::Said(frame) => connection.write_frame(frame.clone()).await,
+            Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
+                Err(Disconnect::REVOKED)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn reread_offers(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
+        let stored = self.services.lobby.offers_of(self.mailbox.player).await?;
+        let stored: Vec<_> = stored.iter().map(|offer| (offer.match_id, offer.seat)).collect();
+        for offer in self.offers.clone().into_iter().filter(|offer| !stored.contains(offer)) {
+            let state = self.services.lobby.fate_of_offer(offer.0).await?;
+            self.push_offer(connection, offer, state).await?;
+        }
+        for offer in stored {
+            self.push_offer(connection, offer, OfferState::Made).await?;
+        }
+        Ok(())
+    }
+
+    async fn push_offer(
+        &mut self,
+        connection: &mut Connection,
+        offer: (MatchId, Seat),
+        state: OfferState,
+    ) -> Result<(), Disconnect> {
+        let was_told = self.offers.contains(&offer);
+        self.offers.retain(|known| *known != offer);
+        self.offers.extend((state == OfferState::Made).then_some(offer));
+        match (state, was_told) {
+            (OfferState::Made, false) => connection.push(&ServerMessage::new_rematch_offered(offer.0, offer.1)).await,
+            (OfferState::Withdrawn, true) => {
+                connection.push(&ServerMessage::new_rematch_withdrawn(offer.0, offer.1)).await
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A signed-in socket's loop.
+
+use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
+
+use axum::extract::ws::Message;
+use deepsix_protocol::{ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs, close};
+use deepsix_rules::Seat;
+use tokio::sync::mpsc;
+
+use super::{
+    Context,
+    connection::{Connection, Disconnect},
+    open_matches::OpenMatch,
+};
+use crate::{
+    accounts::TOUCH_EVERY_MS,
+    api::{Admission, Services},
+    base::{
+        Refusal,
+        limits::{Address, SocketRateLimit},
+        metrics::{Counted, MOVE_TIME, SOCKETS},
+    },
+    bus::{Mailbox, Notice, Subscription},
+    matches::Route,
+};
+
+pub struct Session {
+    pub(super) services: Arc<Services>,
+    pub(super) admission: Arc<Admission>,
+    pub(super) from: Address,
+    pub(super) mailbox: Arc<Mailbox>,
+    pub(super) route: Route,
+    pub(super) move_time: metrics::Histogram,
+    // What the client has been told.
+    pub(super) open_matches: Vec<OpenMatch>,
+    pub(super) offers: Vec<(MatchId, Seat)>,
+    pub(super) activity_version: i64,
+    pub(super) ended_before_hello: Option<MatchId>,
+
+    notices: mpsc::Receiver<Arc<Notice>>,
+    subscription: Subscription,
+    commands: SocketRateLimit,
+    flood: SocketRateLimit,
+    last_heard: UnixMs,
+    next_ping: UnixMs,
+    token_checked: UnixMs,
+    _counted: Counted,
+}
+
+impl Session {
+    pub fn new(
+        Context { services, admission, from }: Context,
+        mailbox: Arc<Mailbox>,
+        notices: mpsc::Receiver<Arc<Notice>>,
+        subscription: Subscription,
+    ) -> Session {
+        let now = admission.clock.now();
+        Session {
+            from,
+            mailbox,
+            route: Route::default(),
+            move_time: metrics::histogram!(MOVE_TIME),
+            open_matches: Vec::new(),
+            offers: Vec::new(),
+            activity_version: 0,
+            ended_before_hello: None,
+            notices,
+            subscription,
+            commands: SocketRateLimit::new(admission.commands, &admission.clock),
+            flood: SocketRateLimit::new(admission.flood, &admission.clock),
+            last_heard: now,
+            // Staggered: sockets that opened together would otherwise be pinged together for ever.
+            next_ping: now + rand::random_range(1..=admission.limits.ping_interval.milliseconds()),
+            token_checked: now,
+            _counted: Counted::new(SOCKETS),
+            services,
+            admission,
+        }
+    }
+
+    pub async fn run(&mut self, connection: &mut Connection) -> Result<Infallible, Disconnect> {
+        let clock = self.admission.clock.clone();
+        let mut alarm = pin!(clock.sleep_until(self.next_ping));
+        loop {
+            connection.flush().await?;
+            tokio::select! {
+                Some(notice) = self.notices.recv() => {
+                    self.pass_on(connection, &notice).await?;
+                    self.pass_on_waiting(connection).await?;
+                }
+                message = connection.read() => self.hear(connection, message?).await?,
+                () = &mut alarm => alarm.set(clock.sleep_until(Box::pin(self.keep_alive(connection)).await?)),
+            }
+        }
+    }
+
+    async fn pass_on_waiting(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
+        while !self.mailbox.has_overflowed() {
+            match self.notices.try_recv() {
+                Ok(notice) => self.pass_on(connection, &notice).await?,
+                Err(_) => return Ok(()),
+            }
+        }
+        Err(Disconnect::TOO_SLOW)
+    }
+
+    async fn hear(&mut self, connection: &mut Connection, message: Message) -> Result<(), Disconnect> {
+        self.last_heard = self.admission.clock.now();
+        let started = Instant::now();
+        let (id, command) = match message {
+            Message::Text(text) => match ClientMessage::parse(&text) {
+                Ok(message) => (message.id, Ok(message.command)),
+                Err(refusal) => (refusal.id, Err(refusal.fault)),
+            },
+            Message::Binary(_) => (None, Err(Refusal::BinaryFrame.into())),
+            _ => return self.check_flood(),
+        };
+        let allowed = self.commands.check("commands");
+        if allowed.is_err() {
+            self.check_flood()?;
+        }
+        let outcome = match allowed.and(command) {
+            Ok(command) => self.execute(connection, command, started).await?,
+            Err(fault) => Err(fault),
+        };
+        // A move's own events are waiting by now, and go out in one write with its reply.
+        self.pass_on_waiting(connection).await?;
+        match outcome {
+            Ok(reply) => connection.push(&ServerMessage::new_ok(id, reply)).await,
+            Err(fault) => {
+                tracing::debug!(player = %self.mailbox.player, code = %fault.code, "refused a command");
+                connection.refuse(id, fault).await
+            }
+        }
+    }
+
+    fn check_flood(&self) -> Result<(), Disconnect> {
+        self.flood.check("frames").map_err(|_| Disconnect::Close(close::POLICY, "the client is flooding"))
+    }
+
+    /// Pings if it is time to, and returns when to look again.
+    async fn keep_alive(&mut self, connection: &mut Connection) -> Result<UnixMs, Disconnect> {
+        let now = self.admission.clock.now();
+        let limits = &self.admission.limits;
+        let silent_at = self.last_heard + limits.silence_timeout.milliseconds();
+        if now >= silent_at {
+            return Err(Disconnect::Close(close::SILENT, "nothing was heard from the client"));
+        }
+        if now >= self.next_ping {
+            self.next_ping = now + limits.ping_interval.milliseconds();
+            connection.write(Message::Ping(Default::default())).await?;
+            // A node that dies says nothing of its players.
+            self.refresh_presence(connection).await?;
+        }
+        // An open socket is a use of its token.
+        if now - self.token_checked >= TOUCH_EVERY_MS {
+            self.token_checked = now;
+            let caller = self.services.accounts.authenticate(self.mailbox.token).await;
+            if caller.is_err_and(|fault| fault.code != ErrorCode::Unavailable) {
+                return Err(Disconnect::REVOKED);
+            }
+        }
+        Ok(self.next_ping.min(silent_at))
+    }
+
+    /// Tells others that this socket has gone, and ends the ticket if it was the player's last.
+    pub async fn leave(self: Box<Self>) {
+        let Session { services, mailbox, open_matches, subscription, .. } = *self;
+        subscription.leave().await;
+        for open in open_matches.into_iter().filter(|open| open.is_own_and_live(mailbox.player)) {
+            services.bus.publish_to_viewers(open.id, open.people, Notice::Presence { match_id: open.id });
+        }
+        // A failure has been logged, and a sweep ends the ticket instead.
+        let _ = services.lobby.socket_closed(mailbox.player).await;
+    }
+}

@@ -1,0 +1,19 @@
+//! What every part may use, and what knows nothing of them.
+
+mod clock;
+pub mod health;
+pub mod limits;
+pub mod metrics;
+pub mod paging;
+pub mod policy;
+mod refusal;
+pub mod settings;
+mod tasks;
+mod workers;
+
+pub use clock::{Clock, ManualClock};
+pub use refusal::Refusal;
+pub use tasks::Tasks;
+pub use workers::Workers;
+
+pub type Result<T, E = deepsix_protocol::Fault> = std::result::Result<T, E>;

@@ -1,0 +1,99 @@
+use std::{
+    num::NonZeroU32,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, mpsc},
+};
+
+use parking_lot::Mutex;
+use tokio::sync::{Semaphore, oneshot};
+
+use super::{Refusal, Result};
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Threads for heavy work, which give way to those that serve moves. They end when the last clone is dropped.
+#[derive(Clone)]
+pub struct Workers {
+    what: &'static str,
+    jobs: mpsc::Sender<Job>,
+    permits: Arc<Semaphore>,
+}
+
+impl Workers {
+    pub fn new(what: &'static str, threads: NonZeroU32, waiting: NonZeroU32) -> std::io::Result<Workers> {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let queue = Arc::new(Mutex::new(queue));
+        for _ in 0..threads.get() {
+            let queue = Arc::clone(&queue);
+            std::thread::Builder::new().name(what.into()).spawn(move || {
+                lower_priority();
+                for job in std::iter::from_fn(|| queue.lock().recv().ok()) {
+                    // A panic drops the job's answer, which tells its caller.
+                    let _ = catch_unwind(AssertUnwindSafe(job));
+                }
+            })?;
+        }
+        Ok(Workers { what, jobs, permits: Arc::new(Semaphore::new(waiting.get() as usize)) })
+    }
+
+    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        let permit = Arc::clone(&self.permits).try_acquire_owned().map_err(|_| Refusal::WorkersBusy(self.what))?;
+        let (answer, outcome) = oneshot::channel();
+        // Failing to send drops the answer too.
+        let _ = self.jobs.send(Box::new(move || {
+            drop(permit);
+            if !answer.is_closed() {
+                let _ = answer.send(job());
+            }
+        }));
+        outcome.await.map_err(|_| Refusal::WorkerFailed(self.what).into())
+    }
+}
+
+/// Only Linux has a niceness for each thread. A refusal just leaves the thread as it was.
+fn lower_priority() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
+
+#[cfg(test)]
+mod tests {
+    use deepsix_protocol::ErrorCode;
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    fn one_thread() -> Workers {
+        Workers::new("testing", NonZeroU32::MIN, NonZeroU32::MIN).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_only_its_own_job() {
+        let workers = one_thread();
+        assert_eq!(workers.run::<()>(|| panic!("on purpose")).await.unwrap_err().code, ErrorCode::Unavailable);
+        assert_eq!(workers.run(|| 7).await, Ok(7));
+    }
+
+    #[tokio::test]
+    async fn jobs_past_those_that_may_wait_are_refused() {
+        let workers = one_thread();
+        let (started, has_started) = oneshot::channel();
+        let (release, released) = mpsc::channel();
+        let mut running = Box::pin(workers.run(move || (started.send(()), released.recv()).1));
+        assert!((&mut running).now_or_never().is_none());
+        has_started.await.unwrap();
+        let mut waiting = Box::pin(workers.run(|| 2));
+        assert!((&mut waiting).now_or_never().is_none());
+        assert_eq!(workers.run(|| 3).await.unwrap_err().code, ErrorCode::RateLimited);
+        release.send(1).unwrap();
+        assert_eq!((running.await, waiting.await), (Ok(Ok(1)), Ok(2)));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn jobs_run_at_a_lower_priority_than_their_callers() {
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let before = niceness();
+        assert_eq!((one_thread().run(niceness).await, niceness()), (Ok((before + 10).min(19)), before));
+    }
+}

@@ -1,0 +1,57 @@
+use deepsix_protocol::{
+    MatchId, Mode, PlayerId,
+    http::{Campaign, Stage},
+};
+use deepsix_referee::Contest;
+use deepsix_store::{Entry, Outcome, Replace};
+
+use super::Contests;
+use crate::{
+    base::{Refusal, Result},
+    lobby::against_computer,
+};
+
+const PREFIX: &str = "campaign:";
+
+fn contest(stage: u32) -> String {
+    format!("{PREFIX}{stage}")
+}
+
+impl Contests {
+    pub async fn campaign(&self, player: Option<PlayerId>) -> Result<Campaign> {
+        let entries = match player {
+            Some(player) => self.store.read().await?.entries_of(player, PREFIX).await?,
+            None => Vec::new(),
+        };
+        let won = |number| {
+            entries.iter().any(|entry| entry.contest == contest(number) && entry.outcome == Some(Outcome::Won))
+        };
+        let stages = (1..).zip(&self.modes.stages).map(|(number, stage)| {
+            let unlocked = number == 1 || won(number - 1);
+            Stage::new(
+                number,
+                stage.name.clone(),
+                stage.lesson.clone(),
+                stage.level,
+                stage.rules.clone(),
+                unlocked,
+                won(number),
+            )
+        });
+        Ok(Campaign::new(stages.collect()))
+    }
+
+    pub async fn start_stage(&self, player: PlayerId, number: u32) -> Result<MatchId> {
+        let stages = self.campaign(Some(player)).await?.stages;
+        let unknown = Refusal::NoSuchStage { last: stages.len() };
+        let stage = stages.into_iter().find(|stage| stage.stage == number).ok_or(unknown)?;
+        if !stage.unlocked {
+            return Err(Refusal::StageLocked { needs: number - 1 }.into());
+        }
+        let setup = against_computer(player, stage.level, stage.rules, Mode::Campaign)
+            .entered_in(Contest::Campaign, stage.name);
+        let entry =
+            Entry { contest: contest(number), player, against: None, scores: true, replace: Replace::UnlessWon };
+        Ok(self.lobby.start_solo(player, setup, Some(entry)).await?.id)
+    }
+}

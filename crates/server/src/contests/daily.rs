@@ -1,0 +1,85 @@
+use std::collections::BTreeSet;
+
+use deepsix_protocol::{
+    Mode, PlayerId, UnixMs,
+    http::{AttemptResult, Daily, DailyAttempt, DailyStanding, Streak},
+};
+use deepsix_referee::Contest;
+use deepsix_store::{Entry, Outcome, OwnEntry, Replace};
+
+use super::{Contests, calendar::Day};
+use crate::{
+    base::{
+        Result,
+        paging::{Page, ranked},
+    },
+    lobby::against_computer,
+    matches::Started,
+};
+
+const PREFIX: &str = "daily:";
+
+fn contest(day: Day) -> String {
+    format!("{PREFIX}{day}")
+}
+
+impl Contests {
+    pub async fn start_daily(&self, player: PlayerId) -> Result<Started> {
+        let day = Day::at(self.clock.now());
+        let twist = self.modes.twist(day.0);
+        let setup = against_computer(player, self.modes.daily_level(day.0), twist.rules, Mode::Daily)
+            .entered_in(Contest::Daily, twist.name);
+        let entry = Entry { contest: contest(day), player, against: None, scores: true, replace: Replace::Never };
+        self.lobby.start_solo(player, setup, Some(entry)).await
+    }
+
+    /// A page's cursor is the last rank on it, and where that winner sorts.
+    pub async fn daily(&self, player: Option<PlayerId>, page: Page<(u32, (u32, UnixMs, PlayerId))>) -> Result<Daily> {
+        let day = Day::at(self.clock.now());
+        let mut connection = self.store.read().await?;
+        let (ranked_above, after) = page.after.unzip();
+        let wins = connection.fastest_wins(&contest(day), after, page.fetch()).await?;
+        let (wins, next) =
+            page.cut(ranked(ranked_above, wins), |(rank, win)| (*rank, (win.shots, win.ended, win.player.id)));
+        let standings = wins.into_iter().map(|(rank, win)| DailyStanding::new(rank, win.player, win.shots)).collect();
+        let mut daily = Daily::new(
+            day.to_string(),
+            day.ends(),
+            self.modes.twist(day.0),
+            self.modes.daily_level(day.0),
+            standings,
+            next,
+        );
+        if let Some(player) = player {
+            let entries = connection.entries_of(player, PREFIX).await?;
+            daily.attempt = entries.iter().find(|entry| entry.contest == contest(day)).map(attempt);
+            daily.streak = Some(streak(&entries, day));
+        }
+        Ok(daily)
+    }
+}
+
+fn attempt(entry: &OwnEntry) -> DailyAttempt {
+    let result = match entry.outcome {
+        None => AttemptResult::Playing,
+        Some(Outcome::Won) => AttemptResult::Won,
+        Some(_) => AttemptResult::Lost,
+    };
+    DailyAttempt::new(entry.match_id, result, entry.shots)
+}
+
+fn streak(entries: &[OwnEntry], today: Day) -> Streak {
+    let days = |result: AttemptResult| -> BTreeSet<i64> {
+        let with_result = entries.iter().filter(|entry| attempt(entry).result == result);
+        with_result.filter_map(|entry| Some(Day::named(entry.contest.strip_prefix(PREFIX)?)?.0)).collect()
+    };
+    let won = days(AttemptResult::Won);
+    let lost = days(AttemptResult::Lost);
+    let playing = days(AttemptResult::Playing);
+    let run_ending = |last: i64| (0..).take_while(|back| won.contains(&(last - back))).count() as u32;
+    // A day is still open if it is today and untried, or if its attempt is being played.
+    let is_open = |day: &i64| playing.contains(day) || (*day == today.0 && !won.contains(day) && !lost.contains(day));
+    let last_decided = (0..).map(|back| today.0 - back).find(|day| !is_open(day)).unwrap_or(today.0);
+    let best = won.iter().filter(|&day| !won.contains(&(day + 1))).map(|&day| run_ending(day)).max();
+    Streak::new(run_ending(last_decided), best.unwrap_or(0))
+}

@@ -1,0 +1,29 @@
+//! What results add up to: the campaign, the Daily Challenge, the weekly events and the leaderboards.
+//!
+//! A contest picks a match's rules and terms, and gives its players entries, which the match's end settles.
+
+mod calendar;
+mod campaign;
+mod catalogue;
+mod daily;
+mod leaderboards;
+mod weekly;
+
+use std::{num::NonZeroU32, sync::Arc};
+
+pub use catalogue::Modes;
+use deepsix_store::Store;
+use derive_new::new;
+pub use leaderboards::LadderChoice;
+
+use crate::{base::Clock, lobby::Lobby};
+
+#[derive(Clone, new)]
+pub struct Contests {
+    store: Store,
+    clock: Clock,
+    lobby: Lobby,
+    modes: Arc<Modes>,
+    /// `None` if there is no such cap.
+    weekly_points_per_address: Option<NonZeroU32>,
+}

@@ -1,0 +1,115 @@
+use deepsix_protocol::{
+    Mode, Player, PlayerId,
+    http::{Twist, WeeklyEvent, WeeklyEvents, WeeklyStanding, WeeklyStandings},
+};
+use deepsix_referee::Contest;
+use deepsix_rules::Seat;
+use deepsix_store::{Connection, Entry, Replace, StoredWeek};
+
+use super::{Contests, calendar::Week};
+use crate::{
+    base::{
+        Refusal, Result,
+        paging::{Page, ranked},
+    },
+    lobby::Pair,
+};
+
+/// A stranger in a live queue must not be able to stall for ever.
+const DEFAULT_TIMER: u8 = 30;
+
+fn contest(week: Week) -> String {
+    format!("weekly:{week}")
+}
+
+impl Contests {
+    /// Starts the match of a pair from the weekly queue, and enters both in the week's standings.
+    pub async fn start_weekly(&self, pair: &Pair) -> Result<()> {
+        let Some(mut locked) = self.lobby.lock_pair(pair).await? else {
+            return Ok(());
+        };
+        let transaction = &mut locked.transaction;
+        let week = Week::at(self.clock.now());
+        let event = self.event_of(transaction, week).await?;
+        transaction.add_week(&event.week, &serde_json::json!(event.twist).to_string()).await?;
+        let mut entries = Vec::new();
+        for seat in Seat::BOTH {
+            let player = pair.0[seat].state.player.id;
+            let opponent = &pair.0[seat.other()].state.player;
+            entries.push(Entry {
+                contest: contest(week),
+                player,
+                against: Some(opponent.id),
+                scores: self.can_score(transaction, week, player, opponent).await?,
+                replace: Replace::IfAborted,
+            });
+        }
+        let setup = pair.setup(event.twist.rules, Mode::Weekly).entered_in(Contest::Weekly, event.twist.name);
+        self.lobby.start_pair(pair, locked, setup, &entries).await
+    }
+
+    /// A page's cursor is the number of its last week.
+    pub async fn weekly_events(&self, page: Page<i32>) -> Result<WeeklyEvents> {
+        let last = page.after.map_or(Week::at(self.clock.now()), |week| Week(i64::from(week).max(1) - 1));
+        let events = self.events_up_to(&mut self.store.read().await?, last, page.fetch()).await?;
+        let (events, next) = page.cut(events, |(week, _)| week.0 as i32);
+        Ok(WeeklyEvents::new(events.into_iter().map(|(_, event)| event).collect(), next))
+    }
+
+    /// A page's cursor is its last rank.
+    pub async fn weekly_standings(&self, name: &str, page: Page<u32>) -> Result<WeeklyStandings> {
+        let week = Week::named(name).ok_or(Refusal::NoSuchEvent)?;
+        let mut connection = self.store.read().await?;
+        let event = self.event_of(&mut connection, week).await?;
+        let scores = connection.most_wins(&contest(week), page.after.unwrap_or(0), page.fetch()).await?;
+        let (scores, next) = page.cut(ranked(page.after, scores), |(rank, _)| *rank);
+        let standings =
+            scores.into_iter().map(|(rank, score)| WeeklyStanding::new(rank, score.player, score.points, score.games));
+        Ok(WeeklyStandings::new(event, standings.collect(), next))
+    }
+
+    /// Guests cost nothing to make, and accounts little, so one address can give only a few points.
+    async fn can_score(
+        &self,
+        connection: &mut Connection,
+        week: Week,
+        player: PlayerId,
+        opponent: &Player,
+    ) -> Result<bool> {
+        if opponent.guest || opponent.bot {
+            return Ok(false);
+        }
+        let Some(most) = self.weekly_points_per_address else {
+            return Ok(true);
+        };
+        Ok(connection.points_from_origin_of(&contest(week), player, opponent.id).await? < most.get())
+    }
+
+    async fn event_of(&self, connection: &mut Connection, week: Week) -> Result<WeeklyEvent> {
+        let latest = self.events_up_to(connection, week, 1).await?;
+        Ok(latest.into_iter().find(|(held, _)| *held == week).ok_or(Refusal::NoSuchEvent)?.1)
+    }
+
+    /// The events up to and including `last`, newest first: those that were played, and this week's.
+    async fn events_up_to(
+        &self,
+        connection: &mut Connection,
+        last: Week,
+        limit: u32,
+    ) -> Result<Vec<(Week, WeeklyEvent)>> {
+        let this_week = Week::at(self.clock.now());
+        let stored = connection.weeks_up_to(&last.min(this_week).to_string(), limit).await?;
+        let read =
+            |week: StoredWeek| Some((Week::named(&week.name)?, serde_json::from_str::<Twist>(&week.twist).ok()?));
+        let mut weeks: Vec<_> = stored.into_iter().filter_map(read).collect();
+        if last >= this_week && weeks.first().is_none_or(|(week, _)| *week != this_week) {
+            let mut twist = self.modes.twist(this_week.0);
+            twist.rules.timer.get_or_insert(DEFAULT_TIMER);
+            weeks.insert(0, (this_week, twist));
+        }
+        let event = |(week, twist): (Week, Twist)| {
+            (week, WeeklyEvent::new(week.to_string(), twist, week.starts(), week.ends(), week == this_week))
+        };
+        Ok(weeks.into_iter().map(event).collect())
+    }
+}

@@ -1,0 +1,235 @@
+//! A match in memory: it asks the referee, awaits the journal, and only then tells anyone.
+
+use std::pin::pin;
+
+use deepsix_protocol::{ErrorCode, MatchId, UnixMs};
+use deepsix_referee::{
+    Action, Referee,
+    record::{self, Record, Unreadable},
+    time::MINUTE,
+};
+use deepsix_rules::{Layout, Seat};
+use deepsix_store::{Append, Ownership, StoredMatch, Wakeup};
+use tokio::sync::mpsc;
+
+use super::{
+    Failure, MatchCommand, Matches,
+    computer::Computer,
+    ending::commit_ending,
+    notices::{announce_activity, announce_records},
+    reading::decode,
+    registry::Message,
+};
+use crate::base::{Refusal, Result, Workers};
+
+/// How long a match with no clock stays in memory after its players' last command.
+const LINGER_MS: i64 = MINUTE;
+
+pub struct LiveMatch {
+    referee: Referee,
+    ownership: Ownership,
+    computer: Option<Box<Computer>>,
+    /// The deadline that is stored, and the node's count of troubles when it was set.
+    stored_deadline: Option<UnixMs>,
+    troubles_at_deadline_start: u64,
+    last_used: UnixMs,
+}
+
+pub fn wakeup_of(referee: &Referee) -> Wakeup {
+    let is_computers_move = |seat: Seat| referee.setup().occupants[seat].level().is_some() && referee.awaits(seat);
+    Wakeup { at: referee.due(), running: referee.deadline().is_some() || Seat::BOTH.into_iter().any(is_computers_move) }
+}
+
+impl LiveMatch {
+    pub fn new(matches: &Matches, referee: Referee, ownership: Ownership, records: &[Record]) -> Box<LiveMatch> {
+        let mut computer = Computer::of(referee.setup()).map(Box::new);
+        computer.iter_mut().for_each(|computer| computer.observe(records));
+        Box::new(LiveMatch {
+            stored_deadline: referee.deadline(),
+            troubles_at_deadline_start: matches.health.troubles(),
+            last_used: matches.clock.now(),
+            referee,
+            ownership,
+            computer,
+        })
+    }
+
+    /// Raises the fence, and resumes from the store. `None` if the match has ended or is another node's.
+    pub async fn load(matches: &Matches, id: MatchId) -> Result<Option<Box<LiveMatch>>, Failure> {
+        let permit = matches.registry.loads.acquire().await;
+        let Some(ownership) = matches.store.write().await?.renew_ownership(id, matches.node).await? else {
+            return Ok(None);
+        };
+        let stored = matches.store.read().await?.stored_match(id).await?.ok_or(Unreadable::Damaged)?;
+        drop(permit);
+        LiveMatch::resume(matches, ownership, &stored).await.map(Some)
+    }
+
+    /// Folds the stored records and restarts any clock.
+    pub async fn resume(
+        matches: &Matches,
+        ownership: Ownership,
+        stored: &StoredMatch,
+    ) -> Result<Box<LiveMatch>, Failure> {
+        let log = decode(stored)?;
+        if !log.is_whole() {
+            return Err(Unreadable::Damaged.into());
+        }
+        if log.seq != ownership.seq {
+            return Err(Failure::Uncertain("another has written to it".into()));
+        }
+        let referee = Referee::fold(ownership.match_id, &log.records).filter(|referee| !referee.has_ended());
+        let mut live = LiveMatch::new(matches, referee.ok_or(Unreadable::Damaged)?, ownership, &log.records);
+        let resumed = live.referee.resume(matches.clock.now());
+        live.commit(matches, resumed.into_iter().collect()).await?;
+        Ok(live)
+    }
+
+    /// Runs the match until it ends or goes idle. `failures` starts over whenever a player's move is stored.
+    pub async fn run(
+        &mut self,
+        matches: &Matches,
+        inbox: &mut mpsc::Receiver<Message>,
+        failures: &mut u32,
+    ) -> Result<(), Failure> {
+        let clock = &matches.clock;
+        let mut alarm = pin!(clock.sleep_until(self.last_used));
+        let mut alarm_at = UnixMs::MAX;
+        while !self.referee.has_ended() {
+            let now = clock.now();
+            let wakeup = wakeup_of(&self.referee);
+            if now >= wakeup.at {
+                Box::pin(self.meet_deadline(matches, inbox, failures)).await?;
+                continue;
+            }
+            let look_at = if wakeup.running { wakeup.at } else { wakeup.at.min(self.last_used + LINGER_MS) };
+            if now >= look_at {
+                break;
+            }
+            // Most moves put the deadline back. An alarm that rings early costs less than setting one for each.
+            if look_at < alarm_at {
+                alarm_at = look_at;
+                alarm.set(clock.sleep_until(look_at));
+            }
+            tokio::select! {
+                biased;
+                Some(message) = inbox.recv() => self.handle(matches, message, failures).await?,
+                (seat, action) = computer_action(&mut self.computer, &matches.computer_workers, &self.referee) => {
+                    Box::pin(self.play_computer(matches, seat, action)).await?;
+                }
+                () = &mut alarm => alarm_at = UnixMs::MAX,
+            }
+        }
+        Ok(())
+    }
+
+    async fn handle(&mut self, matches: &Matches, message: Message, failures: &mut u32) -> Result<(), Failure> {
+        let Message::Command(command, sender) = message else {
+            return Err(Failure::Uncertain("it was changed from outside".into()));
+        };
+        // Should a command make the referee panic, its sender can't abort the match by repeating it.
+        let earlier_failures = std::mem::take(failures);
+        let judged = self.judge(matches, *command).await;
+        *failures = earlier_failures;
+
+        let mut outcome = Ok(());
+        let reply = match judged {
+            Err(refusal) => Err(refusal),
+            Ok(records) if records.is_empty() => Ok(self.referee.seq()),
+            Ok(records) => {
+                outcome = self.commit(matches, records).await.map(|()| *failures = 0);
+                if outcome.is_ok() { Ok(self.referee.seq()) } else { Err(Refusal::Recovering.into()) }
+            }
+        };
+        // The player may have given up.
+        let _ = sender.send(Some(reply));
+        outcome
+    }
+
+    async fn judge(&mut self, matches: &Matches, command: MatchCommand) -> Result<Vec<Record>> {
+        let MatchCommand { player, seat, mut action } = command;
+        let seat = self.referee.seat_of(player, seat)?;
+        self.last_used = matches.clock.now();
+        if let Action::Ready { layout: layout @ None, .. } = &mut action
+            && self.referee.awaits(seat)
+            && !self.referee.has_started()
+        {
+            let rules = self.referee.setup().rules.clone();
+            let draw = move || Layout::random(&rules, &mut rand::rng());
+            *layout = Some(Box::pin(matches.layout_workers.run(draw)).await??);
+        }
+        self.referee.act(seat, action, matches.clock.now(), self.ownership.since)
+    }
+
+    async fn play_computer(&mut self, matches: &Matches, seat: Seat, action: Option<Action>) -> Result<(), Failure> {
+        let action = action.ok_or_else(|| Failure::Broken("the computer found no move".into()))?;
+        match self.referee.act(seat, action, matches.clock.now(), self.ownership.since) {
+            Ok(records) => self.commit(matches, records).await,
+            // It timed out while it waited for a thread.
+            Err(fault) if fault.code == ErrorCode::StaleStep => Ok(()),
+            Err(fault) => Err(Failure::Broken(format!("the computer's move was refused with {}", fault.code))),
+        }
+    }
+
+    /// A time-out stands only if the server has been sound since the clock started, and still is.
+    async fn meet_deadline(
+        &mut self,
+        matches: &Matches,
+        inbox: &mut mpsc::Receiver<Message>,
+        failures: &mut u32,
+    ) -> Result<(), Failure> {
+        let sound = matches.health.is_sound_since(self.troubles_at_deadline_start).await;
+        for _ in 0..inbox.len() {
+            if !self.referee.has_ended()
+                && let Ok(message) = inbox.try_recv()
+            {
+                self.handle(matches, message, failures).await?;
+            }
+        }
+        let now = matches.clock.now();
+        if self.referee.has_ended() || now < self.referee.due() {
+            return Ok(());
+        }
+        let resumed = if sound { None } else { self.referee.resume(now) };
+        let records = resumed.map_or_else(|| self.referee.expire(now), |resumed| vec![resumed]);
+        self.commit(matches, records).await
+    }
+
+    async fn commit(&mut self, matches: &Matches, mut records: Vec<Record>) -> Result<(), Failure> {
+        if records.is_empty() {
+            return Ok(());
+        }
+        // Counted before the write: a new clock is running already, and a slow write eats into it.
+        let troubles = matches.health.troubles();
+        let setup = self.referee.setup();
+        let seq = self.referee.seq();
+        let freed = if self.referee.has_ended() {
+            Box::pin(commit_ending(&matches.store, &self.ownership, setup.people(), Some(setup), &mut records)).await?
+        } else {
+            let records = record::encode(&records)?;
+            let append = Append { ownership: self.ownership, records, seq, wakeup: wakeup_of(&self.referee) };
+            matches.journal.append(append).await?.then(Vec::new)
+        };
+        let freed = freed.ok_or_else(|| Failure::Uncertain("its ownership was lost".into()))?;
+        self.ownership.seq = seq;
+        if self.stored_deadline != self.referee.deadline() {
+            self.stored_deadline = self.referee.deadline();
+            self.troubles_at_deadline_start = troubles;
+        }
+        self.computer.iter_mut().for_each(|computer| computer.observe(&records));
+        announce_records(&matches.bus, self.ownership.match_id, setup.people(), &records, &[]);
+        freed.iter().for_each(|state| announce_activity(&matches.bus, state));
+        Ok(())
+    }
+}
+
+async fn computer_action(
+    computer: &mut Option<Box<Computer>>,
+    workers: &Workers,
+    referee: &Referee,
+) -> (Seat, Option<Action>) {
+    match computer {
+        Some(computer) => (computer.seat, computer.next_action(workers, referee).await),
+        None => std::future::pending().await,
+    }
+}

@@ -1,0 +1,51 @@
+//! What an operator can do.
+
+use deepsix_protocol::{MatchId, Player, PlayerId};
+
+use super::{Error, Moderation, Result};
+use crate::{
+    accounts::Passwords,
+    base::Refusal,
+    matches::{LockedPlayers, abort_from_outside},
+};
+
+impl Moderation {
+    /// A ban takes the player off the leaderboards, and ends their ticket, room and rematch offers.
+    pub async fn set_banned(&self, player: PlayerId, banned: bool) -> Result<()> {
+        // This lock also waits for a match that is ending, which might list a first rating.
+        let LockedPlayers { mut transaction, mut states } = LockedPlayers::of(&self.store, &[player]).await?;
+        let state = states.first_mut().ok_or(Refusal::NoSuchPlayer)?;
+        if banned {
+            transaction.cancel_activity_seek(state).await?;
+            transaction.take_offers_of(player).await?;
+        }
+        transaction.set_banned(player, banned).await?;
+        transaction.raise_revision().await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Gives an account this password and signs it out everywhere. Returns how many tokens that revoked.
+    pub async fn reset_password(&self, player: &Player, password: String) -> Result<usize> {
+        if player.guest {
+            return Err(Refusal::GuestHasNoPassword(player.name.clone()).into());
+        }
+        Passwords::check(&password)?;
+        let hash = self.passwords.hash(password).await?;
+        let mut transaction = self.store.begin().await?;
+        transaction.set_password(player.id, &hash).await?;
+        let revoked = transaction.revoke_tokens(player.id, None).await?;
+        transaction.raise_revision().await?;
+        transaction.commit().await?;
+        Ok(revoked.len())
+    }
+
+    /// Ends a live match with no winner and no change of rating.
+    pub async fn abort_match(&self, id: MatchId) -> Result<()> {
+        self.store.read().await?.locate_match(id).await?.ok_or(Refusal::NoMatchWithId(id))?;
+        match abort_from_outside(&self.store, id, self.clock.now()).await {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Refusal::AlreadyEnded(id).into()),
+            Err(failure) => Err(Error::NotAborted(failure.to_string())),
+        }
+    }
+}

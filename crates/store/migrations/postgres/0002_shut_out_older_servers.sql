@@ -1,0 +1,7 @@
+-- A server that can't use the next migration's tables loses its lease, and gets no other. It then stops within a
+-- heartbeat. This commits by itself, so that the next migration needn't compete with such servers for its locks.
+LOCK TABLE nodes;
+DELETE FROM nodes;
+-- The newest migration that the server has.
+ALTER TABLE nodes ADD COLUMN schema_version bigint NOT NULL DEFAULT 1
+    CONSTRAINT this_server_must_be_upgraded CHECK (schema_version >= 3);

@@ -1,0 +1,94 @@
+//! The leases of running servers.
+
+use std::fmt;
+
+use uuid::Uuid;
+
+use crate::{
+    Connection, DedicatedConnection, Result, Transaction,
+    open::schema_version,
+    sql::{FromRow, Row, args},
+};
+
+/// Fresh for each spell of service, so that nothing written under an old one can pass for new.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub Uuid);
+
+impl NodeId {
+    /// The owner of a match that its last owner declined.
+    pub const NOBODY: NodeId = NodeId(Uuid::nil());
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Lease {
+    pub node: NodeId,
+    /// It runs without NATS, and so shares the database with no other.
+    pub lone: bool,
+    pub beat: i64,
+    /// Rises when it may have kept a player from moving.
+    pub troubles: i64,
+}
+
+/// What a node learns as it renews its lease.
+pub struct Renewal {
+    /// In id order. Its own is missing if it has been lost.
+    pub leases: Vec<Lease>,
+    /// Rises with each operator's command.
+    pub revision: i64,
+}
+
+impl FromRow for Lease {
+    fn from_row(row: &Row) -> Result<Lease> {
+        Ok(Lease {
+            node: row.get("id")?,
+            lone: row.get("lone")?,
+            beat: row.get("beat")?,
+            troubles: row.get("troubles")?,
+        })
+    }
+}
+
+impl DedicatedConnection {
+    pub async fn renew_lease(&mut self, node: NodeId, troubles: i64) -> Result<Renewal> {
+        let mut connection = self.take().await?;
+        connection.run("UPDATE nodes SET beat = beat + 1, troubles = $2 WHERE id = $1", args![node, troubles]).await?;
+        let sql =
+            "SELECT n.id, n.lone, n.beat, n.troubles, r.number AS revision FROM nodes n, revision r ORDER BY n.id";
+        let rows = connection.map_rows(sql, &[], |row| Ok((Lease::from_row(row)?, row.get("revision")?))).await?;
+        self.finish(connection).await?;
+        let revision = rows.first().map_or(0, |(_, revision)| *revision);
+        Ok(Renewal { leases: rows.into_iter().map(|(lease, _)| lease).collect(), revision })
+    }
+}
+
+impl Transaction {
+    /// Every lease. No other node can join until this transaction ends.
+    pub async fn lock_leases(&mut self) -> Result<Vec<Lease>> {
+        self.run("UPDATE revision SET number = number", &[]).await?;
+        self.rows("SELECT id, lone, beat, troubles FROM nodes", &[]).await
+    }
+
+    /// A database whose migrations have left this program behind refuses it.
+    pub async fn add_lease(&mut self, node: NodeId, lone: bool) -> Result<()> {
+        let sql = "INSERT INTO nodes (id, lone, beat, schema_version) VALUES ($1, $2, 0, $3)";
+        self.run(sql, args![node, lone, schema_version()]).await.map(drop)
+    }
+}
+
+impl Connection {
+    /// Ends a lease, unless `at_beat` is given and it has been renewed since.
+    pub async fn remove_lease(&mut self, node: NodeId, at_beat: Option<i64>) -> Result<bool> {
+        Ok(self.run("DELETE FROM nodes WHERE id = $1 AND beat = coalesce($2, beat)", args![node, at_beat]).await? == 1)
+    }
+
+    /// Makes running servers check their sockets and matches against the store.
+    pub async fn raise_revision(&mut self) -> Result<()> {
+        self.run("UPDATE revision SET number = number + 1", &[]).await.map(drop)
+    }
+}

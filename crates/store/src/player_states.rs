@@ -1,0 +1,181 @@
+//! A player's lock, and their one activity: the ticket, room or match that the protocol shows.
+
+use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
+use deepsix_referee::ratings::StoredRating;
+
+use crate::{
+    Connection, Error, Result, Room, Ticket, Transaction,
+    players::PLAYER,
+    ratings::RATING,
+    sql::{Dialect, FromRow, Row, Time, Value, Write, args},
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Activity {
+    Queue(Ticket),
+    Room(Room),
+    Match(MatchId),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlayerState {
+    pub player: Player,
+    /// Rises whenever `activity` changes, so that a late notice can be told from a new one.
+    pub version: i64,
+    pub activity: Option<Activity>,
+    pub last_match: Option<MatchId>,
+    pub last_opponent: Option<PlayerId>,
+    /// A short hash of the address that the player last queued from.
+    pub origin: Option<u32>,
+}
+
+/// A player in a queue, with their rating in its rule set.
+#[derive(Debug, Clone)]
+pub struct QueuedPlayer {
+    pub state: PlayerState,
+    pub ticket: Ticket,
+    pub rating: Option<StoredRating>,
+}
+
+impl PlayerState {
+    /// The activity as clients see it.
+    pub fn shown_activity(&self) -> Option<deepsix_protocol::Activity> {
+        use deepsix_protocol::Activity as Shown;
+        self.activity.as_ref().map(|activity| match activity {
+            Activity::Queue(ticket) => Shown::new_queue(ticket.ruleset.clone(), ticket.rated, ticket.since),
+            Activity::Room(room) => Shown::new_room(room.code.clone()),
+            Activity::Match(id) => Shown::new_match(*id),
+        })
+    }
+
+    pub fn current_match(&self) -> Option<MatchId> {
+        match self.activity {
+            Some(Activity::Match(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// Changes a locked state, and returns the write that goes with the change to its seek or match.
+    pub(crate) fn change_activity(&mut self, activity: Option<Activity>) -> Write<'static> {
+        self.version += 1;
+        self.activity = activity;
+        let sql = "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4 WHERE player = $1";
+        let args = args![self.player.id, self.version, self.last_match, self.last_opponent];
+        Write::to("player_states", sql, args).of(self.player.id)
+    }
+}
+
+/// The columns of a [`PlayerState`], besides its player's.
+const STATE: &str = "s.version, s.last_match, s.last_opponent, s.origin, m.match_id,
+    k.kind, k.created, k.expires, k.ruleset, k.rated, k.suspect, k.code, k.rules, k.first_seat";
+
+/// The tables of those columns, starting from the players' states.
+fn from_states(dialect: Dialect) -> String {
+    let seek = dialect.look_up("seeks", "k", "k.player = s.player AND k.is_activity");
+    format!("player_states s {seek} {}", player_and_match(dialect))
+}
+
+/// The same tables, starting from seeks.
+fn from_seeks(dialect: Dialect) -> String {
+    let state = dialect.look_up("player_states", "s", "s.player = k.player");
+    format!("seeks k {state} {}", player_and_match(dialect))
+}
+
+fn player_and_match(dialect: Dialect) -> String {
+    let player = dialect.look_up("players", "p", "p.id = s.player");
+    let participant = dialect.look_up("participants", "m", "m.player = s.player AND m.is_activity");
+    format!("{player} {participant}")
+}
+
+impl FromRow for PlayerState {
+    fn from_row(row: &Row) -> Result<PlayerState> {
+        let activity = match (row.get("match_id")?, row.get::<Option<String>>("kind")?.as_deref()) {
+            (Some(id), _) => Some(Activity::Match(id)),
+            (None, Some("ticket")) => Some(Activity::Queue(Ticket::from_row(row)?)),
+            (None, Some("room")) => Some(Activity::Room(Room::from_row(row)?)),
+            (None, Some(kind)) => return Err(Error::Corrupt(format!("a seek of kind {kind} is no activity"))),
+            (None, None) => None,
+        };
+        Ok(PlayerState {
+            player: Player::from_row(row)?,
+            version: row.get("version")?,
+            activity,
+            last_match: row.get("last_match")?,
+            last_opponent: row.get("last_opponent")?,
+            origin: row.get("origin")?,
+        })
+    }
+}
+
+impl FromRow for QueuedPlayer {
+    fn from_row(row: &Row) -> Result<QueuedPlayer> {
+        Ok(QueuedPlayer {
+            state: PlayerState::from_row(row)?,
+            ticket: Ticket::from_row(row)?,
+            rating: if row.is_null("rating")? { None } else { Some(StoredRating::from_row(row)?) },
+        })
+    }
+}
+
+impl Transaction {
+    /// Locks and returns those of these players who exist, in id order, so that two callers can't deadlock.
+    pub async fn lock_players(&mut self, players: &[PlayerId]) -> Result<Vec<PlayerState>> {
+        // After waiting for a lock, Postgres gives the locked row as it is now, but the joined rows as they were.
+        // `before` is one of those, and so shows whether they must be read again.
+        let dialect = self.dialect();
+        let sql = format!(
+            "SELECT {PLAYER}, {STATE}, s.version = before.version AS is_current FROM {} {}
+            WHERE s.player {} ORDER BY s.player {}",
+            from_states(dialect),
+            dialect.look_up("player_states", "before", "before.player = s.player"),
+            dialect.in_short_list(),
+            dialect.for_update_of("s"),
+        );
+        let read = |row: &Row| row.get::<bool>("is_current")?.then(|| PlayerState::from_row(row)).transpose();
+        match self.map_rows(&sql, &[Value::players(players)], read).await?.into_iter().collect() {
+            Some(states) => Ok(states),
+            None => self.player_states(players).await,
+        }
+    }
+
+    /// How many battles against the computer the player has started and ended.
+    pub async fn computer_battles(&mut self, player: PlayerId) -> Result<u32> {
+        let sql = "SELECT computer_battles FROM player_states WHERE player = $1";
+        Ok(self.column("computer_battles", sql, args![player]).await?.pop().unwrap_or(0))
+    }
+}
+
+impl Connection {
+    /// Those of these players who exist, in id order.
+    pub async fn player_states(&mut self, players: &[PlayerId]) -> Result<Vec<PlayerState>> {
+        let tables = from_states(self.dialect());
+        let in_list = self.dialect().in_short_list();
+        let sql = format!("SELECT {PLAYER}, {STATE} FROM {tables} WHERE s.player {in_list} ORDER BY s.player");
+        self.rows(&sql, &[Value::players(players)]).await
+    }
+
+    pub async fn player_state(&mut self, player: PlayerId) -> Result<Option<PlayerState>> {
+        Ok(self.player_states(&[player]).await?.pop())
+    }
+
+    pub async fn room_host(&mut self, code: &str) -> Result<Option<PlayerState>> {
+        let tables = from_seeks(self.dialect());
+        self.row(&format!("SELECT {PLAYER}, {STATE} FROM {tables} WHERE k.code = $1"), args![code]).await
+    }
+
+    pub async fn hosts_of_expired_rooms(&mut self, now: UnixMs, limit: u32) -> Result<Vec<PlayerState>> {
+        let tables = from_seeks(self.dialect());
+        let sql = format!("SELECT {PLAYER}, {STATE} FROM {tables} WHERE k.kind = 'room' AND k.expires <= $1 LIMIT $2");
+        self.rows(&sql, args![Time(now), limit]).await
+    }
+
+    /// Those in any queue, longest waiting first.
+    pub async fn queued_players(&mut self, limit: u32) -> Result<Vec<QueuedPlayer>> {
+        let sql = format!(
+            "SELECT {PLAYER}, {STATE}, {RATING} FROM {} {} WHERE k.kind = 'ticket' ORDER BY k.created LIMIT $1",
+            from_seeks(self.dialect()),
+            self.dialect().look_up("ratings", "r", "r.player = k.player AND r.ruleset = k.ruleset"),
+        );
+        self.rows(&sql, args![limit]).await
+    }
+}

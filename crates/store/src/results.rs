@@ -1,0 +1,150 @@
+//! Ending a match: its archive, and all that its result changes for its players.
+
+use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_referee::ratings::{StoredRating, settled_until};
+
+use crate::{
+    Ownership, PlayerState, Result, Transaction,
+    matches::concatenate,
+    sql::{Time, Write, args},
+};
+
+pub struct MatchResult<'a> {
+    pub id: MatchId,
+    pub ended: UnixMs,
+    /// The records between the first and the last.
+    pub middle: &'a [u8],
+    /// The last record, which is number `seq`.
+    pub tail: &'a [u8],
+    pub seq: u32,
+    pub public: bool,
+    pub rating_pool: Option<&'a str>,
+    pub settles_entries: bool,
+}
+
+pub struct PlayerResult<'a> {
+    /// Locked.
+    pub state: &'a mut PlayerState,
+    /// `None` for the computer.
+    pub opponent: Option<PlayerId>,
+    pub outcome: Outcome,
+    pub shots: u32,
+    /// After a rated result.
+    pub rating: Option<StoredRating>,
+    /// They caused an abort or walked out, where that counts against them.
+    pub left_early: bool,
+    pub fought_the_computer: bool,
+}
+
+/// How a match went for one player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Won,
+    Lost,
+    Drawn,
+    Aborted,
+}
+
+impl Outcome {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Lost => "lost",
+            Self::Drawn => "drawn",
+            Self::Aborted => "aborted",
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Outcome> {
+        [Self::Won, Self::Lost, Self::Drawn, Self::Aborted].into_iter().find(|known| known.name() == name)
+    }
+
+    fn score(self) -> f64 {
+        match self {
+            Self::Won => 1.0,
+            Self::Drawn => 0.5,
+            Self::Lost | Self::Aborted => 0.0,
+        }
+    }
+}
+
+impl Transaction {
+    /// Removes a match's live rows, and returns its records after the first. `None` if the ownership has been lost.
+    pub async fn take_live_records(&mut self, ownership: &Ownership) -> Result<Option<Vec<u8>>> {
+        let Ownership { match_id, fence, seq, .. } = *ownership;
+        let sql = "DELETE FROM live_matches WHERE id = $1 AND fence = $2 AND seq = $3 RETURNING recent";
+        let Some(recent) = self.column::<Vec<u8>>("recent", sql, args![match_id, fence, seq]).await?.pop() else {
+            return Ok(None);
+        };
+        let sql = "DELETE FROM events WHERE match_id = $1 RETURNING seq, records";
+        let mut records = concatenate(self.rows(sql, args![match_id]).await?);
+        records.extend(recent);
+        Ok(Some(records))
+    }
+
+    /// Archives a match whose live rows have been taken, and frees the players whose activity it was.
+    pub async fn add_result(&mut self, result: &MatchResult<'_>, players: Vec<PlayerResult<'_>>) -> Result<()> {
+        let sql = "UPDATE matches SET ended = $2, last_seq = $3, log = $4, tail = $5 WHERE id = $1";
+        let args = args![result.id, Time(result.ended), result.seq, result.middle, result.tail];
+        let mut writes = vec![Write::to("matches", sql, args)];
+        for player in players {
+            let id = player.state.player.id;
+            writes.extend(writes_for(result, player).into_iter().map(|write| write.of(id)));
+        }
+        self.run_batch(&writes).await
+    }
+}
+
+fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<'a>> {
+    let player = own.state.player.id;
+    let ended = Time(result.ended);
+    let rating = own.rating.map(|after| after.rating);
+    let score = own.rating.map(|_| own.outcome.score());
+    let mut writes = vec![
+        Write::to(
+            "participants",
+            "DELETE FROM participants WHERE player = $1 AND match_id = $2",
+            args![player, result.id],
+        ),
+        Write::to(
+            "history",
+            "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, public)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public],
+        ),
+    ];
+    if own.state.current_match() == Some(result.id) {
+        own.state.last_match = Some(result.id);
+        own.state.last_opponent = own.opponent;
+        writes.push(own.state.change_activity(None));
+    }
+    if let Some((pool, after)) = result.rating_pool.zip(own.rating) {
+        writes.push(save_rating(player, pool, after));
+    }
+    if own.left_early {
+        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, ended) VALUES ($1, $2, $3, $4, $5)";
+        let walked_out = own.outcome == Outcome::Lost;
+        writes.push(Write::to("aborts", sql, args![player, result.id, own.state.origin, walked_out, ended]));
+    }
+    if result.settles_entries {
+        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE match_id = $2 AND result IS NULL AND player = $1";
+        writes.push(Write::to("entries", sql, args![player, result.id, own.outcome.name(), own.shots, ended]));
+    }
+    if own.fought_the_computer {
+        let sql = "UPDATE player_states SET computer_battles = computer_battles + 1 WHERE player = $1";
+        writes.push(Write::to("player_states", sql, args![player]));
+    }
+    writes
+}
+
+fn save_rating(player: PlayerId, pool: &str, after: StoredRating) -> Write<'_> {
+    let StoredRating { rating, deviation, volatility, games, updated } = after;
+    Write::to(
+        "ratings",
+        "INSERT INTO ratings (player, ruleset, rating, deviation, volatility, games, updated, settled_until, bot, listed)
+        SELECT id, $2, $3, $4, $5, $6, $7, $8, bot, NOT banned FROM players WHERE id = $1
+        ON CONFLICT (player, ruleset)
+        DO UPDATE SET rating = $3, deviation = $4, volatility = $5, games = $6, updated = $7, settled_until = $8",
+        args![player, pool, rating, deviation, volatility, games, Time(updated), settled_until(&after).map(Time)],
+    )
+}
