@@ -6,5 +6,7 @@ mod damage;
 mod lone;
 mod nats;
 mod postgres;
+mod refused_writes;
 mod rig;
 mod takeover;
+mod versions;

@@ -4,3 +4,4 @@ mod fair_play;
 mod ranked;
 mod rematch;
 mod rooms;
+mod seeks;

@@ -6,6 +6,7 @@ mod moderation;
 mod observing;
 mod packaging;
 mod retention;
+mod scale;
 mod startup;
 mod tls;
 
