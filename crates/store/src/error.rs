@@ -11,7 +11,10 @@ pub enum Error {
     /// The statement failed for want of time, a lock, memory or disk, and may well pass later.
     #[error("the database could not run a statement: {0}")]
     Overloaded(String),
-    /// The statement failed because of what it would write.
+    /// The database won't serve this program as it is set up: a password, a privilege or its schema is wrong.
+    #[error("the database refused a statement: {0}")]
+    Denied(String),
+    /// The statement failed because of the rows that it would read or write.
     #[error("the database refused a statement: {0}")]
     Rejected(String),
     #[error("a unique value is taken")]
@@ -24,26 +27,36 @@ pub enum Error {
 const POSTGRES_UNREACHABLE: [&str; 4] = ["08", "57P", "53300", "25006"];
 /// SQLSTATEs of deadlocks, shortages, time-outs and failures of I/O.
 const POSTGRES_OVERLOADED: [&str; 6] = ["40", "53", "55P03", "57014", "25P03", "58"];
+/// SQLSTATEs of bad data, broken constraints, triggers' objections, values too large and corrupt pages.
+const POSTGRES_REJECTED: [&str; 9] = ["21", "22", "23", "27", "44", "54", "P0", "XX001", "XX002"];
 /// `SQLITE_BUSY`, `LOCKED`, `NOMEM`, `READONLY`, `INTERRUPT`, `IOERR`, `FULL`, `CANTOPEN` and `PROTOCOL`.
 const SQLITE_OVERLOADED: [u32; 9] = [5, 6, 7, 8, 9, 10, 13, 14, 15];
+/// `SQLITE_CORRUPT`, `TOOBIG`, `CONSTRAINT` and `MISMATCH`.
+const SQLITE_REJECTED: [u32; 4] = [11, 18, 19, 20];
 
 fn classify(cause: &dyn DatabaseError) -> Error {
-    let code = cause.code().unwrap_or_default();
-    let message = cause.message().to_owned();
-    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| code.starts_with(prefix));
     if cause.is_unique_violation() {
-        Error::Taken
-    } else if cause.try_downcast_ref::<SqliteError>().is_some() {
-        // An extended code has the primary one in its low byte.
-        let is_overloaded = code.parse().is_ok_and(|code: u32| SQLITE_OVERLOADED.contains(&(code & 0xff)));
-        if is_overloaded { Error::Overloaded(message) } else { Error::Rejected(message) }
-    } else if starts_with_any(&POSTGRES_UNREACHABLE) {
-        Error::Unreachable(message)
-    } else if starts_with_any(&POSTGRES_OVERLOADED) {
-        Error::Overloaded(message)
-    } else {
-        Error::Rejected(message)
+        return Error::Taken;
     }
+    let code = cause.code().unwrap_or_default();
+    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| code.starts_with(prefix));
+    let kind = if cause.try_downcast_ref::<SqliteError>().is_some() {
+        // An extended code has the primary one in its low byte.
+        match code.parse::<u32>().unwrap_or_default() & 0xff {
+            primary if SQLITE_OVERLOADED.contains(&primary) => Error::Overloaded,
+            primary if SQLITE_REJECTED.contains(&primary) => Error::Rejected,
+            _ => Error::Denied,
+        }
+    } else if starts_with_any(&POSTGRES_UNREACHABLE) {
+        Error::Unreachable
+    } else if starts_with_any(&POSTGRES_OVERLOADED) {
+        Error::Overloaded
+    } else if starts_with_any(&POSTGRES_REJECTED) {
+        Error::Rejected
+    } else {
+        Error::Denied
+    };
+    kind(cause.message().into())
 }
 
 impl From<sqlx::Error> for Error {
@@ -90,7 +103,9 @@ impl From<sqlx::Error> for OpenError {
         };
         match Error::from(error) {
             Error::Unreachable(cause) | Error::Overloaded(cause) if !hopeless => OpenError::NotUp(cause),
-            Error::Unreachable(cause) | Error::Overloaded(cause) | Error::Rejected(cause) => OpenError::Unusable(cause),
+            Error::Unreachable(cause) | Error::Overloaded(cause) | Error::Denied(cause) | Error::Rejected(cause) => {
+                OpenError::Unusable(cause)
+            }
             other => OpenError::Unusable(other.to_string()),
         }
     }

@@ -47,6 +47,15 @@ impl FromRow for Adopted {
 }
 
 impl Transaction {
+    /// Holds a live match still until the transaction ends. With `node`, only if that node owns it under a lease.
+    pub async fn lock_live_match(&mut self, id: MatchId, node: Option<NodeId>) -> Result<Option<Ownership>> {
+        let sql = format!(
+            "SELECT {OWNERSHIP} FROM live_matches WHERE id = $1 AND ($2 IS NULL OR (owner = $2 AND {OWNER_HAS_A_LEASE})) {}",
+            self.dialect().for_update_of("live_matches")
+        );
+        self.row(&sql, args![id, node]).await
+    }
+
     /// Leaves a node's match for any other node to adopt.
     pub async fn decline_match(&mut self, id: MatchId, node: NodeId) -> Result<()> {
         let sql = "UPDATE live_matches SET owner = $3, fence = fence + 1 WHERE id = $1 AND owner = $2";
@@ -63,15 +72,6 @@ impl Connection {
         let sql = format!(
             "UPDATE live_matches SET fence = fence + 1 WHERE id = $1 AND owner = $2 AND {OWNER_HAS_A_LEASE}
             RETURNING {OWNERSHIP}"
-        );
-        self.row(&sql, args![id, node]).await
-    }
-
-    /// A live match's ownership as it stands. With `node`, only if that node owns it under a lease.
-    pub async fn ownership(&mut self, id: MatchId, node: Option<NodeId>) -> Result<Option<Ownership>> {
-        let sql = format!(
-            "SELECT {OWNERSHIP} FROM live_matches WHERE id = $1 AND coalesce(owner = $2, TRUE)
-            AND ($2 IS NULL OR {OWNER_HAS_A_LEASE})"
         );
         self.row(&sql, args![id, node]).await
     }

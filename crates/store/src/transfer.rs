@@ -84,7 +84,7 @@ impl Store {
     }
 }
 
-/// From the catalogue, so that a new table can't be forgotten. Those that others refer to come first.
+/// From the catalogue, so that a new table can't be forgotten. Each comes after those that it refers to.
 /// What belongs to running servers stays behind.
 async fn tables(postgres: &mut PgConnection) -> sqlx::Result<Vec<Table>> {
     let sql = "SELECT c.relname::text AS name, string_agg(quote_ident(a.attname), ', ' ORDER BY a.attnum) AS columns,
@@ -92,7 +92,8 @@ async fn tables(postgres: &mut PgConnection) -> sqlx::Result<Vec<Table>> {
         FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
         WHERE c.relkind = 'r' AND c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'players'::regclass)
             AND c.relname NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision')
-        GROUP BY c.oid ORDER BY c.oid IN (SELECT confrelid FROM pg_constraint) DESC, c.oid";
+        GROUP BY c.oid
+        ORDER BY c.oid IN (SELECT conrelid FROM pg_constraint WHERE contype = 'f'), c.oid IN (SELECT confrelid FROM pg_constraint) DESC, c.oid";
     sqlx::query_as(sql).fetch_all(postgres).await
 }
 

@@ -1,4 +1,4 @@
-//! A match whose writes the database refuses is aborted, unless the database is only short of something.
+//! A match whose writes the database refuses is aborted, unless the fault is not in its rows.
 
 use crate::support::*;
 
@@ -7,7 +7,7 @@ on!([sqlite, postgres]:
     a_strangers_commands_do_not_save_a_failing_match,
     a_stored_move_forgives_earlier_failures,
 );
-on!([postgres]: a_full_disk_aborts_no_match);
+on!([postgres]: a_full_disk_aborts_no_match, a_lost_privilege_aborts_no_match);
 
 fn first_shot() -> Value {
     json!({"type": "fire", "step": 0, "shots": [{"at": "A1"}]})
@@ -79,14 +79,24 @@ async fn a_stored_move_forgives_earlier_failures(backend: Backend) {
 }
 
 async fn a_full_disk_aborts_no_match(backend: Backend) {
+    a_match_outlasts(backend, "disk_full").await;
+}
+
+async fn a_lost_privilege_aborts_no_match(backend: Backend) {
+    a_match_outlasts(backend, "insufficient_privilege").await;
+}
+
+async fn a_match_outlasts(backend: Backend, error: &str) {
     let world = World::start(backend).await;
     let mut duel = duel_with_timer(&world, Some(30)).await;
     // A sequence counts the tries, since a rollback doesn't undo it.
-    let full_for_five_tries = "CREATE SEQUENCE tries;
-        CREATE FUNCTION be_full() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
-        CREATE TRIGGER be_full BEFORE UPDATE OF seq ON live_matches FOR EACH ROW WHEN (nextval('tries') <= 5)
-            EXECUTE FUNCTION be_full()";
-    world.database.run(full_for_five_tries).await;
+    let fail_five_times = format!(
+        "CREATE SEQUENCE tries;
+        CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE {error}; END';
+        CREATE TRIGGER fail BEFORE UPDATE OF seq ON live_matches FOR EACH ROW WHEN (nextval('tries') <= 5)
+            EXECUTE FUNCTION fail()"
+    );
+    world.database.run(&fail_five_times).await;
 
     assert_eq!(duel.outcome(0, first_shot()).await, "unavailable");
     assert_eq!(duel.next_event().await["kind"], "resumed");

@@ -51,7 +51,7 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
     assert_eq!((&guest["guest"], &guest["activity"]), (&json!(true), &json!({"match": live.id})));
     let table = try_admin(&world.database, &["player", id]).await.printed();
     assert!(table.contains("name        Ёжик\n") && table.contains("classic  1662.31  1 "), "{table}");
-    try_admin(&world.database, &["player", "Cy"]).await.refused(1, &["no player has the name or id \"Cy\""]);
+    try_admin(&world.database, &["player", "Cy"]).await.refused(1, &["no player has the name or id \"Cy\"\n"]);
 
     let totals = json!({
         "accounts": 2, "guests": 2, "banned": 0, "queued": 0, "open_rooms": 1, "live_matches": 1,
@@ -106,7 +106,9 @@ async fn a_reset_password_signs_the_account_out_everywhere(backend: Backend) {
     assert!(!typing("\u{FEFF}a chosen one \r\n").await.printed().contains("chosen"));
     typing("short\n").await.refused(1, &["8 to 256 characters"]);
     assert_eq!(sign_in(&world, "Ada", "a chosen one ").await, 201);
-    try_admin(&world.database, &["reset-password", &guest.id]).await.refused(1, &["is a guest"]);
+    try_admin(&world.database, &["reset-password", &guest.id])
+        .await
+        .refused(1, &["is a guest, and guests have no password\n"]);
 }
 
 async fn an_aborted_match_frees_its_players_and_changes_no_rating(backend: Backend) {
@@ -125,8 +127,10 @@ async fn an_aborted_match_frees_its_players_and_changes_no_rating(backend: Backe
         seat.ok(json!({"type": "room_create"})).await;
     }
 
-    try_admin(&world.database, &["abort", &duel.id]).await.refused(1, &["has already ended"]);
-    try_admin(&world.database, &["abort", &duel.seats[0].user.id]).await.refused(1, &["there is no match"]);
+    try_admin(&world.database, &["abort", &duel.id]).await.refused(1, &["has already ended\n"]);
+    try_admin(&world.database, &["abort", &duel.seats[0].user.id])
+        .await
+        .refused(1, &[&format!("there is no match {}\n", duel.seats[0].user.id)]);
 }
 
 async fn reports_are_listed_newest_first(backend: Backend) {

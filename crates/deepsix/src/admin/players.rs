@@ -48,7 +48,7 @@ pub async fn set_banned(moderation: &Moderation, who: &str, banned: bool) -> any
 }
 
 pub async fn reset_password(moderation: &Moderation, who: &str, from_stdin: bool) -> anyhow::Result<Field> {
-    let player = moderation.find_player(who).await?;
+    let player = moderation.find_account(who).await?;
     let password =
         if from_stdin { read_line()? } else { Alphanumeric.sample_string(&mut rand::rng(), PASSWORD_LENGTH) };
     let revoked = moderation.reset_password(&player, password.clone()).await?;

@@ -7,7 +7,10 @@ use deepsix_store::{LatestSeq, Ownership, StoredMatch};
 use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Failure, Matches, ending::abort_unfolded, live::LiveMatch, notices::announce_activity, registry::Message};
+use super::{
+    Failure, Matches, ending::abort_unfolded, failure::FailureCounts, live::LiveMatch, notices::announce_activity,
+    registry::Message,
+};
 use crate::{
     base::{
         Refusal,
@@ -20,6 +23,8 @@ const FAILURES_TO_ABORT: u32 = 3;
 const PAUSE_BETWEEN_RELOADS: Duration = Duration::from_millis(250);
 /// While even the abort fails, the pause doubles this many times, to about half a minute.
 const MOST_DOUBLINGS: u32 = 7;
+/// Longer than an outage takes to stop the node, which logs that once for all its matches.
+const RELOADS_TO_WARN: u32 = 20;
 
 /// Where an actor first gets its state. After any failure it loads it.
 pub enum Start {
@@ -34,17 +39,14 @@ struct Actor {
     matches: Arc<Matches>,
     id: MatchId,
     inbox: mpsc::Receiver<Message>,
-    /// The match's own failures since a player's move was last stored.
-    failures: u32,
+    failures: FailureCounts,
     /// A failure may have come between a commit and its notices.
     viewers_may_lag: bool,
-    /// Only a failure that follows another with no good load between them is worth a pause.
-    is_failing: bool,
 }
 
 pub async fn run(matches: Arc<Matches>, id: MatchId, inbox: mpsc::Receiver<Message>, mut start: Start) {
     let _counted = Counted::new(LIVE_MATCHES);
-    let mut actor = Actor { matches, id, inbox, failures: 0, viewers_may_lag: false, is_failing: false };
+    let mut actor = Actor { matches, id, inbox, failures: FailureCounts::default(), viewers_may_lag: false };
     loop {
         let attempt = AssertUnwindSafe(actor.attempt(std::mem::replace(&mut start, Start::Load))).catch_unwind();
         match attempt.await.unwrap_or_else(|_| Err(Failure::Broken("its actor panicked".into()))) {
@@ -66,7 +68,6 @@ impl Actor {
             Err(Failure::Newer) => return Box::pin(self.decline()).await,
             outcome => outcome?,
         };
-        self.is_failing = false;
         match live {
             Some(mut live) => live.run(&self.matches, &mut self.inbox, &mut self.failures).await,
             None => Ok(()),
@@ -83,7 +84,7 @@ impl Actor {
             Start::Adopted(rows) => return LiveMatch::resume(&self.matches, rows.0, &rows.1).await.map(Some),
         }
         let Matches { store, node, clock, .. } = &*self.matches;
-        let live = if self.failures < FAILURES_TO_ABORT {
+        let live = if self.failures.broken < FAILURES_TO_ABORT {
             LiveMatch::load(&self.matches, self.id).await?
         } else {
             tracing::error!(match_id = %self.id, "aborting a match that keeps failing");
@@ -122,17 +123,21 @@ impl Actor {
     /// Notes a failure. If the last attempt failed too, it answers `unavailable` for a while, so that a failing store
     /// is not hammered and nobody waits on it.
     async fn back_off(&mut self, failure: Failure) {
+        let FailureCounts { broken, in_a_row } = &mut self.failures;
+        *in_a_row = in_a_row.saturating_add(1);
         if let Failure::Broken(cause) = failure {
-            self.failures = self.failures.saturating_add(1);
-            tracing::error!(match_id = %self.id, cause, failures = self.failures, "the match failed");
+            *broken = broken.saturating_add(1);
+            tracing::error!(match_id = %self.id, cause, failures = *broken, "the match failed");
+        } else if *in_a_row == RELOADS_TO_WARN {
+            tracing::warn!(match_id = %self.id, cause = %failure, "the match keeps reloading");
         } else {
             tracing::debug!(match_id = %self.id, cause = %failure, "reloading the match");
         }
         self.viewers_may_lag = true;
-        if !std::mem::replace(&mut self.is_failing, true) {
+        if *in_a_row == 1 {
             return;
         }
-        let doublings = self.failures.saturating_sub(FAILURES_TO_ABORT).min(MOST_DOUBLINGS);
+        let doublings = broken.saturating_sub(FAILURES_TO_ABORT).min(MOST_DOUBLINGS);
         let refuse_all = async {
             while let Some(message) = self.inbox.recv().await {
                 message.reply(Some(Err(Refusal::Recovering.into())));

@@ -17,7 +17,7 @@ const SHOTS_OF_A_REAL_BATTLE: u32 = 10;
 /// Commits `records`, whose last is `ended` and gains its ratings here. Returns the players' new states, or `None` if
 /// the ownership was lost. `setup` is `None` only for a match whose first record is damaged.
 pub async fn commit_ending(
-    store: &Store,
+    mut transaction: Transaction,
     ownership: &Ownership,
     people: [Option<PlayerId>; 2],
     setup: Option<&Setup>,
@@ -30,7 +30,6 @@ pub async fn commit_ending(
     let terms = setup.map(|setup| &setup.terms);
     let rating_pool = terms.and_then(|terms| terms.rating_pool.as_deref());
 
-    let mut transaction = store.begin().await?;
     let Some(mut middle) = transaction.take_live_records(ownership).await? else {
         return Ok(None);
     };
@@ -112,19 +111,13 @@ pub async fn abort_from_outside(store: &Store, id: MatchId, now: UnixMs) -> Resu
 
 /// Aborts a match of `owner`, or of anyone, without folding its records, which may be what is wrong with it.
 pub async fn abort_unfolded(store: &Store, id: MatchId, owner: Option<NodeId>, now: UnixMs) -> Result<bool, Failure> {
-    loop {
-        let mut connection = store.read().await?;
-        let ownership = connection.ownership(id, owner).await?;
-        let Some((ownership, stored)) = ownership.zip(connection.stored_match(id).await?) else {
-            return Ok(false);
-        };
-        drop(connection);
-        let log = decode(&stored)?;
-        let ending = Ending { reveal: log.reveal(), ..Ending::aborted(AbortCause::Server) };
-        let ended = Record { seq: ownership.seq + 1, time: now, kind: RecordKind::Ended(Box::new(ending)) };
-        // The match's actor may have written to it or reloaded it meanwhile.
-        if commit_ending(store, &ownership, stored.people, log.setup(), &mut [ended]).await?.is_some() {
-            return Ok(true);
-        }
-    }
+    let mut transaction = store.begin().await?;
+    let ownership = transaction.lock_live_match(id, owner).await?;
+    let Some((ownership, stored)) = ownership.zip(transaction.stored_match(id).await?) else {
+        return Ok(false);
+    };
+    let log = decode(&stored)?;
+    let ending = Ending { reveal: log.reveal(), ..Ending::aborted(AbortCause::Server) };
+    let ended = Record { seq: ownership.seq + 1, time: now, kind: RecordKind::Ended(Box::new(ending)) };
+    Ok(commit_ending(transaction, &ownership, stored.people, log.setup(), &mut [ended]).await?.is_some())
 }

@@ -14,10 +14,19 @@ pub enum Failure {
     Newer,
 }
 
+/// How badly an actor is doing.
+#[derive(Default)]
+pub struct FailureCounts {
+    /// The match's own, since a player's move was last stored.
+    pub broken: u32,
+    /// Of any kind, since a command last reached the match.
+    pub in_a_row: u32,
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error {
-            Error::Unreachable(_) | Error::Overloaded(_) => Failure::Uncertain(error.to_string()),
+            Error::Unreachable(_) | Error::Overloaded(_) | Error::Denied(_) => Failure::Uncertain(error.to_string()),
             Error::Rejected(_) | Error::Taken | Error::Corrupt(_) => Failure::Broken(error.to_string()),
         }
     }

@@ -64,8 +64,8 @@ async fn write(connection: &mut DedicatedConnection, batch: &[Append], receipts:
     let outcome = connection.append(batch).await;
     // A refused statement wrote nothing, so each match can try alone and only the culprit fails.
     // A write that got no answer is never tried again.
-    let mut one_by_one =
-        batch.len() > 1 && matches!(outcome, Err(Error::Overloaded(_) | Error::Rejected(_) | Error::Taken));
+    let mut one_by_one = batch.len() > 1
+        && matches!(outcome, Err(Error::Overloaded(_) | Error::Denied(_) | Error::Rejected(_) | Error::Taken));
     for (append, receipt) in batch.iter().zip(receipts) {
         let written = if one_by_one {
             connection.append(std::slice::from_ref(append)).await.map(|written| !written.is_empty())

@@ -16,6 +16,7 @@ use super::{
     Failure, MatchCommand, Matches,
     computer::Computer,
     ending::commit_ending,
+    failure::FailureCounts,
     notices::{announce_activity, announce_records},
     reading::decode,
     registry::Message,
@@ -85,12 +86,12 @@ impl LiveMatch {
         Ok(live)
     }
 
-    /// Runs the match until it ends or goes idle. `failures` starts over whenever a player's move is stored.
+    /// Runs the match until it ends or goes idle.
     pub async fn run(
         &mut self,
         matches: &Matches,
         inbox: &mut mpsc::Receiver<Message>,
-        failures: &mut u32,
+        failures: &mut FailureCounts,
     ) -> Result<(), Failure> {
         let clock = &matches.clock;
         let mut alarm = pin!(clock.sleep_until(self.last_used));
@@ -123,21 +124,26 @@ impl LiveMatch {
         Ok(())
     }
 
-    async fn handle(&mut self, matches: &Matches, message: Message, failures: &mut u32) -> Result<(), Failure> {
+    async fn handle(
+        &mut self,
+        matches: &Matches,
+        message: Message,
+        failures: &mut FailureCounts,
+    ) -> Result<(), Failure> {
         let Message::Command(command, sender) = message else {
             return Err(Failure::Uncertain("it was changed from outside".into()));
         };
         // Should a command make the referee panic, its sender can't abort the match by repeating it.
-        let earlier_failures = std::mem::take(failures);
+        let earlier = std::mem::take(failures);
         let judged = self.judge(matches, *command).await;
-        *failures = earlier_failures;
+        failures.broken = earlier.broken;
 
         let mut outcome = Ok(());
         let reply = match judged {
             Err(refusal) => Err(refusal),
             Ok(records) if records.is_empty() => Ok(self.referee.seq()),
             Ok(records) => {
-                outcome = self.commit(matches, records).await.map(|()| *failures = 0);
+                outcome = self.commit(matches, records).await.map(|()| failures.broken = 0);
                 if outcome.is_ok() { Ok(self.referee.seq()) } else { Err(Refusal::Recovering.into()) }
             }
         };
@@ -176,7 +182,7 @@ impl LiveMatch {
         &mut self,
         matches: &Matches,
         inbox: &mut mpsc::Receiver<Message>,
-        failures: &mut u32,
+        failures: &mut FailureCounts,
     ) -> Result<(), Failure> {
         let sound = matches.health.is_sound_since(self.troubles_at_deadline_start).await;
         for _ in 0..inbox.len() {
@@ -204,7 +210,11 @@ impl LiveMatch {
         let setup = self.referee.setup();
         let seq = self.referee.seq();
         let freed = if self.referee.has_ended() {
-            Box::pin(commit_ending(&matches.store, &self.ownership, setup.people(), Some(setup), &mut records)).await?
+            let end = async {
+                commit_ending(matches.store.begin().await?, &self.ownership, setup.people(), Some(setup), &mut records)
+                    .await
+            };
+            Box::pin(end).await?
         } else {
             let records = record::encode(&records)?;
             let append = Append { ownership: self.ownership, records, seq, wakeup: wakeup_of(&self.referee) };

@@ -1,4 +1,4 @@
-//! Players' locks. Whatever changes a player's seeks, matches or ratings holds theirs.
+//! Players' locks. Whatever gives a player a seek, or changes their activity, matches or ratings, holds theirs.
 
 use deepsix_protocol::PlayerId;
 use deepsix_store::{Activity, PlayerState, Store, Transaction};

@@ -20,17 +20,13 @@ use crate::{
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Refused(#[from] Fault),
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Password(Fault),
     #[error(transparent)]
     Store(#[from] deepsix_store::Error),
     #[error("the match was not aborted: {0}")]
     NotAborted(String),
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Error {
-        Error::Refused(refusal.into())
-    }
 }
 
 type Result<T> = std::result::Result<T, Error>;
@@ -73,5 +69,11 @@ impl Moderation {
             Err(_) => connection.account_named(&name_key(who)).await?.map(|account| account.player),
         };
         Ok(player.ok_or_else(|| Refusal::NoPlayerCalled(who.into()))?)
+    }
+
+    /// As [`find_player`](Self::find_player), for one who has a password.
+    pub async fn find_account(&self, who: &str) -> Result<Player> {
+        let player = self.find_player(who).await?;
+        if player.guest { Err(Refusal::GuestHasNoPassword(player.name).into()) } else { Ok(player) }
     }
 }

@@ -24,13 +24,11 @@ impl Moderation {
         Ok(transaction.commit().await?)
     }
 
-    /// Gives an account this password and signs it out everywhere. Returns how many tokens that revoked.
+    /// Gives one whom [`find_account`](Self::find_account) found this password, and signs them out everywhere.
+    /// Returns how many tokens that revoked.
     pub async fn reset_password(&self, player: &Player, password: String) -> Result<usize> {
-        if player.guest {
-            return Err(Refusal::GuestHasNoPassword(player.name.clone()).into());
-        }
-        Passwords::check(&password)?;
-        let hash = self.passwords.hash(password).await?;
+        Passwords::check(&password).map_err(Error::Password)?;
+        let hash = self.passwords.hash(password).await.map_err(Error::Password)?;
         let mut transaction = self.store.begin().await?;
         transaction.set_password(player.id, &hash).await?;
         let revoked = transaction.revoke_tokens(player.id, None).await?;

@@ -1,5 +1,6 @@
 -- A server that can't use the next migration's tables loses its lease, and gets no other. It then stops within a
--- heartbeat. This commits by itself, so that the next migration needn't compete with such servers for its locks.
+-- heartbeat. This commits by itself, so that if the next migration loses a deadlock to such a server, it wins when
+-- it is tried again.
 LOCK TABLE nodes;
 DELETE FROM nodes;
 -- The newest migration that the server has.
