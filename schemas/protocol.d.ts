@@ -18,6 +18,9 @@ export type AnyWireType =
   | ErrorCode
   | Event
   | EventKind
+  | FaultParam
+  | FaultParams
+  | FaultReason
   | History
   | Impact
   | ImpactResult
@@ -53,6 +56,7 @@ export type AnyWireType =
   | RulesSpec
   | Rulesets
   | Salt
+  | Scoring
   | Seat
   | SeatState
   | SeatedPlayer
@@ -66,6 +70,7 @@ export type AnyWireType =
   | Streak
   | Strike
   | Twist
+  | UnratedCause
   | Weapon
   | WeeklyEvent
   | WeeklyEvents
@@ -246,16 +251,26 @@ export type EventKind =
        * @maxItems 2
        */
       players: [SeatedPlayer, SeatedPlayer];
+      /**
+       * True for a Daily Challenge that doesn't count.
+       */
+      practice?: boolean | null;
       rematch_of?: MatchId | null;
       rules: Rules;
       /**
        * The queue that paired the match.
        */
       ruleset?: string | null;
+      scoring?: Scoring | null;
       /**
        * The name of the campaign stage or the twist.
        */
       title?: string | null;
+      /**
+       * The `id` of the campaign stage or the twist.
+       */
+      title_id?: string | null;
+      unrated?: UnratedCause | null;
     }
   | {
       commitment: Commitment;
@@ -334,6 +349,14 @@ export type SeatedPlayer = Player & {
   rating?: number | null;
 };
 /**
+ * Whether a weekly match counts in a player's standing, or why not.
+ */
+export type Scoring = "counts" | "repeat_opponent" | "guest_opponent" | "bots" | "address_cap";
+/**
+ * Why two rated tickets were paired in a casual match.
+ */
+export type UnratedCause = "meetings_cap";
+/**
  * The 32 random bytes in a seal, in hex.
  */
 export type Salt = string;
@@ -349,6 +372,102 @@ export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | 
  * What a struck square held.
  */
 export type ImpactResult = "miss" | "hit" | "mine" | "sunk";
+/**
+ * A number, or text such as a name or a square. It is never prose.
+ */
+export type FaultParam = number | string;
+/**
+ * The stable name of a fault's cause, finer than its code.
+ */
+export type FaultReason =
+  | "bad_request"
+  | "no_such_route"
+  | "wrong_method"
+  | "not_an_upgrade"
+  | "body_too_large"
+  | "body_incomplete"
+  | "bad_path"
+  | "bad_query"
+  | "bad_limit"
+  | "bad_cursor"
+  | "no_hello"
+  | "second_hello"
+  | "binary_frame"
+  | "too_often"
+  | "too_many_from_address"
+  | "too_many_sockets"
+  | "too_many_watches"
+  | "too_many_spectators"
+  | "workers_busy"
+  | "unavailable"
+  | "not_serving"
+  | "server_full"
+  | "worker_failed"
+  | "hashing_failed"
+  | "recovering"
+  | "newer_match"
+  | "bad_token"
+  | "bad_credentials"
+  | "banned"
+  | "caller_deleted"
+  | "already_registered"
+  | "name_taken"
+  | "name_length"
+  | "name_character"
+  | "name_mixes_scripts"
+  | "password_length"
+  | "no_such_player"
+  | "player_is_caller"
+  | "too_many_blocks"
+  | "in_queue"
+  | "hosting_room"
+  | "in_match"
+  | "blocked"
+  | "account_required"
+  | "no_such_queue"
+  | "cooldown"
+  | "no_such_room"
+  | "own_room"
+  | "no_such_match"
+  | "match_not_ended"
+  | "opponent_deleted"
+  | "no_such_rating_pool"
+  | "no_such_stage"
+  | "stage_locked"
+  | "no_such_event"
+  | "reported_player_not_in_match"
+  | "no_player_called"
+  | "guest_has_no_password"
+  | "no_match_with_id"
+  | "already_ended"
+  | "bad_rules"
+  | "grid_size"
+  | "fleet_size"
+  | "ship_length"
+  | "bad_timer"
+  | "fleet_does_not_fit"
+  | "not_a_player"
+  | "seat_not_named"
+  | "not_started"
+  | "started"
+  | "too_late_to_abort"
+  | "ended"
+  | "already_sealed"
+  | "claim_under_timer"
+  | "claim_on_own_move"
+  | "claim_too_early"
+  | "bad_square"
+  | "wrong_fleet"
+  | "off_grid"
+  | "ships_overlap"
+  | "ships_touch"
+  | "bad_defense"
+  | "stale_step"
+  | "not_your_turn"
+  | "wrong_shot_count"
+  | "weapon_unavailable"
+  | "not_enough_fuel"
+  | "already_fired";
 /**
  * A named rule set.
  */
@@ -492,6 +611,11 @@ export type ServerMessage =
       phrase: Phrase;
       seat: Seat;
       type: "said";
+    }
+  | {
+      match: MatchId;
+      rematch: MatchId;
+      type: "rematch_started";
     };
 
 /**
@@ -525,6 +649,10 @@ export interface Campaign {
  * One battle of the campaign.
  */
 export interface Stage {
+  /**
+   * Set if the name and the lesson are the built-in ones, so that a client can translate them.
+   */
+  id?: string | null;
   /**
    * What it teaches.
    */
@@ -625,6 +753,10 @@ export interface Streak {
  */
 export interface Twist {
   description: string;
+  /**
+   * Set if the name and the description are the built-in ones, so that a client can translate them.
+   */
+  id?: string | null;
   name: string;
   rules: Rules;
 }
@@ -766,6 +898,12 @@ export interface Reveal {
   salt: Salt;
 }
 /**
+ * The values that a fault's reason speaks of, by name.
+ */
+export interface FaultParams {
+  [k: string]: FaultParam;
+}
+/**
  * A page of a player's ended matches, newest first.
  */
 export interface History {
@@ -892,6 +1030,8 @@ export interface Problem {
    * The cause, for people.
    */
   detail: string;
+  params?: FaultParams | null;
+  reason?: FaultReason | null;
   status: number;
   /**
    * The HTTP status's name.
@@ -964,6 +1104,7 @@ export interface Report {
  */
 export interface Room {
   code: string;
+  first?: Seat | null;
   host: Player;
   rules: Rules;
 }
@@ -1021,6 +1162,10 @@ export interface WeeklyStandings {
    * The cursor of the next page.
    */
   next: string | null;
+  /**
+   * The most points that opponents at one address give a player in a week, if there is such a cap.
+   */
+  points_per_address?: number | null;
   standings: WeeklyStanding[];
 }
 /**
@@ -1085,9 +1230,11 @@ export interface LocalStart {
   rules?: RulesSpec | null;
 }
 /**
- * Plays today's Daily Challenge.
+ * Plays today's Daily Challenge. With `practice`, it neither counts nor uses up the day's attempt.
  */
-export interface DailyStart {}
+export interface DailyStart {
+  practice?: boolean | null;
+}
 /**
  * Seals a layout, or a random one.
  */
@@ -1174,6 +1321,8 @@ export interface Fault {
    * The cause, for people.
    */
   message: string;
+  params?: FaultParams | null;
+  reason?: FaultReason | null;
   /**
    * How long to wait, where waiting helps.
    */

@@ -1,4 +1,4 @@
-use deepsix_protocol::{ErrorCode, Fault, close};
+use deepsix_protocol::{ErrorCode, Fault, FaultReason, close};
 
 /// Why a request, a command or a connection failed.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +40,14 @@ impl Error {
     pub fn code(&self) -> Option<ErrorCode> {
         match self {
             Error::Refused(fault) => Some(fault.code),
+            _ => None,
+        }
+    }
+
+    /// The server's reason, which is finer than its code, if it refused and gave one.
+    pub fn reason(&self) -> Option<FaultReason> {
+        match self {
+            Error::Refused(fault) => fault.reason,
             _ => None,
         }
     }

@@ -108,8 +108,8 @@ commands! {
     /// Plays a campaign stage, counted from 1.
     ["campaign_start"] CampaignStart { stage: u32 }
 
-    /// Plays today's Daily Challenge.
-    ["daily_start"] DailyStart {}
+    /// Plays today's Daily Challenge. With `practice`, it neither counts nor uses up the day's attempt.
+    ["daily_start"] DailyStart {} optional { practice: bool }
 
     /// Seals a layout, or a random one.
     ["ready"] Ready { #[serde(rename = "match")] match_id: MatchId } optional { layout: Layout, seat: Seat }

@@ -3,7 +3,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{AbortCause, EndReason, Level, MatchId, Mode, Player, UnixMs};
+use crate::{AbortCause, EndReason, Level, MatchId, Mode, Player, Scoring, UnixMs, UnratedCause};
 
 /// One step of a match's story, as one viewer may see it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -40,6 +40,22 @@ pub enum EventKind {
         title: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
         rematch_of: Option<MatchId>,
+        /// The `id` of the campaign stage or the twist.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        title_id: Option<String>,
+        /// True for a Daily Challenge that doesn't count.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        practice: Option<bool>,
+        /// Why two players who asked for a rated match got a casual one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        unrated: Option<UnratedCause>,
+        /// In a weekly match, what a win is worth to the viewer. Each player gets only their own.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        scoring: Option<Scoring>,
     },
     /// A side is ready. Only its owner gets `layout` and `salt`.
     #[non_exhaustive]

@@ -21,6 +21,7 @@ mod ids;
 mod message;
 mod parse;
 mod player;
+mod reason;
 mod replay;
 mod room_code;
 mod schema;
@@ -33,10 +34,11 @@ pub use ids::{MatchId, PlayerId};
 pub use message::{Reply, ServerMessage, Welcome};
 pub use parse::{Refusal, parse_body};
 pub use player::{Activity, Player};
+pub use reason::{FaultParam, FaultParams, FaultReason};
 pub use replay::{MAX_REPLAY_BYTES, Replay, Verified, VerifyError};
 pub use room_code::RoomCode;
 pub use schema::socket_schema;
-pub use vocabulary::{AbortCause, EndReason, Level, Mode, Phrase, ReportReason};
+pub use vocabulary::{AbortCause, EndReason, Level, Mode, Phrase, ReportReason, Scoring, UnratedCause};
 
 /// Milliseconds since the Unix epoch.
 pub type UnixMs = i64;

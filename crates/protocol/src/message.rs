@@ -71,6 +71,13 @@ pub enum ServerMessage {
         seat: Seat,
         phrase: Phrase,
     },
+    /// An ended match that this socket watched has a rematch.
+    #[non_exhaustive]
+    RematchStarted {
+        #[serde(rename = "match")]
+        match_id: MatchId,
+        rematch: MatchId,
+    },
     /// A type that this version doesn't know.
     #[serde(other, skip_serializing)]
     Unknown,

@@ -63,6 +63,24 @@ words! {
 }
 
 words! {
+    /// Why two rated tickets were paired in a casual match.
+    UnratedCause {
+        MeetingsCap = "meetings_cap",
+    } else Unknown
+}
+
+words! {
+    /// Whether a weekly match counts in a player's standing, or why not.
+    Scoring {
+        Counts = "counts",
+        RepeatOpponent = "repeat_opponent",
+        GuestOpponent = "guest_opponent",
+        Bots = "bots",
+        AddressCap = "address_cap",
+    } else Unknown
+}
+
+words! {
     /// How well the computer plays.
     Level {
         Easy = "easy",

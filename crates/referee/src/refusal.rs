@@ -1,4 +1,4 @@
-use deepsix_protocol::{ErrorCode, Fault};
+use deepsix_protocol::{ErrorCode, Fault, FaultReason};
 
 /// Why a command to a match is refused, where the rules of the game have no word for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -28,14 +28,20 @@ pub enum MatchRefusal {
 impl From<MatchRefusal> for Fault {
     fn from(refusal: MatchRefusal) -> Fault {
         use MatchRefusal::*;
-        let fault = |code| Fault::new(code, refusal.to_string());
+        let fault = |code, reason| Fault::new(code, refusal.to_string()).with_reason(reason);
         match refusal {
-            NotAPlayer => fault(ErrorCode::NotAPlayer),
-            SeatNotNamed => fault(ErrorCode::BadRequest),
-            NotStarted | Started | TooLateToAbort | Ended => fault(ErrorCode::WrongPhase),
-            AlreadySealed => fault(ErrorCode::AlreadySealed),
-            ClaimUnderTimer | ClaimOnOwnMove => fault(ErrorCode::TooEarly),
-            ClaimTooEarly { wait_ms, .. } => fault(ErrorCode::TooEarly).retry_after_ms(wait_ms),
+            NotAPlayer => fault(ErrorCode::NotAPlayer, FaultReason::NotAPlayer),
+            SeatNotNamed => fault(ErrorCode::BadRequest, FaultReason::SeatNotNamed),
+            NotStarted => fault(ErrorCode::WrongPhase, FaultReason::NotStarted),
+            Started => fault(ErrorCode::WrongPhase, FaultReason::Started),
+            TooLateToAbort => fault(ErrorCode::WrongPhase, FaultReason::TooLateToAbort),
+            Ended => fault(ErrorCode::WrongPhase, FaultReason::Ended),
+            AlreadySealed => fault(ErrorCode::AlreadySealed, FaultReason::AlreadySealed),
+            ClaimUnderTimer => fault(ErrorCode::TooEarly, FaultReason::ClaimUnderTimer),
+            ClaimOnOwnMove => fault(ErrorCode::TooEarly, FaultReason::ClaimOnOwnMove),
+            ClaimTooEarly { minutes, wait_ms } => fault(ErrorCode::TooEarly, FaultReason::ClaimTooEarly)
+                .with_param("minutes", minutes)
+                .retry_after_ms(wait_ms),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! All that is settled when a match is created. These types are stored, and grow as [`record`](crate::record) says.
 
-use deepsix_protocol::{Level, MatchId, Mode, PlayerId, UnixMs};
+use deepsix_protocol::{Level, MatchId, Mode, PlayerId, Scoring, UnixMs, UnratedCause};
 use deepsix_rules::{Rules, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,14 @@ pub struct Setup {
     #[serde(with = "compact")]
     pub ratings: Option<[StoredRating; 2]>,
     pub title: Option<String>,
+    pub title_id: Option<String>,
+    /// A Daily Challenge that doesn't count.
+    pub practice: bool,
+    #[serde(with = "compact")]
+    pub unrated: Option<UnratedCause>,
+    /// In a weekly match. It says something of addresses, so each player sees only their own.
+    #[serde(with = "compact")]
+    pub scoring: Option<[Scoring; 2]>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +119,10 @@ impl Setup {
             ruleset: None,
             ratings: None,
             title: None,
+            title_id: None,
+            practice: false,
+            unrated: None,
+            scoring: None,
         }
     }
 
@@ -131,8 +143,9 @@ impl Setup {
         self
     }
 
-    pub fn entered_in(mut self, contest: Contest, title: String) -> Setup {
+    pub fn entered_in(mut self, contest: Contest, title: String, title_id: Option<String>) -> Setup {
         self.title = Some(title);
+        self.title_id = title_id;
         self.terms.contest = Some(contest);
         self
     }

@@ -1,7 +1,8 @@
 //! The one door from stored records to what a client sees.
 
 use deepsix_protocol::{
-    Event, EventKind, Level, MatchId, Next, Player, PlayerId, RatingChange, SeatedPlayer, UnixMs, http::MatchSummary,
+    Event, EventKind, Level, MatchId, Next, Player, PlayerId, RatingChange, Scoring, SeatedPlayer, UnixMs,
+    http::MatchSummary,
 };
 use deepsix_rules::{BattleEvent, Seat};
 use uuid::Uuid;
@@ -28,11 +29,16 @@ impl Viewer {
     /// Whether this viewer sees more of the record than a spectator does.
     pub fn sees_more_of(self, record: &Record) -> bool {
         match record.kind {
+            RecordKind::Created(ref setup) => self.scoring_in(setup).is_some(),
             RecordKind::Sealed { seat, .. } | RecordKind::Played { event: BattleEvent::Locked { seat, .. }, .. } => {
                 self.holds[seat]
             }
             _ => false,
         }
+    }
+
+    fn scoring_in(self, setup: &Setup) -> Option<Scoring> {
+        Some(setup.scoring?[Seat::BOTH.into_iter().find(|&seat| self.holds[seat])?])
     }
 }
 
@@ -44,15 +50,7 @@ pub fn seat_of(player: PlayerId, people: [Option<PlayerId>; 2]) -> Option<Seat> 
 /// The record as `viewer` may see it. `players` supplies the names, which only `created` has.
 pub fn view(record: &Record, viewer: Viewer, players: &[Player]) -> Event {
     let kind = match &record.kind {
-        RecordKind::Created(setup) => EventKind::new_created(
-            Box::new(seated_players(setup, record.time, players)),
-            setup.rules.clone(),
-            setup.mode,
-            setup.ruleset.clone(),
-            setup.ready_by,
-            setup.title.clone(),
-            setup.rematch_of,
-        ),
+        RecordKind::Created(setup) => created(setup, record.time, viewer, players),
         RecordKind::Sealed { seat, commitment, secret } => {
             let (layout, salt) = viewer.holds[*seat].then(|| (secret.layout.clone(), secret.salt)).unzip();
             EventKind::new_sealed(*seat, *commitment, layout, salt)
@@ -71,6 +69,25 @@ pub fn view(record: &Record, viewer: Viewer, players: &[Player]) -> Event {
         }
     };
     Event::new(record.seq, record.time, kind)
+}
+
+fn created(setup: &Setup, time: UnixMs, viewer: Viewer, players: &[Player]) -> EventKind {
+    let mut kind = EventKind::new_created(
+        Box::new(seated_players(setup, time, players)),
+        setup.rules.clone(),
+        setup.mode,
+        setup.ruleset.clone(),
+        setup.ready_by,
+        setup.title.clone(),
+        setup.rematch_of,
+    );
+    if let EventKind::Created { title_id, practice, unrated, scoring, .. } = &mut kind {
+        title_id.clone_from(&setup.title_id);
+        *practice = setup.practice.then_some(true);
+        *unrated = setup.unrated;
+        *scoring = viewer.scoring_in(setup);
+    }
+    kind
 }
 
 /// A match at a glance, from its first record and its latest. `None` if `first` is not a match's first.

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -89,15 +91,22 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// The sides that a grid may have.
+    pub const GRID_SIZES: RangeInclusive<u8> = 7..=MAX_GRID;
+    /// How many ships a fleet may hold.
+    pub const FLEET_SIZES: RangeInclusive<usize> = 1..=15;
+    /// The lengths that a ship may have.
+    pub const SHIP_LENGTHS: RangeInclusive<u8> = 1..=6;
+
     /// Checks that every field is in range. It does not search for a layout.
     pub fn check_ranges(&self) -> Result<(), RulesError> {
-        if !(7..=MAX_GRID).contains(&self.grid) {
+        if !Self::GRID_SIZES.contains(&self.grid) {
             return Err(RulesError::Grid(self.grid));
         }
-        if !(1..=15).contains(&self.fleet.len()) {
+        if !Self::FLEET_SIZES.contains(&self.fleet.len()) {
             return Err(RulesError::FleetSize(self.fleet.len()));
         }
-        if let Some(&len) = self.fleet.iter().find(|len| !(1..=6).contains(*len)) {
+        if let Some(&len) = self.fleet.iter().find(|len| !Self::SHIP_LENGTHS.contains(*len)) {
             return Err(RulesError::ShipLength(len));
         }
         match self.timer {

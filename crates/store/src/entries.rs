@@ -28,6 +28,22 @@ pub enum Replace {
     UnlessWon,
 }
 
+impl Entry {
+    fn slot(&self) -> Uuid {
+        self.against.map(|id| id.0).unwrap_or_default()
+    }
+}
+
+impl Replace {
+    fn condition(self) -> &'static str {
+        match self {
+            Replace::Never => "FALSE",
+            Replace::IfAborted => "entries.result = 'aborted'",
+            Replace::UnlessWon => "entries.result <> 'won'",
+        }
+    }
+}
+
 pub struct OwnEntry {
     pub contest: String,
     pub match_id: MatchId,
@@ -84,20 +100,22 @@ impl FromRow for StoredWeek {
 }
 
 impl Connection {
-    /// False if an earlier entry stands, so that this match doesn't count.
-    pub async fn add_entry(&mut self, entry: &Entry, match_id: MatchId) -> Result<bool> {
-        let replaceable = match entry.replace {
-            Replace::Never => "FALSE",
-            Replace::IfAborted => "entries.result = 'aborted'",
-            Replace::UnlessWon => "entries.result <> 'won'",
-        };
+    /// Whether an earlier entry stands in this one's place. The answer holds while the player is locked.
+    pub async fn is_entered_already(&mut self, entry: &Entry) -> Result<bool> {
+        let replaceable = entry.replace.condition();
+        let rows = format!("entries WHERE contest = $1 AND player = $2 AND slot = $3 AND ({replaceable}) IS NOT TRUE");
+        Ok(self.count(&rows, args![&*entry.contest, entry.player, entry.slot()]).await? > 0)
+    }
+
+    /// Changes nothing if an earlier entry stands.
+    pub async fn add_entry(&mut self, entry: &Entry, match_id: MatchId) -> Result<()> {
+        let replaceable = entry.replace.condition();
         let sql = format!(
             "INSERT INTO entries (contest, player, slot, match_id, scores, origin)
             VALUES ($1, $2, $3, $4, $5, (SELECT origin FROM player_states WHERE player = $3)) ON CONFLICT (contest, player, slot)
             DO UPDATE SET match_id = $4, scores = $5, origin = excluded.origin, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
         );
-        let slot = entry.against.map(|id| id.0).unwrap_or_default();
-        Ok(self.run(&sql, args![&*entry.contest, entry.player, slot, match_id, entry.scores]).await? == 1)
+        self.run(&sql, args![&*entry.contest, entry.player, entry.slot(), match_id, entry.scores]).await.map(drop)
     }
 
     /// The player's points from opponents who queued from where this one has.

@@ -31,7 +31,7 @@ pub use fair_play::{Abort, Block};
 pub use history::{PastMatch, PastRating};
 pub use journal::{Append, Wakeup};
 pub use leases::{Lease, NodeId, Renewal};
-pub use matches::{LatestSeq, MatchLocation, NewMatch, StoredMatch};
+pub use matches::{LatestSeq, MatchLocation, NewMatch, Rematch, StoredMatch};
 pub use moderation::{FiledReport, OneSidedPair, PlayerTotals};
 pub use open::{Location, Options};
 pub use ownership::{Adopted, Ownership};

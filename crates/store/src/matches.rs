@@ -43,6 +43,12 @@ pub struct LatestSeq {
     pub seq: u32,
 }
 
+pub struct Rematch {
+    pub id: MatchId,
+    /// The earlier match.
+    pub of: MatchId,
+}
+
 /// Some of a match's records, up to `seq`.
 pub(crate) struct Chunk {
     seq: i64,
@@ -69,6 +75,12 @@ impl FromRow for MatchLocation {
 impl FromRow for LatestSeq {
     fn from_row(row: &Row) -> Result<LatestSeq> {
         Ok(LatestSeq { match_id: row.get("id")?, seq: row.get("seq")? })
+    }
+}
+
+impl FromRow for Rematch {
+    fn from_row(row: &Row) -> Result<Rematch> {
+        Ok(Rematch { id: row.get("id")?, of: row.get("rematch_of")? })
     }
 }
 
@@ -183,5 +195,10 @@ impl Connection {
 
     pub async fn rematch_of(&mut self, id: MatchId) -> Result<Option<MatchId>> {
         Ok(self.column("id", "SELECT id FROM matches WHERE rematch_of = $1", args![id]).await?.pop())
+    }
+
+    pub async fn rematches_of(&mut self, ids: &[MatchId]) -> Result<Vec<Rematch>> {
+        let sql = format!("SELECT id, rematch_of FROM matches WHERE rematch_of {}", self.dialect().in_list());
+        self.rows(&sql, &[Value::matches(ids)]).await
     }
 }

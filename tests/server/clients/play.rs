@@ -78,6 +78,22 @@ async fn two_accounts_play_a_ranked_match() {
 }
 
 #[tokio::test]
+async fn a_match_past_the_cap_on_meetings_is_said_to_be_unrated() {
+    let world = World::with(Backend::Sqlite, |settings| {
+        settings.no_rate_limits = false;
+        settings.fair_play.rated_meetings = 1.try_into().unwrap();
+    })
+    .await;
+    let mut duel =
+        Duel::queued([world.account("Ada").await, world.account("Bo").await], "classic").await.started().await;
+    duel.resign(0).await;
+    let bo = duel.seat_of("Bo");
+    duel.seats[bo].ok(json!({"type": "queue_join", "ruleset": "classic"})).await;
+    says(play_on(world.address(), "quit\n", "--ranked --name Ada"), true, &["unrated: you two have met too often"])
+        .await;
+}
+
+#[tokio::test]
 async fn a_host_is_told_the_code_and_a_guest_who_quits_resigns() {
     let world = World::start(Backend::Sqlite).await;
     let mut host = Process::spawn(&mut typing("quit\n", ["--host", "--server", &world.address().to_string()]));

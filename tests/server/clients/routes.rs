@@ -1,8 +1,8 @@
 //! Each of the client crate's HTTP calls reaches its route and reads its answer.
 
-use deepsix_client::{Api, Ladder, Page};
+use deepsix_client::{Api, Error, Ladder, Page};
 use deepsix_protocol::{
-    ErrorCode, ReportReason,
+    ErrorCode, FaultReason, ReportReason,
     http::{Credentials, PasswordChange, Registration, Report},
 };
 use deepsix_rules::Preset;
@@ -36,6 +36,15 @@ async fn an_account_from_guest_to_deletion() {
     let me = api.with_token(api.sign_in(&Credentials::new("李明", "another password")).await.unwrap().token);
     me.delete_me(Some("another password")).await.unwrap();
     assert_eq!(api.profile("李明").await.unwrap_err().code(), Some(ErrorCode::NotFound));
+}
+
+#[tokio::test]
+async fn a_refusal_has_its_reason_and_parameters() {
+    let (_world, api) = world_and_api().await;
+    let error = api.register(&Registration::new("Ada", "short")).await.err().unwrap();
+    assert_eq!(error.reason(), Some(FaultReason::PasswordLength));
+    let Error::Refused(fault) = error else { panic!("{error}") };
+    assert_eq!(fault.param("min"), Some(&8.into()));
 }
 
 #[tokio::test]

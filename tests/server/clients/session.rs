@@ -14,6 +14,7 @@ on!([sqlite, cluster]:
     every_command_works_once_though_it_or_its_answer_is_lost,
     a_restart_loses_no_event_and_repeats_none,
     the_end_of_a_match_is_fetched_after_an_absence,
+    a_spectator_hears_of_a_rematch_that_began_in_its_absence,
     a_place_in_the_queue_outlasts_a_restart,
     a_revoked_token_ends_the_session,
 );
@@ -115,6 +116,26 @@ async fn the_end_of_a_match_is_fetched_after_an_absence(backend: Backend) {
     while within("the end", session.next()).await.is_ok() && session.view(id).unwrap().ending().is_none() {}
     let ending = session.view(id).unwrap().ending().unwrap();
     assert_eq!((ending.winner, ending.reason), (Some(Seat::Zero), EndReason::Resigned));
+}
+
+async fn a_spectator_hears_of_a_rematch_that_began_in_its_absence(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let mut duel = Duel::in_room(&world, json!({})).await;
+    duel.resign(0).await;
+    let (mut spectator, relay) = behind_a_relay(&world, &world.http().guest().await).await;
+    spectator.send(Watch::new(duel.id.parse().unwrap())).await.unwrap();
+
+    world.restart().await;
+    duel.reconnect(&world).await;
+    duel.act(0, json!({"type": "rematch"})).await;
+    let started = duel.act(1, json!({"type": "rematch"})).await;
+    relay.point_at(world.address());
+    loop {
+        let update = within("the rematch", spectator.next()).await.unwrap();
+        if let Update::Pushed(ServerMessage::RematchStarted { rematch, .. }) = update {
+            return assert_eq!(json!(rematch), started["match"]);
+        }
+    }
 }
 
 async fn a_place_in_the_queue_outlasts_a_restart(backend: Backend) {

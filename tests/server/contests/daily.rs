@@ -13,12 +13,15 @@ on_every_backend!(
     the_first_daily_attempt_counts_and_winners_rank_by_shots,
     a_daily_attempt_belongs_to_the_day_on_which_it_started,
     two_tabs_start_one_daily_attempt,
+    practice_never_counts_and_uses_up_no_attempt,
 );
 
 async fn start_daily(socket: &mut Socket, counted: bool) -> String {
     let reply = socket.ok(json!({"type": "daily_start"})).await;
     assert_eq!(reply["counted"], counted);
-    reply["match"].as_str().unwrap().into()
+    let id = reply["match"].as_str().unwrap();
+    assert_eq!(socket.event(id, 1).await.get("practice"), (!counted).then_some(&json!(true)));
+    id.into()
 }
 
 async fn daily_of(world: &World, socket: &Socket) -> Value {
@@ -80,6 +83,30 @@ async fn a_daily_attempt_belongs_to_the_day_on_which_it_started(backend: Backend
         assert_eq!(daily_of(&world, &socket).await["streak"], json!({"current": current, "best": 2}));
         world.advance(DAY);
     }
+}
+
+async fn practice_never_counts_and_uses_up_no_attempt(backend: Backend) {
+    let world = world_of_two_twists(backend).await;
+    let mut socket = world.account("Ada").await;
+    let win_in_practice = async |socket: &mut Socket| {
+        let before = daily_of(&world, socket).await;
+        let reply = socket.ok(json!({"type": "daily_start", "practice": true})).await;
+        let id = reply["match"].as_str().unwrap();
+        let created = socket.event(id, 1).await;
+        assert_eq!(json!([reply["counted"], created["practice"], created["mode"]]), json!([false, true, "daily"]));
+        assert_eq!(created["rules"], before["twist"]["rules"]);
+        beat_the_computer(&world, socket, id, 0).await;
+        assert_eq!(daily_of(&world, socket).await, before);
+    };
+    win_in_practice(&mut socket).await;
+    let id = start_daily(&mut socket, true).await;
+    beat_the_computer(&world, &mut socket, &id, 1).await;
+    win_in_practice(&mut socket).await;
+
+    // A client that still shows Friday practises on Saturday.
+    world.advance(DAY / 2);
+    win_in_practice(&mut socket).await;
+    assert_eq!(socket.ok(json!({"type": "daily_start", "practice": false})).await["counted"], true);
 }
 
 async fn two_tabs_start_one_daily_attempt(backend: Backend) {

@@ -3,6 +3,7 @@
 mod campaign;
 mod computer;
 mod daily;
+mod ids;
 mod weekly;
 
 use crate::support::*;

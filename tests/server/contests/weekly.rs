@@ -7,6 +7,8 @@ on_every_backend!(
     a_weekly_battle_belongs_to_its_week_across_the_turn_of_the_iso_year,
     friends_cannot_farm_the_weekly_standings,
     a_friends_fresh_accounts_give_only_a_few_weekly_points,
+    only_a_player_is_told_whether_their_own_win_scores,
+    battles_between_bots_score_nothing,
 );
 
 /// Each player's name, points and games.
@@ -18,6 +20,13 @@ async fn standings(world: &World, week: &str) -> Value {
         .iter()
         .map(|row| json!([row["player"]["name"], row["points"], row["games"]]))
         .collect()
+}
+
+/// What each of the two was told that a win is worth, starting with the one named.
+async fn scoring(duel: &mut Duel, name: &str) -> Value {
+    let seat = duel.seat_of(name);
+    let own = duel.seats[seat].event(&duel.id, 1).await;
+    json!([own["scoring"], duel.seats[1 - seat].event(&duel.id, 1).await["scoring"]])
 }
 
 async fn a_weekly_battle_belongs_to_its_week_across_the_turn_of_the_iso_year(backend: Backend) {
@@ -54,8 +63,9 @@ async fn friends_cannot_farm_the_weekly_standings(backend: Backend) {
     let world = World::start(backend).await;
     let mut duel = Duel::queued([world.account("Ada").await, world.account("Bo").await], "weekly").await;
     duel.resign(0).await;
-    for loser in ["Bo", "Bo", "Ada"] {
+    for (loser, told) in [("Bo", "counts"), ("Bo", "repeat_opponent"), ("Ada", "repeat_opponent")] {
         duel = Duel::queued(duel.seats, "weekly").await.started().await;
+        assert_eq!(scoring(&mut duel, "Ada").await, json!([told, told]));
         duel.resign(duel.seat_of(loser)).await;
     }
     let ada = duel.seats.into_iter().find(|socket| socket.user.name == "Ada").unwrap();
@@ -67,12 +77,48 @@ async fn friends_cannot_farm_the_weekly_standings(backend: Backend) {
 async fn a_friends_fresh_accounts_give_only_a_few_weekly_points(backend: Backend) {
     let world = World::with(backend, |settings| settings.no_rate_limits = false).await;
     let mut ada = world.account("Ada").await;
-    for _ in 0..5 {
+    for told in ["counts", "counts", "counts", "address_cap", "address_cap"] {
         let mut duel = Duel::queued([ada, world.account("Bo").await], "weekly").await.started().await;
+        assert_eq!(scoring(&mut duel, "Ada").await, json!([told, "counts"]));
         let bo = duel.seat_of("Bo");
         duel.resign(bo).await;
         world.http().by(&duel.seats[bo].user).ok("DELETE", "/me", json!({"password": PASSWORD})).await;
         ada = duel.seats.into_iter().nth(1 - bo).unwrap();
     }
     assert_eq!(standings(&world, "2026-W52").await, json!([["Ada", 3, 3]]));
+    assert_eq!(world.http().get("/events/2026-W52").await["points_per_address"], 3);
+}
+
+async fn only_a_player_is_told_whether_their_own_win_scores(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let mut duel = Duel::queued([world.account("Ada").await, world.guest().await], "weekly").await.started().await;
+    assert_eq!(scoring(&mut duel, "Ada").await, json!(["guest_opponent", "counts"]));
+    world.restart().await;
+    duel.reconnect(&world).await;
+    assert_eq!(scoring(&mut duel, "Ada").await, json!(["guest_opponent", "counts"]));
+
+    let ada = duel.seat_of("Ada");
+    duel.resign(ada).await;
+    let mut spectator = world.guest().await;
+    spectator.ok(duel.command("watch")).await;
+    let replay = world.http().by(&duel.seats[ada].user).get(&format!("/matches/{}", duel.id)).await;
+    for created in [&spectator.events(&duel.id)[0], &replay["events"][0]] {
+        assert_eq!((&created["mode"], created.get("scoring")), (&json!("weekly"), None));
+    }
+
+    // Their first battle stands, though the guest has an account by the second.
+    world.http().by(&duel.seats[1 - ada].user).account("Bo").await;
+    let mut duel = Duel::queued(duel.seats, "weekly").await.started().await;
+    assert_eq!(scoring(&mut duel, "Ada").await, json!(["repeat_opponent", "repeat_opponent"]));
+    duel.resign(1 - duel.seat_of("Ada")).await;
+    assert_eq!(standings(&world, "2026-W52").await, json!([["Bo", 1, 1]]));
+    assert_eq!(world.http().get("/events/2026-W52").await.get("points_per_address"), None);
+}
+
+async fn battles_between_bots_score_nothing(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut duel = Duel::queued([world.bot("Hal").await, world.bot("Eliza").await], "weekly").await.started().await;
+    assert_eq!(scoring(&mut duel, "Hal").await, json!(["bots", "bots"]));
+    duel.resign(0).await;
+    assert_eq!(standings(&world, "2026-W52").await, json!([]));
 }

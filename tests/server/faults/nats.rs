@@ -15,6 +15,7 @@ use crate::support::*;
 
 on!([cluster]:
     lost_messages_heal,
+    a_lost_notice_of_a_rematch_heals,
     messages_of_another_version_are_refused_and_cost_no_turn,
     two_clusters_share_one_nats_by_prefix,
     a_listener_on_every_subject_does_not_stop_play,
@@ -64,6 +65,26 @@ async fn lost_messages_heal(backend: Backend) {
     world.http().by(&duel.seats[0].user).ok("DELETE", "/tokens/current", Value::Null).await;
     assert_eq!([tabs[0].closed().await, tabs[1].closed().await], [1008; 2]);
     assert!(proxy.rewritten() > 20, "only {} notices were lost", proxy.rewritten());
+}
+
+async fn a_lost_notice_of_a_rematch_heals(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let proxy = Proxy::before(nats.url()).await;
+    let world = cluster_on(backend, &proxy.url, |_| {}).await;
+    proxy.lose_notices();
+
+    let mut duel = Duel::in_room(&world, json!({})).await;
+    let mut spectators = [world.guest().await, world.guest().await];
+    for socket in &mut spectators {
+        socket.ok(duel.command("watch")).await;
+    }
+    duel.act(0, json!({"type": "resign"})).await;
+    duel.act(0, json!({"type": "rematch"})).await;
+    let rematch = duel.act(1, json!({"type": "rematch"})).await["match"].take();
+    for socket in &mut spectators {
+        assert_eq!(socket.pushed("rematch_started").await["rematch"], rematch);
+        assert_eq!(socket.events(&duel.id).last().unwrap()["kind"], "ended");
+    }
 }
 
 async fn messages_of_another_version_are_refused_and_cost_no_turn(backend: Backend) {

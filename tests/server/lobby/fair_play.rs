@@ -120,12 +120,19 @@ async fn the_eleventh_meeting_in_a_day_is_casual(backend: Backend) {
         world.advance(if meeting == 11 { 86_400 } else { 10 });
         let mut duel = Duel::queued(players, ["classic", "salvo"][meeting / 2 % 2]).await.started().await;
         let ended = duel.resign(duel.seat_of(["Ada", "Bo"][meeting % 2])).await;
-        modes.push((duel.seats[0].event(&duel.id, 1).await["mode"].take(), ended["ratings"].is_array()));
+        let mut created = duel.seats[0].event(&duel.id, 1).await;
+        modes.push((created["mode"].take(), created["unrated"].take(), ended["ratings"].is_array()));
         players = duel.seats;
     }
-    let mut expected = vec![(json!("ranked"), true); 12];
-    expected[10] = (json!("casual"), false);
+    let mut expected = vec![(json!("ranked"), Value::Null, true); 12];
+    expected[10] = (json!("casual"), json!("meetings_cap"), false);
     assert_eq!(modes, expected);
+
+    // A casual match that was asked for needs no excuse.
+    for socket in &mut players {
+        socket.ok(ticket()).await;
+    }
+    assert_eq!(Duel::once_paired(players).await.latest().await.get("unrated"), None);
 }
 
 async fn one_who_only_abandons_matches_cannot_keep_others_from_playing(backend: Backend) {

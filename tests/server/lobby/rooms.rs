@@ -6,6 +6,7 @@ on_every_backend!(
     friends_play_custom_rules_to_a_replay_that_verifies,
     a_room_outlives_its_host_and_a_restart_for_a_day,
     a_room_is_one_activity_and_not_for_its_own_host,
+    a_room_shows_who_opens_only_if_that_is_settled,
 );
 on!([sqlite, cluster]: match_commands_are_refused_in_the_documented_order, weapons_and_defenses_work_over_the_wire);
 
@@ -21,7 +22,7 @@ async fn friends_play_custom_rules_to_a_replay_that_verifies(backend: Backend) {
     let typed = format!("{}-{}", &code[..3], &code[3..]).to_lowercase().replace('0', "o").replace('1', "l");
     let rules = json!({"grid": 8, "fleet": [3, 2, 1], "touching": false, "shots": "volley", "timer": null,
         "advanced": false, "fog": false, "wrecks": "named", "repeats": "refuse"});
-    let room = json!({"code": code, "host": host.welcome["player"], "rules": rules});
+    let room = json!({"code": code, "host": host.welcome["player"], "rules": rules, "first": 1});
     assert_eq!(world.http().get(&format!("/rooms/{typed}")).await, room);
 
     friend.ok(json!({"type": "room_join", "code": typed})).await;
@@ -36,6 +37,18 @@ async fn friends_play_custom_rules_to_a_replay_that_verifies(backend: Backend) {
     let ended = duel.finish(0).await;
     assert_eq!((&ended["winner"], &ended["reason"], &ended["ratings"]), (&json!(0), &json!("sunk"), &Value::Null));
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
+}
+
+async fn a_room_shows_who_opens_only_if_that_is_settled(backend: Backend) {
+    let world = World::start(backend).await;
+    for (preset, first, shown) in
+        [("classic", Some(0), Some(json!(0))), ("classic", None, None), ("salvo", Some(0), None)]
+    {
+        let create = json!({"type": "room_create", "rules": {"preset": preset}, "first": first});
+        let code = world.guest().await.ok(create).await["code"].take();
+        let room = world.http().get(&format!("/rooms/{}", code.as_str().unwrap())).await;
+        assert_eq!(room.get("first"), shown.as_ref(), "{room}");
+    }
 }
 
 async fn a_room_outlives_its_host_and_a_restart_for_a_day(backend: Backend) {

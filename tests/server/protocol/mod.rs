@@ -1,5 +1,6 @@
 //! The wire: its schemas, its errors and its documented examples.
 
 mod bad_input;
+mod reasons;
 mod walkthrough;
 mod wire;

@@ -120,6 +120,8 @@ async fn succeed(request: RequestBuilder) -> Result<Response, Error> {
     let wait_s = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse::<u64>().ok());
     let problem: Problem = response.json().await.map_err(|_| Error::Status(status.as_u16()))?;
     let mut fault = Fault::new(problem.code, problem.detail);
+    fault.reason = problem.reason;
+    fault.params = problem.params;
     fault.retry_after_ms = wait_s.map(|seconds| seconds.saturating_mul(1000));
     Err(fault.into())
 }

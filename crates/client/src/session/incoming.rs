@@ -43,6 +43,7 @@ impl Session {
                 }
             }
             ServerMessage::Activity { activity, .. } => self.state.set_activity(activity.clone()),
+            ServerMessage::RematchStarted { match_id, .. } => self.state.note_rematch(*match_id),
             ServerMessage::Unknown => return,
             _ => {}
         }
@@ -63,6 +64,10 @@ impl Session {
     }
 
     fn catch_up_failed(&mut self, command: &Command, fault: Fault) {
+        // A view that has ended lacks nothing: it was watched again only to hear of a rematch.
+        if resend::match_of(command).and_then(|id| self.view(id)?.ending()).is_some() {
+            return;
+        }
         let error = Error::from(fault.clone());
         if error.is_transient() {
             return self.reconnect(error);

@@ -1,6 +1,6 @@
 //! What a session knows of its player and their matches. There is no I/O here.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use deepsix_protocol::{
     Activity, Command, Event, MatchId, Player, UnixMs, Welcome,
@@ -25,6 +25,8 @@ pub(super) struct SessionState {
     views: Vec<MatchView>,
     /// Each `seq` that the server has named and not yet sent.
     awaited: HashMap<MatchId, u32>,
+    /// The views whose rematch the server has named.
+    rematched: HashSet<MatchId>,
 }
 
 impl SessionState {
@@ -38,6 +40,7 @@ impl SessionState {
             opened: welcome.now,
             views: Vec::new(),
             awaited: HashMap::new(),
+            rematched: HashSet::new(),
         };
         state.welcome(welcome);
         state
@@ -48,7 +51,9 @@ impl SessionState {
         let live = welcome.activity.as_ref().and_then(Activity::match_id);
         let ended_meanwhile = welcome.last_match.filter(|_| welcome.last_match != self.last_match);
         let unseen = ended_meanwhile.filter(|&id| self.view(id).is_none());
-        let unfinished = self.views.iter().filter(|view| view.ending().is_none()).map(MatchView::id);
+        let may_get_a_rematch = |view: &MatchView| view.seat().is_none() && !self.rematched.contains(&view.id());
+        let unfinished =
+            self.views.iter().filter(|view| view.ending().is_none() || may_get_a_rematch(view)).map(MatchView::id);
         let stale = unfinished.filter(|&id| Some(id) != live).chain(unseen);
         let mut commands: Vec<Command> = stale.map(|id| self.watch(id).into()).collect();
 
@@ -100,6 +105,11 @@ impl SessionState {
             self.views.retain(|view| view.id() != id);
             self.awaited.remove(&id);
         }
+    }
+
+    pub fn note_rematch(&mut self, id: MatchId) {
+        self.rematched.insert(id);
+        self.rematched.retain(|&id| self.views.iter().any(|view| view.id() == id));
     }
 
     /// The command that fetches what the view lacks.

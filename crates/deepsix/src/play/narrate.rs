@@ -2,7 +2,7 @@
 
 use console::style;
 use deepsix_client::{Ending, MatchView};
-use deepsix_protocol::{EndReason, EventKind};
+use deepsix_protocol::{EndReason, EventKind, Scoring, UnratedCause};
 use deepsix_rules::{Impact, ImpactResult, Seat, ShotReport, Strike, Weapon, ship_name};
 
 use super::{draw, input::weapon_name, terminal::printable};
@@ -15,7 +15,10 @@ pub fn name_of(view: &MatchView, seat: Seat) -> String {
 pub fn event(kind: &EventKind, view: &MatchView, me: Seat) -> Option<String> {
     let name = |seat: &Seat| name_of(view, *seat);
     Some(match kind {
-        EventKind::Created { .. } => introduction(view, me),
+        EventKind::Created { .. } => match stakes(kind) {
+            Some(stakes) => format!("{}\n{stakes}", introduction(view, me)),
+            None => introduction(view, me),
+        },
         EventKind::Sealed { seat, commitment, .. } => format!("{} sealed a fleet: {commitment}", name(seat)),
         EventKind::Started { first: Some(seat), .. } => format!("{} will fire first.", name(seat)),
         EventKind::Started { first: None, .. } => "Both sides fire at once.".into(),
@@ -46,6 +49,22 @@ fn introduction(view: &MatchView, me: Seat) -> String {
         rules.timer.map_or("No timer.".into(), |seconds| format!("{seconds} seconds a move.")),
         draw::legend(rules),
     )
+}
+
+/// What the result will count for, where the player might expect otherwise.
+fn stakes(created: &EventKind) -> Option<&'static str> {
+    let EventKind::Created { practice, unrated, scoring, .. } = created else { return None };
+    Some(match (practice, unrated, scoring) {
+        (Some(true), ..) => "This is practice, and doesn't count.",
+        (_, Some(UnratedCause::MeetingsCap), _) => "This match is unrated: you two have met too often in 24 hours.",
+        (_, Some(_), _) => "This match is unrated.",
+        (.., Some(Scoring::Counts)) => "A win is a point in this week's event.",
+        (.., Some(Scoring::RepeatOpponent)) => "A win is no point: you two have met this week already.",
+        (.., Some(Scoring::GuestOpponent)) => "A win is no point: your opponent is a guest.",
+        (.., Some(Scoring::AddressCap)) => "A win is no point: you have all the points that one address can give.",
+        (.., Some(_)) => "A win is no point in this week's event.",
+        _ => return None,
+    })
 }
 
 fn strike(strike: &Strike, shooter: &str) -> String {

@@ -13,7 +13,7 @@ pub use ratings::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::ErrorCode;
+use crate::{ErrorCode, FaultParams, FaultReason, reason::has_no_word};
 
 /// An error, as `application/problem+json` (RFC 9457).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema, new)]
@@ -25,4 +25,11 @@ pub struct Problem {
     pub code: ErrorCode,
     /// The cause, for people.
     pub detail: String,
+    /// The cause, for programs. Older servers give none.
+    #[serde(skip_serializing_if = "has_no_word")]
+    #[new(default)]
+    pub reason: Option<FaultReason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub params: Option<Box<FaultParams>>,
 }

@@ -25,6 +25,10 @@ pub struct Stage {
     pub rules: Rules,
     pub unlocked: bool,
     pub won: bool,
+    /// Set if the name and the lesson are the built-in ones, so that a client can translate them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub id: Option<String>,
 }
 
 /// The named rules of a day or a week.
@@ -34,6 +38,10 @@ pub struct Twist {
     pub name: String,
     pub description: String,
     pub rules: Rules,
+    /// Set if the name and the description are the built-in ones, so that a client can translate them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub id: Option<String>,
 }
 
 /// Today's Daily Challenge.
@@ -129,6 +137,10 @@ pub struct WeeklyStandings {
     /// The cursor of the next page.
     #[schema(required)]
     pub next: Option<String>,
+    /// The most points that opponents at one address give a player in a week, if there is such a cap.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub points_per_address: Option<u32>,
 }
 
 /// A place in a week's standings.

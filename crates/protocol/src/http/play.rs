@@ -43,6 +43,10 @@ pub struct Room {
     pub code: String,
     pub host: Player,
     pub rules: Rules,
+    /// The seat that opens, unless a coin decides or both sides fire at once. The host has seat 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub first: Option<Seat>,
 }
 
 /// A match at a glance. The values are those of its events.

@@ -2,7 +2,7 @@
 //!
 //! Both formats use these forms, so one changes only by a variant at its end.
 
-use deepsix_protocol::{AbortCause, EndReason, Level, Mode, Reveal};
+use deepsix_protocol::{AbortCause, EndReason, Level, Mode, Reveal, Scoring, UnratedCause};
 use deepsix_rules::{
     BattleEvent, Commitment, Direction, Impact, ImpactResult, Layout, Repeats, Rules, Salt, Seat, SeatState, Ship,
     Shot, ShotReport, ShotRule, Square, Strike, Weapon, Wrecks,
@@ -82,7 +82,7 @@ numbered! {
     Level: Easy Medium Hard;
 }
 
-worded!(Mode EndReason AbortCause);
+worded!(Mode EndReason AbortCause UnratedCause Scoring);
 
 fn unpack<T: Compact>(form: T::Form) -> Option<T> {
     T::unpack(form)
@@ -206,6 +206,8 @@ mod tests {
         assert_stored(Mode::ALL);
         assert_stored(EndReason::ALL);
         assert_stored(AbortCause::ALL);
+        assert_stored(UnratedCause::ALL);
+        assert_stored(Scoring::ALL);
         assert_stored(Level::ALL);
         assert_stored(ShotRule::ALL);
     }

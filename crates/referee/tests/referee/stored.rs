@@ -35,7 +35,8 @@ fn samples() -> Vec<Table> {
     let Some(Record { time, kind: RecordKind::Ended(ending), .. }) = ranked.records.last_mut() else { panic!() };
     ending.rate(ratings, *time);
     let daily = Setup::new([person, Occupant::Computer(Level::Hard)], rules, Mode::Daily, Seat::Zero);
-    let mut daily = Table::new(Setup { rematch_of: Some(MATCH), ..daily.entered_in(Contest::Daily, "Fog".into()) });
+    let mut daily =
+        Table::new(Setup { rematch_of: Some(MATCH), ..daily.entered_in(Contest::Daily, "Fog".into(), None) });
     daily.records.push(daily.referee.abort(AbortCause::NotReady, [true, false], START + 9));
     battles.iter().map(Table::finished).chain([ranked, local, daily]).collect()
 }

@@ -1,14 +1,18 @@
+use std::ops::RangeInclusive;
+
 use deepsix_protocol::RoomCode;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
 
 use crate::base::{Refusal, Result};
 
+const LENGTHS: RangeInclusive<usize> = 2..=20;
+
 /// The name as it is stored and shown, if an account may take it.
 pub fn check_name(typed: &str) -> Result<String> {
     let name: String = typed.trim().nfkc().collect();
-    if !(2..=20).contains(&name.chars().count()) {
-        return Err(Refusal::NameLength.into());
+    if !LENGTHS.contains(&name.chars().count()) {
+        return Err(Refusal::NameLength(LENGTHS).into());
     }
     let mut after_letter = false;
     for character in name.chars() {

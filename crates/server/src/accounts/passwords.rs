@@ -1,6 +1,6 @@
 //! Argon2id. Hashing is slow on purpose, so it is done on threads of its own.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, ops::RangeInclusive};
 
 use argon2::{
     Argon2,
@@ -10,6 +10,8 @@ use deepsix_store::Account;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::{Refusal, Result, Workers};
+
+const LENGTHS: RangeInclusive<usize> = 8..=256;
 
 #[derive(Clone)]
 pub struct Passwords(Workers);
@@ -21,10 +23,7 @@ impl Passwords {
 
     /// Whether an account may take this password.
     pub fn check(typed: &str) -> Result<()> {
-        match typed.nfkc().count() {
-            8..=256 => Ok(()),
-            _ => Err(Refusal::PasswordLength.into()),
-        }
+        if LENGTHS.contains(&typed.nfkc().count()) { Ok(()) } else { Err(Refusal::PasswordLength(LENGTHS).into()) }
     }
 
     pub async fn hash(&self, typed: String) -> Result<String> {

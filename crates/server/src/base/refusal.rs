@@ -1,6 +1,10 @@
-//! Every refusal that the server words itself, with its code.
+//! Every refusal that the server words itself, with its code, reason and parameters.
 
-use deepsix_protocol::{ErrorCode, Fault, MatchId, WEEKLY_RULESET};
+use std::ops::RangeInclusive;
+
+use deepsix_protocol::{
+    ErrorCode as Code, Fault, FaultReason as Reason, MAX_MESSAGE_BYTES, MatchId, Player, WEEKLY_RULESET,
+};
 use deepsix_rules::Preset;
 
 use super::settings::Period;
@@ -74,14 +78,14 @@ pub enum Refusal {
     AlreadyRegistered,
     #[error("the name {0} is taken")]
     NameTaken(String),
-    #[error("a name has 2 to 20 characters")]
-    NameLength,
+    #[error("a name has {} to {} characters", .0.start(), .0.end())]
+    NameLength(RangeInclusive<usize>),
     #[error("a name has only letters, digits, `_` and `-`, and can't have {0:?} there")]
     NameCharacter(char),
     #[error("a name can't mix scripts, such as Latin with Cyrillic")]
     NameMixesScripts,
-    #[error("a password has 8 to 256 characters")]
-    PasswordLength,
+    #[error("a password has {} to {} characters", .0.start(), .0.end())]
+    PasswordLength(RangeInclusive<usize>),
     #[error("there is no such player")]
     NoSuchPlayer,
     #[error("that player is you")]
@@ -90,13 +94,14 @@ pub enum Refusal {
     TooManyBlocks(u32),
 
     // The lobby.
-    #[error("{0} is in a queue")]
-    InQueue(String),
-    #[error("{0} is hosting a room")]
-    HostingRoom(String),
-    #[error("{0} is in a match")]
-    InMatch(String),
-    #[error("one of you has blocked the other")]
+    #[error("{} is in a queue", .0.name)]
+    InQueue(Player),
+    #[error("{} is hosting a room", .0.name)]
+    HostingRoom(Player),
+    #[error("{} is in a match", .0.name)]
+    InMatch(Player),
+    // A client may show this to the one who was blocked.
+    #[error("a match with this player is not available")]
     Blocked,
     #[error("rated play needs an account; guests may queue with `rated: false`")]
     AccountRequired,
@@ -142,60 +147,76 @@ fn ranked_names() -> String {
     Preset::RANKED.iter().map(|preset| preset.name()).collect::<Vec<_>>().join(", ")
 }
 
-impl Refusal {
-    fn code(&self) -> ErrorCode {
-        use Refusal::*;
-        match self {
-            NotAnUpgrade(_) | BodyIncomplete | BadQuery(_) | BadLimit | BadCursor | SecondHello | BinaryFrame => {
-                ErrorCode::BadRequest
-            }
-            PlayerIsCaller | ReportedPlayerNotInMatch | GuestHasNoPassword(_) => ErrorCode::BadRequest,
-            NoSuchRoute | BadPath(_) | NoSuchPlayer | NoSuchRoom | NoSuchMatch | OpponentDeleted => ErrorCode::NotFound,
-            NoSuchRatingPool | NoSuchStage { .. } | NoSuchEvent | NoPlayerCalled(_) | NoMatchWithId(_) => {
-                ErrorCode::NotFound
-            }
-            WrongMethod => ErrorCode::MethodNotAllowed,
-            BodyTooLarge => ErrorCode::TooLarge,
-            NoHello(_) | BadToken | CallerDeleted => ErrorCode::Unauthorized,
-            TooOften { .. } | TooManyFromAddress(_) | WorkersBusy(_) => ErrorCode::RateLimited,
-            TooManySockets | TooManyWatches | TooManySpectators => ErrorCode::RateLimited,
-            NotServing | ServerFull(_) | WorkerFailed(_) | HashingFailed(_) | Recovering | NewerMatch => {
-                ErrorCode::Unavailable
-            }
-            BadCredentials => ErrorCode::BadCredentials,
-            Banned => ErrorCode::Banned,
-            AlreadyRegistered => ErrorCode::AlreadyRegistered,
-            NameTaken(_) => ErrorCode::NameTaken,
-            NameLength | NameCharacter(_) | NameMixesScripts => ErrorCode::BadName,
-            PasswordLength => ErrorCode::BadPassword,
-            TooManyBlocks(_) => ErrorCode::LimitReached,
-            InQueue(_) | HostingRoom(_) | InMatch(_) => ErrorCode::Busy,
-            Blocked => ErrorCode::Blocked,
-            AccountRequired => ErrorCode::AccountRequired,
-            NoSuchQueue => ErrorCode::BadRules,
-            Cooldown { .. } => ErrorCode::Cooldown,
-            OwnRoom => ErrorCode::OwnRoom,
-            MatchNotEnded | AlreadyEnded(_) => ErrorCode::WrongPhase,
-            StageLocked { .. } => ErrorCode::Locked,
-        }
-    }
-
-    fn retry_after_ms(&self) -> Option<u64> {
-        use Refusal::*;
-        match self {
-            TooOften { wait_ms, .. } | Cooldown { wait_ms } => Some(*wait_ms),
-            WorkersBusy(_) => Some(1000),
-            TooManyFromAddress(_) | TooManySockets => Some(5000),
-            TooManyWatches | TooManySpectators => Some(10_000),
-            _ => None,
-        }
-    }
+fn naming(player: Player, fault: Fault) -> Fault {
+    fault.with_param("name", player.name).with_param("player", player.id.to_string())
 }
 
 impl From<Refusal> for Fault {
     fn from(refusal: Refusal) -> Fault {
-        let mut fault = Fault::new(refusal.code(), refusal.to_string());
-        fault.retry_after_ms = refusal.retry_after_ms();
-        fault
+        use Refusal::*;
+        let message = refusal.to_string();
+        let fault = |code, reason| Fault::new(code, message).with_reason(reason);
+        match refusal {
+            NoSuchRoute => fault(Code::NotFound, Reason::NoSuchRoute),
+            WrongMethod => fault(Code::MethodNotAllowed, Reason::WrongMethod),
+            NotAnUpgrade(_) => fault(Code::BadRequest, Reason::NotAnUpgrade),
+            BodyTooLarge => fault(Code::TooLarge, Reason::BodyTooLarge).with_param("max", MAX_MESSAGE_BYTES),
+            BodyIncomplete => fault(Code::BadRequest, Reason::BodyIncomplete),
+            BadPath(_) => fault(Code::NotFound, Reason::BadPath),
+            BadQuery(_) => fault(Code::BadRequest, Reason::BadQuery),
+            BadLimit => fault(Code::BadRequest, Reason::BadLimit),
+            BadCursor => fault(Code::BadRequest, Reason::BadCursor),
+            NoHello(_) => fault(Code::Unauthorized, Reason::NoHello),
+            SecondHello => fault(Code::BadRequest, Reason::SecondHello),
+            BinaryFrame => fault(Code::BadRequest, Reason::BinaryFrame),
+            TooOften { wait_ms, .. } => fault(Code::RateLimited, Reason::TooOften).retry_after_ms(wait_ms),
+            TooManyFromAddress(_) => fault(Code::RateLimited, Reason::TooManyFromAddress).retry_after_ms(5000),
+            TooManySockets => fault(Code::RateLimited, Reason::TooManySockets).retry_after_ms(5000),
+            TooManyWatches => fault(Code::RateLimited, Reason::TooManyWatches).retry_after_ms(10_000),
+            TooManySpectators => fault(Code::RateLimited, Reason::TooManySpectators).retry_after_ms(10_000),
+            WorkersBusy(_) => fault(Code::RateLimited, Reason::WorkersBusy).retry_after_ms(1000),
+            NotServing => fault(Code::Unavailable, Reason::NotServing),
+            ServerFull(_) => fault(Code::Unavailable, Reason::ServerFull),
+            WorkerFailed(_) => fault(Code::Unavailable, Reason::WorkerFailed),
+            HashingFailed(_) => fault(Code::Unavailable, Reason::HashingFailed),
+            Recovering => fault(Code::Unavailable, Reason::Recovering),
+            NewerMatch => fault(Code::Unavailable, Reason::NewerMatch),
+            BadToken => fault(Code::Unauthorized, Reason::BadToken),
+            BadCredentials => fault(Code::BadCredentials, Reason::BadCredentials),
+            Banned => fault(Code::Banned, Reason::Banned),
+            CallerDeleted => fault(Code::Unauthorized, Reason::CallerDeleted),
+            AlreadyRegistered => fault(Code::AlreadyRegistered, Reason::AlreadyRegistered),
+            NameTaken(name) => fault(Code::NameTaken, Reason::NameTaken).with_param("name", name),
+            NameLength(allowed) => fault(Code::BadName, Reason::NameLength).with_range(allowed),
+            NameCharacter(character) => {
+                fault(Code::BadName, Reason::NameCharacter).with_param("character", character.to_string())
+            }
+            NameMixesScripts => fault(Code::BadName, Reason::NameMixesScripts),
+            PasswordLength(allowed) => fault(Code::BadPassword, Reason::PasswordLength).with_range(allowed),
+            NoSuchPlayer => fault(Code::NotFound, Reason::NoSuchPlayer),
+            PlayerIsCaller => fault(Code::BadRequest, Reason::PlayerIsCaller),
+            TooManyBlocks(max) => fault(Code::LimitReached, Reason::TooManyBlocks).with_param("max", max),
+            InQueue(player) => naming(player, fault(Code::Busy, Reason::InQueue)),
+            HostingRoom(player) => naming(player, fault(Code::Busy, Reason::HostingRoom)),
+            InMatch(player) => naming(player, fault(Code::Busy, Reason::InMatch)),
+            Blocked => fault(Code::Blocked, Reason::Blocked),
+            AccountRequired => fault(Code::AccountRequired, Reason::AccountRequired),
+            NoSuchQueue => fault(Code::BadRules, Reason::NoSuchQueue),
+            Cooldown { wait_ms } => fault(Code::Cooldown, Reason::Cooldown).retry_after_ms(wait_ms),
+            NoSuchRoom => fault(Code::NotFound, Reason::NoSuchRoom),
+            OwnRoom => fault(Code::OwnRoom, Reason::OwnRoom),
+            NoSuchMatch => fault(Code::NotFound, Reason::NoSuchMatch),
+            MatchNotEnded => fault(Code::WrongPhase, Reason::MatchNotEnded),
+            OpponentDeleted => fault(Code::NotFound, Reason::OpponentDeleted),
+            NoSuchRatingPool => fault(Code::NotFound, Reason::NoSuchRatingPool),
+            NoSuchStage { last } => fault(Code::NotFound, Reason::NoSuchStage).with_param("max", last),
+            StageLocked { needs } => fault(Code::Locked, Reason::StageLocked).with_param("needs", needs),
+            NoSuchEvent => fault(Code::NotFound, Reason::NoSuchEvent),
+            ReportedPlayerNotInMatch => fault(Code::BadRequest, Reason::ReportedPlayerNotInMatch),
+            NoPlayerCalled(_) => fault(Code::NotFound, Reason::NoPlayerCalled),
+            GuestHasNoPassword(_) => fault(Code::BadRequest, Reason::GuestHasNoPassword),
+            NoMatchWithId(_) => fault(Code::NotFound, Reason::NoMatchWithId),
+            AlreadyEnded(_) => fault(Code::WrongPhase, Reason::AlreadyEnded),
+        }
     }
 }

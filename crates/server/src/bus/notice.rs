@@ -41,6 +41,11 @@ pub enum Notice {
         seat: Seat,
         state: OfferState,
     },
+    /// The match has a rematch.
+    Rematch {
+        match_id: MatchId,
+        rematch: MatchId,
+    },
     Said(Frame),
     /// These tokens' sockets must close; with `None`, all the player's.
     Revoked(Option<Vec<TokenHash>>),

@@ -5,7 +5,7 @@ use deepsix_protocol::{
 use deepsix_referee::Contest;
 use deepsix_store::{Entry, Outcome, Replace};
 
-use super::Contests;
+use super::{Contests, built_in::stage_id};
 use crate::{
     base::{Refusal, Result},
     lobby::against_computer,
@@ -28,7 +28,7 @@ impl Contests {
         };
         let stages = (1..).zip(&self.modes.stages).map(|(number, stage)| {
             let unlocked = number == 1 || won(number - 1);
-            Stage::new(
+            let mut shown = Stage::new(
                 number,
                 stage.name.clone(),
                 stage.lesson.clone(),
@@ -36,7 +36,9 @@ impl Contests {
                 stage.rules.clone(),
                 unlocked,
                 won(number),
-            )
+            );
+            shown.id = stage_id(&stage.name, &stage.lesson);
+            shown
         });
         Ok(Campaign::new(stages.collect()))
     }
@@ -48,10 +50,13 @@ impl Contests {
         if !stage.unlocked {
             return Err(Refusal::StageLocked { needs: number - 1 }.into());
         }
-        let setup = against_computer(player, stage.level, stage.rules, Mode::Campaign)
-            .entered_in(Contest::Campaign, stage.name);
+        let setup = against_computer(player, stage.level, stage.rules, Mode::Campaign).entered_in(
+            Contest::Campaign,
+            stage.name,
+            stage.id,
+        );
         let entry =
             Entry { contest: contest(number), player, against: None, scores: true, replace: Replace::UnlessWon };
-        Ok(self.lobby.start_solo(player, setup, Some(entry)).await?.id)
+        self.lobby.start_solo(self.lobby.lock_solo(player).await?, setup, Some(entry)).await
     }
 }

@@ -4,7 +4,7 @@ use deepsix_protocol::{Level, http::Twist};
 use deepsix_rules::{Rules, RulesSpec};
 use serde::{Deserialize, Deserializer, de};
 
-const BUILT_IN: &str = include_str!("../../modes.toml");
+use super::built_in::{FILE as BUILT_IN, twist_id};
 
 /// The stages and twists on offer. No list is empty.
 pub struct Modes {
@@ -67,6 +67,12 @@ fn one_line(error: &toml::de::Error) -> String {
     error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The twist with the id that its words have now, whatever it was stored with.
+pub(super) fn identified(mut twist: Twist) -> Twist {
+    twist.id = twist_id(&twist.name, &twist.description);
+    twist
+}
+
 impl Modes {
     /// Reads an operator's file, or the built-in one. The error names the stage or twist at fault.
     pub fn load(path: Option<&Path>) -> Result<Modes, String> {
@@ -84,7 +90,7 @@ impl Modes {
         }
         let twists = entries("twist", file.twists)?
             .into_iter()
-            .map(|entry: TwistEntry| Twist::new(entry.name, entry.description, entry.rules));
+            .map(|entry: TwistEntry| identified(Twist::new(entry.name, entry.description, entry.rules)));
         Ok(Modes { stages: entries("stage", file.stages)?, twists: twists.collect(), daily_levels: file.daily_levels })
     }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use deepsix_protocol::{
-    Mode, PlayerId, UnixMs,
+    MatchId, Mode, PlayerId, UnixMs,
     http::{AttemptResult, Daily, DailyAttempt, DailyStanding, Streak},
 };
 use deepsix_referee::Contest;
@@ -14,7 +14,6 @@ use crate::{
         paging::{Page, ranked},
     },
     lobby::against_computer,
-    matches::Started,
 };
 
 const PREFIX: &str = "daily:";
@@ -23,14 +22,26 @@ fn contest(day: Day) -> String {
     format!("{PREFIX}{day}")
 }
 
+pub struct DailyMatch {
+    pub id: MatchId,
+    pub counted: bool,
+}
+
 impl Contests {
-    pub async fn start_daily(&self, player: PlayerId) -> Result<Started> {
+    pub async fn start_daily(&self, player: PlayerId, practice: bool) -> Result<DailyMatch> {
         let day = Day::at(self.clock.now());
         let twist = self.modes.twist(day.0);
-        let setup = against_computer(player, self.modes.daily_level(day.0), twist.rules, Mode::Daily)
-            .entered_in(Contest::Daily, twist.name);
+        let mut setup = against_computer(player, self.modes.daily_level(day.0), twist.rules, Mode::Daily).entered_in(
+            Contest::Daily,
+            twist.name,
+            twist.id,
+        );
         let entry = Entry { contest: contest(day), player, against: None, scores: true, replace: Replace::Never };
-        self.lobby.start_solo(player, setup, Some(entry)).await
+        let mut locked = self.lobby.lock_solo(player).await?;
+        let counted = !practice && !locked.transaction.is_entered_already(&entry).await?;
+        setup.practice = !counted;
+        let id = self.lobby.start_solo(locked, setup, counted.then_some(entry)).await?;
+        Ok(DailyMatch { id, counted })
     }
 
     /// A page's cursor is the last rank on it, and where that winner sorts.

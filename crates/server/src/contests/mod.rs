@@ -2,6 +2,7 @@
 //!
 //! A contest picks a match's rules and terms, and gives its players entries, which the match's end settles.
 
+mod built_in;
 mod calendar;
 mod campaign;
 mod catalogue;

@@ -1,12 +1,14 @@
+use std::num::NonZeroU32;
+
 use deepsix_protocol::{
-    Mode, Player, PlayerId,
+    Mode, Player, Scoring,
     http::{Twist, WeeklyEvent, WeeklyEvents, WeeklyStanding, WeeklyStandings},
 };
 use deepsix_referee::Contest;
 use deepsix_rules::Seat;
 use deepsix_store::{Connection, Entry, Replace, StoredWeek};
 
-use super::{Contests, calendar::Week};
+use super::{Contests, calendar::Week, catalogue::identified};
 use crate::{
     base::{
         Refusal, Result,
@@ -33,18 +35,23 @@ impl Contests {
         let event = self.event_of(transaction, week).await?;
         transaction.add_week(&event.week, &serde_json::json!(event.twist).to_string()).await?;
         let mut entries = Vec::new();
+        let mut scoring = [Scoring::Counts; 2];
         for seat in Seat::BOTH {
             let player = pair.0[seat].state.player.id;
             let opponent = &pair.0[seat.other()].state.player;
-            entries.push(Entry {
+            let entry = Entry {
                 contest: contest(week),
                 player,
                 against: Some(opponent.id),
-                scores: self.can_score(transaction, week, player, opponent).await?,
+                scores: true,
                 replace: Replace::IfAborted,
-            });
+            };
+            scoring[seat] = self.scoring(transaction, &entry, opponent).await?;
+            entries.push(Entry { scores: scoring[seat] == Scoring::Counts, ..entry });
         }
-        let setup = pair.setup(event.twist.rules, Mode::Weekly).entered_in(Contest::Weekly, event.twist.name);
+        let Twist { name, id, rules, .. } = event.twist;
+        let mut setup = pair.setup(rules, Mode::Weekly).entered_in(Contest::Weekly, name, id);
+        setup.scoring = Some(scoring);
         self.lobby.start_pair(pair, locked, setup, &entries).await
     }
 
@@ -65,24 +72,26 @@ impl Contests {
         let (scores, next) = page.cut(ranked(page.after, scores), |(rank, _)| *rank);
         let standings =
             scores.into_iter().map(|(rank, score)| WeeklyStanding::new(rank, score.player, score.points, score.games));
-        Ok(WeeklyStandings::new(event, standings.collect(), next))
+        let mut page = WeeklyStandings::new(event, standings.collect(), next);
+        page.points_per_address = self.weekly_points_per_address.map(NonZeroU32::get);
+        Ok(page)
     }
 
     /// Guests cost nothing to make, and accounts little, so one address can give only a few points.
-    async fn can_score(
-        &self,
-        connection: &mut Connection,
-        week: Week,
-        player: PlayerId,
-        opponent: &Player,
-    ) -> Result<bool> {
-        if opponent.guest || opponent.bot {
-            return Ok(false);
-        }
-        let Some(most) = self.weekly_points_per_address else {
-            return Ok(true);
-        };
-        Ok(connection.points_from_origin_of(&contest(week), player, opponent.id).await? < most.get())
+    async fn scoring(&self, connection: &mut Connection, entry: &Entry, opponent: &Player) -> Result<Scoring> {
+        Ok(if opponent.bot {
+            Scoring::Bots
+        } else if opponent.guest {
+            Scoring::GuestOpponent
+        } else if connection.is_entered_already(entry).await? {
+            Scoring::RepeatOpponent
+        } else if let Some(most) = self.weekly_points_per_address
+            && connection.points_from_origin_of(&entry.contest, entry.player, opponent.id).await? >= most.get()
+        {
+            Scoring::AddressCap
+        } else {
+            Scoring::Counts
+        })
     }
 
     async fn event_of(&self, connection: &mut Connection, week: Week) -> Result<WeeklyEvent> {
@@ -100,7 +109,7 @@ impl Contests {
         let this_week = Week::at(self.clock.now());
         let stored = connection.weeks_up_to(&last.min(this_week).to_string(), limit).await?;
         let read =
-            |week: StoredWeek| Some((Week::named(&week.name)?, serde_json::from_str::<Twist>(&week.twist).ok()?));
+            |week: StoredWeek| Some((Week::named(&week.name)?, identified(serde_json::from_str(&week.twist).ok()?)));
         let mut weeks: Vec<_> = stored.into_iter().filter_map(read).collect();
         if last >= this_week && weeks.first().is_none_or(|(week, _)| *week != this_week) {
             let mut twist = self.modes.twist(this_week.0);

@@ -40,16 +40,16 @@ impl Lobby {
         locked.states.iter().try_for_each(check_free)?;
         // The computer, or the same player in the other seat, accepts at once.
         let Some(opponent) = opponent else {
-            return Ok(Some(self.matches.start(locked, setup, &[]).await?.id));
+            return Ok(Some(self.matches.start(locked, setup, &[]).await?));
         };
         let now = self.clock.now();
         match locked.transaction.take_offer(id).await? {
             // Rolling back leaves the first offer as it was.
             Some(own) if own.expires > now && own.from == player => Ok(None),
             Some(theirs) if theirs.expires > now => {
-                let started = self.matches.start(locked, setup, &[]).await?;
+                let rematch = self.matches.start(locked, setup, &[]).await?;
                 announce_offer(&self.bus, &theirs, OfferState::Accepted);
-                Ok(Some(started.id))
+                Ok(Some(rematch))
             }
             lapsed => {
                 let offer = Offer { match_id: id, from: player, seat, to: opponent, expires: now + OFFER_LASTS_MS };
@@ -76,7 +76,7 @@ impl Lobby {
 
     /// What became of an offer that is gone.
     pub async fn fate_of_offer(&self, id: MatchId) -> Result<OfferState> {
-        let rematch = self.store.read().await?.rematch_of(id).await?;
+        let rematch = self.matches.rematch_of(id).await?;
         Ok(if rematch.is_some() { OfferState::Accepted } else { OfferState::Withdrawn })
     }
 

@@ -45,7 +45,9 @@ impl Lobby {
     pub async fn look_at_room(&self, from: Address, typed: &str) -> Result<http::Room> {
         self.code_guesses.check(from)?;
         let (host, room) = self.find_room(&mut self.store.read().await?, typed).await?;
-        Ok(http::Room::new(room.code.clone(), host.player, room.rules()?))
+        let mut shown = http::Room::new(room.code.clone(), host.player, room.rules()?);
+        shown.first = room.first.filter(|_| !shown.rules.shots.is_simultaneous());
+        Ok(shown)
     }
 
     pub async fn join_room(&self, guest: PlayerId, from: Address, typed: &str) -> Result<MatchId> {
@@ -68,7 +70,7 @@ impl Lobby {
         check_free(state_of(guest)?)?;
         let setup =
             Setup::new(players.map(Occupant::Person), room.rules()?, Mode::Room, room.first.unwrap_or_else(toss));
-        Ok(self.matches.start(LockedPlayers { transaction, states }, setup, &[]).await?.id)
+        self.matches.start(LockedPlayers { transaction, states }, setup, &[]).await
     }
 
     pub async fn close_expired_rooms(&self) -> Result<()> {

@@ -11,7 +11,7 @@ use deepsix_store::Entry;
 use super::Lobby;
 use crate::{
     base::{Result, limits::Address},
-    matches::{LockedPlayers, Started, check_free, toss},
+    matches::{LockedPlayers, check_free, toss},
 };
 
 pub fn against_computer(player: PlayerId, level: Level, rules: Rules, mode: Mode) -> Setup {
@@ -21,18 +21,24 @@ pub fn against_computer(player: PlayerId, level: Level, rules: Rules, mode: Mode
 impl Lobby {
     pub async fn play_computer(&self, player: PlayerId, from: Address, request: BotStart) -> Result<MatchId> {
         let rules = self.layouts.resolve_rules(request.rules, from).await?;
-        Ok(self.start_solo(player, against_computer(player, request.level, rules, Mode::Bot), None).await?.id)
+        let setup = against_computer(player, request.level, rules, Mode::Bot);
+        self.start_solo(self.lock_solo(player).await?, setup, None).await
     }
 
     pub async fn pass_and_play(&self, player: PlayerId, from: Address, request: LocalStart) -> Result<MatchId> {
         let rules = self.layouts.resolve_rules(request.rules, from).await?;
         let setup = Setup::new([Occupant::Person(player); 2], rules, Mode::Local, request.first.unwrap_or_else(toss));
-        Ok(self.start_solo(player, setup, None).await?.id)
+        self.start_solo(self.lock_solo(player).await?, setup, None).await
     }
 
-    pub async fn start_solo(&self, player: PlayerId, setup: Setup, entry: Option<Entry>) -> Result<Started> {
+    /// Locks a player who is free to start a match.
+    pub async fn lock_solo(&self, player: PlayerId) -> Result<LockedPlayers> {
         let (transaction, state) = LockedPlayers::caller(&self.store, player).await?;
         check_free(&state)?;
-        self.matches.start(LockedPlayers { transaction, states: vec![state] }, setup, entry.as_slice()).await
+        Ok(LockedPlayers { transaction, states: vec![state] })
+    }
+
+    pub async fn start_solo(&self, locked: LockedPlayers, setup: Setup, entry: Option<Entry>) -> Result<MatchId> {
+        self.matches.start(locked, setup, entry.as_slice()).await
     }
 }

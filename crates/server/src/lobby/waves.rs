@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use deepsix_protocol::{Mode, PlayerId, UnixMs, WEEKLY_RULESET};
+use deepsix_protocol::{Mode, PlayerId, UnixMs, UnratedCause, WEEKLY_RULESET};
 use deepsix_referee::{
     Occupant, Setup,
     pairing::{Candidate, pair},
@@ -82,11 +82,13 @@ impl Lobby {
             return Ok(());
         };
         let now = self.clock.now();
-        let setup = if pair.0[0].ticket.rated && self.may_meet_rated(&mut locked.transaction, pair, now).await? {
+        let asked_for_rated = pair.0[0].ticket.rated;
+        let setup = if asked_for_rated && self.may_meet_rated(&mut locked.transaction, pair, now).await? {
             let ratings = pair.0.each_ref().map(|queued| rating_of(queued, now));
             pair.setup(preset.rules(), Mode::Ranked).ranked_in(preset.name(), ratings)
         } else {
-            pair.setup(preset.rules(), Mode::Casual)
+            let unrated = asked_for_rated.then_some(UnratedCause::MeetingsCap);
+            Setup { unrated, ..pair.setup(preset.rules(), Mode::Casual) }
         };
         self.start_pair(pair, locked, setup, &[]).await
     }

@@ -29,7 +29,7 @@ pub use players::{LockedPlayers, check_free};
 pub use reading::{NamedLog, summary_of};
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;
-pub use starting::{Started, toss};
+pub use starting::toss;
 
 use crate::{
     base::{Clock, Tasks, Workers, health::Health},

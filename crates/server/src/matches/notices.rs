@@ -28,6 +28,10 @@ pub fn announce_lapsed(bus: &Bus, offers: &[Offer]) {
     offers.iter().for_each(|offer| announce_offer(bus, offer, OfferState::Withdrawn));
 }
 
+pub(super) fn announce_rematch(bus: &Bus, match_id: MatchId, rematch: MatchId) {
+    bus.publish(Topic::Spectators(match_id), Notice::Rematch { match_id, rematch });
+}
+
 /// Sends records to everyone who follows the match, serialising each distinct view once.
 pub(super) fn announce_records(
     bus: &Bus,

@@ -33,5 +33,5 @@ pub fn check_free(state: &PlayerState) -> Result<()> {
         Some(Activity::Room(_)) => Refusal::HostingRoom,
         Some(Activity::Match(_)) => Refusal::InMatch,
     };
-    Err(refusal(state.player.name.clone()).into())
+    Err(refusal(state.player.clone()).into())
 }

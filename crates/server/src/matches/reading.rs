@@ -47,6 +47,10 @@ impl Matches {
         Ok(NamedLog { log, people: stored.people, players })
     }
 
+    pub async fn rematch_of(&self, id: MatchId) -> Result<Option<MatchId>> {
+        Ok(self.store.read().await?.rematch_of(id).await?)
+    }
+
     pub async fn replay(&self, id: MatchId) -> Result<Replay> {
         let NamedLog { log, players, .. } = self.read(id).await?;
         let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;

@@ -12,18 +12,12 @@ use super::{
     LockedPlayers, Matches,
     actor::Start,
     live::{LiveMatch, wakeup_of},
-    notices::{announce_activity, announce_lapsed, announce_records},
+    notices::{announce_activity, announce_lapsed, announce_records, announce_rematch},
 };
 use crate::base::{Refusal, Result};
 
 /// How many of a player's battles against the computer they open themselves.
 const BATTLES_OPENED_BY_A_BEGINNER: u32 = 3;
-
-pub struct Started {
-    pub id: MatchId,
-    /// Whether every entry was accepted.
-    pub counted: bool,
-}
 
 /// Either seat, by the toss of a coin.
 pub fn toss() -> Seat {
@@ -38,7 +32,7 @@ impl Matches {
         players: LockedPlayers,
         mut setup: Setup,
         entries: &[Entry],
-    ) -> Result<Started> {
+    ) -> Result<MatchId> {
         let LockedPlayers { mut transaction, mut states } = players;
         let people = setup.people();
         if let [Some(player), None] = people
@@ -58,9 +52,8 @@ impl Matches {
             NewMatch { id, setup: referee.setup(), head: &head, owner: self.node, wakeup: wakeup_of(&referee), now };
         let ownership = new.ownership();
         let lapsed = transaction.add_match(&new, &mut states).await?;
-        let mut counted = true;
         for entry in entries {
-            counted &= transaction.add_entry(entry, id).await?;
+            transaction.add_entry(entry, id).await?;
         }
 
         // The actor exists before anyone can know of the match. If the commit's answer is lost, it looks for itself.
@@ -71,9 +64,12 @@ impl Matches {
         announce_lapsed(&self.bus, &lapsed);
         let players: Vec<_> = states.into_iter().map(|state| state.player).collect();
         announce_records(&self.bus, id, people, &created, &players);
+        if let Some(earlier) = referee.setup().rematch_of {
+            announce_rematch(&self.bus, earlier, id);
+        }
         tracing::debug!(match_id = %id, ?people, mode = %referee.setup().mode, "match created");
         // It fails only if the node is stopping, and then the match is adopted.
         let _ = handover.send(LiveMatch::new(self, referee, ownership, &created));
-        Ok(Started { id, counted })
+        Ok(id)
     }
 }

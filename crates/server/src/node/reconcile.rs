@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
-use deepsix_store::{LatestSeq, PlayerState, Store};
+use deepsix_store::{LatestSeq, PlayerState, Rematch, Store};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Node;
@@ -59,9 +59,18 @@ async fn pass(store: &Store, hub: &Hub, clock: &Clock) -> Result<()> {
         sleep(PAUSE_BETWEEN_BATCHES).await;
     }
     for batch in watched.chunks(BATCH) {
-        for LatestSeq { match_id, seq } in store.read().await?.latest_seqs(batch).await? {
-            hub.deliver(Topic::Spectators(match_id), &Arc::new(Notice::Latest { match_id, seq }));
-        }
+        check_watched(store, hub, batch).await?;
+    }
+    Ok(())
+}
+
+async fn check_watched(store: &Store, hub: &Hub, matches: &[MatchId]) -> Result<()> {
+    let mut connection = store.read().await?;
+    for LatestSeq { match_id, seq } in connection.latest_seqs(matches).await? {
+        hub.deliver(Topic::Spectators(match_id), &Arc::new(Notice::Latest { match_id, seq }));
+    }
+    for Rematch { id, of } in connection.rematches_of(matches).await? {
+        hub.deliver(Topic::Spectators(of), &Arc::new(Notice::Rematch { match_id: of, rematch: id }));
     }
     Ok(())
 }

@@ -83,6 +83,14 @@ async fn a_room(world: &mut World, traffic: &mut Traffic) {
         traffic.pushes.push(ada.pushed(push).await);
     }
     traffic.get(&world.http().by(&ada.user), "/me").await;
+
+    for socket in [&mut ada, &mut bob] {
+        traffic.act(socket, id, "rematch", json!({})).await;
+    }
+    ada.ok(json!({"type": "watch", "match": id})).await;
+    let started = ada.pushed("rematch_started").await;
+    ada.ok(json!({"type": "resign", "match": started["rematch"]})).await;
+    traffic.pushes.push(started);
     traffic.hang_up([ada, bob]);
 }
 
@@ -142,6 +150,7 @@ async fn alone(world: &World, traffic: &mut Traffic) {
         json!({"type": "bot_start", "level": "hard"}),
         json!({"type": "campaign_start", "stage": 1}),
         json!({"type": "daily_start"}),
+        json!({"type": "daily_start", "practice": true}),
     ];
     for start in starts {
         let started = traffic.command(&mut socket, start.clone()).await;
@@ -150,6 +159,8 @@ async fn alone(world: &World, traffic: &mut Traffic) {
         traffic.act(&mut socket, id, "resign", json!({"abort_only": true})).await;
         if start["type"] == "bot_start" {
             traffic.record_events("an aborted match against the computer", &mut socket, id).await;
+        } else if start["practice"] == true {
+            traffic.record_events("practice at the Daily Challenge", &mut socket, id).await;
         }
     }
     for kind in ["room_cancel", "ping"] {

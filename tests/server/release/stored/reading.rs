@@ -6,7 +6,7 @@ use super::{
 };
 use crate::support::*;
 
-on!([sqlite, postgres]: it_reads_the_same, each_player_is_welcomed_the_same, passwords_and_bans_hold);
+on!([sqlite, postgres]: it_reads_the_same, each_player_is_welcomed_the_same, passwords_and_bans_hold, a_past_weeks_twist_gains_its_id);
 
 async fn it_reads_the_same(backend: Backend) {
     assert_reads_the_same(&Fixture::open(backend).await).await;
@@ -14,6 +14,11 @@ async fn it_reads_the_same(backend: Backend) {
 
 async fn each_player_is_welcomed_the_same(backend: Backend) {
     assert_welcomes_the_same(&Fixture::open(backend).await).await;
+}
+
+async fn a_past_weeks_twist_gains_its_id(backend: Backend) {
+    let fixture = Fixture::open(backend).await;
+    assert_eq!(fixture.world.http().get("/events/2026-W51").await["event"]["twist"]["id"], "paper_salvo");
 }
 
 async fn passwords_and_bans_hold(backend: Backend) {

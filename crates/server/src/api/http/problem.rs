@@ -36,11 +36,13 @@ fn status(code: ErrorCode) -> StatusCode {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let Fault { code, message, retry_after_ms, .. } = self.0;
+        let Fault { code, message, retry_after_ms, reason, params, .. } = self.0;
         count_error(code);
         let status = status(code);
-        let problem =
+        let mut problem =
             Problem::new(status.canonical_reason().unwrap_or_default().into(), status.as_u16(), code, message);
+        problem.reason = reason;
+        problem.params = params;
         let mut response =
             (status, [(header::CONTENT_TYPE, "application/problem+json")], Json(problem)).into_response();
         if let Some(wait_ms) = retry_after_ms {

@@ -68,8 +68,8 @@ impl Session {
             Command::BotStart(start) => lobby.play_computer(player, from, start).await.map(Reply::with_match),
             Command::LocalStart(start) => lobby.pass_and_play(player, from, start).await.map(Reply::with_match),
             Command::CampaignStart(start) => contests.start_stage(player, start.stage).await.map(Reply::with_match),
-            Command::DailyStart(_) => {
-                let started = contests.start_daily(player).await?;
+            Command::DailyStart(start) => {
+                let started = contests.start_daily(player, start.practice == Some(true)).await?;
                 let mut reply = Reply::with_match(started.id);
                 reply.counted = Some(started.counted);
                 Ok(reply)

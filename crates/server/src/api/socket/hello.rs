@@ -40,7 +40,10 @@ pub async fn greet(connection: &mut Connection, context: &Context) -> Result<Box
         Err(fault) if fault.code == ErrorCode::RateLimited => {
             (fault, Disconnect::Close(close::TRY_LATER, "too many sockets"))
         }
-        Err(fault) => (Fault::new(ErrorCode::Unauthorized, fault.message), FAILED_HELLO),
+        Err(mut fault) => {
+            fault.code = ErrorCode::Unauthorized;
+            (fault, FAILED_HELLO)
+        }
     };
     connection.refuse(id, fault).await?;
     Err(end)

@@ -5,6 +5,7 @@ mod connection;
 mod hello;
 mod notices;
 mod open_matches;
+mod rematch_watches;
 mod session;
 
 use std::sync::Arc;

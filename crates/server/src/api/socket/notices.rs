@@ -31,7 +31,7 @@ impl Session {
     async fn pass_on_other(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
         match notice {
             Notice::Latest { match_id, seq } => {
-                let is_news = Some(*match_id) != self.ended_before_hello;
+                let is_news = Some(*match_id) != self.ended_before_hello && !self.rematch_watches.contains(*match_id);
                 let is_behind = self.open_match(*match_id).map_or(is_news, |open| open.sent < *seq);
                 if is_behind { self.catch_up(connection, *match_id).await } else { Ok(()) }
             }
@@ -47,12 +47,29 @@ impl Session {
             {
                 self.reread_offers(connection).await
             }
+            Notice::Rematch { match_id, rematch } => self.push_rematch(connection, *match_id, *rematch).await,
             Notice::Said(frame) => connection.write_frame(frame.clone()).await,
             Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
                 Err(Disconnect::REVOKED)
             }
             _ => Ok(()),
         }
+    }
+
+    async fn push_rematch(
+        &mut self,
+        connection: &mut Connection,
+        id: MatchId,
+        rematch: MatchId,
+    ) -> Result<(), Disconnect> {
+        // The notice of the match's end may be late or lost.
+        if self.open_match(id).is_some() {
+            self.catch_up(connection, id).await?;
+        }
+        if self.rematch_watches.take(id).is_none() {
+            return Ok(());
+        }
+        connection.push(&ServerMessage::new_rematch_started(id, rematch)).await
     }
 
     pub async fn reread_offers(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {

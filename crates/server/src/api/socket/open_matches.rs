@@ -29,6 +29,14 @@ pub struct OpenMatch {
     subscription: Option<Box<Subscription>>,
 }
 
+/// What a `watch` finds.
+struct Watched {
+    /// A spectator's, unless the socket has one already.
+    subscription: Option<Subscription>,
+    read: NamedLog,
+    rematch: Option<MatchId>,
+}
+
 impl OpenMatch {
     pub fn is_own_and_live(&self, player: PlayerId) -> bool {
         !self.ended && self.people.contains(&Some(player))
@@ -60,7 +68,11 @@ impl Session {
     }
 
     fn forget_ended(&mut self) {
-        self.open_matches.retain(|open| !open.ended || open.subscription.is_none());
+        for open in self.open_matches.extract_if(.., |open| open.ended && open.subscription.is_some()) {
+            if let Some(subscription) = open.subscription {
+                self.rematch_watches.add(open.id, *subscription);
+            }
+        }
         while self.open_matches.iter().filter(|open| open.ended).count() > ENDED_MATCHES_KEPT
             && let Some(oldest) = self.open_matches.iter().position(|open| open.ended)
         {
@@ -112,7 +124,7 @@ impl Session {
         id: MatchId,
         after: u32,
     ) -> Result<Result<u32>, Disconnect> {
-        let (subscription, read) = match self.subscribe_and_read(id).await {
+        let Watched { mut subscription, read, rematch } = match self.subscribe_and_read(id).await {
             Ok(found) => found,
             Err(fault) => return Ok(Err(fault)),
         };
@@ -125,20 +137,33 @@ impl Session {
         let online = self.online(read.people).await;
         if let Some(open) = self.open_match(id) {
             open.online = Some(online);
-            open.subscription = open.subscription.take().or(subscription.map(Box::new));
+            open.subscription = open.subscription.take().or(subscription.take().map(Box::new));
         }
         connection.push(&ServerMessage::new_presence(id, online)).await?;
+        match (rematch, self.rematch_watches.take(id).or(subscription)) {
+            (Some(rematch), _) => connection.push(&ServerMessage::new_rematch_started(id, rematch)).await?,
+            (None, Some(subscription)) => self.rematch_watches.add(id, subscription),
+            (None, None) => {}
+        }
         Ok(Ok(read.log.seq))
     }
 
-    async fn subscribe_and_read(&mut self, id: MatchId) -> Result<(Option<Subscription>, NamedLog)> {
+    async fn subscribe_and_read(&mut self, id: MatchId) -> Result<Watched> {
         let location = self.services.matches.locate(id).await?;
         let is_spectator = !location.people.contains(&Some(self.mailbox.player));
         let mut subscription = None;
-        if location.owner.is_some() && is_spectator && self.open_match(id).is_none() {
-            subscription = Some(self.subscribe(id).await?);
+        if is_spectator && self.open_match(id).is_none() && !self.rematch_watches.contains(id) {
+            subscription = match location.owner {
+                Some(_) => Some(self.subscribe(id).await?),
+                // Only news of a rematch can follow, and that is no cause to refuse the events.
+                None => {
+                    self.services.bus.subscribe(Topic::Spectators(id), &self.mailbox, usize::MAX).await.unwrap_or(None)
+                }
+            };
         }
-        Ok((subscription, self.services.matches.read(id).await?))
+        let read = self.services.matches.read(id).await?;
+        let rematch = if read.log.ended { self.services.matches.rematch_of(id).await? } else { None };
+        Ok(Watched { subscription, read, rematch })
     }
 
     async fn subscribe(&self, id: MatchId) -> Result<Subscription> {
@@ -154,6 +179,7 @@ impl Session {
 
     pub fn unwatch(&mut self, id: MatchId) {
         self.open_matches.retain(|open| open.id != id || open.subscription.is_none());
+        self.rematch_watches.take(id);
     }
 
     /// Each socket looks for itself, so that no two reports of presence can cross.

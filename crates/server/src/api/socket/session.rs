@@ -11,6 +11,7 @@ use super::{
     Context,
     connection::{Connection, Disconnect},
     open_matches::OpenMatch,
+    rematch_watches::RematchWatches,
 };
 use crate::{
     accounts::TOUCH_EVERY_MS,
@@ -33,6 +34,7 @@ pub struct Session {
     pub(super) move_time: metrics::Histogram,
     // What the client has been told.
     pub(super) open_matches: Vec<OpenMatch>,
+    pub(super) rematch_watches: RematchWatches,
     pub(super) offers: Vec<(MatchId, Seat)>,
     pub(super) activity_version: i64,
     pub(super) ended_before_hello: Option<MatchId>,
@@ -61,6 +63,7 @@ impl Session {
             route: Route::default(),
             move_time: metrics::histogram!(MOVE_TIME),
             open_matches: Vec::new(),
+            rematch_watches: RematchWatches::default(),
             offers: Vec::new(),
             activity_version: 0,
             ended_before_hello: None,
