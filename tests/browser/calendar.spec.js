@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fightToTheEnd } from './support/admiral.js';
 import { expect, test } from './support/fixtures.js';
+import { Wire } from './support/wire.js';
 
 const DAY_MS = 86_400_000;
 
@@ -31,6 +32,37 @@ test('the Daily Challenge ends in a result to share that names no square', async
   await player.audit('daily');
 });
 
+test('daily practice says that it is practice, and asks never to be counted', async ({ visit }) => {
+  const player = await visit('/daily');
+  const wire = await Wire.tap(player.page);
+  await player.press('Take the challenge');
+  await player.press('Leave');
+  await player.reads('This uses up the attempt.');
+  await player.page.getByRole('dialog').getByRole('button', { name: 'Leave' }).click();
+  await player.follow('Standings and sharing');
+  await player.reads('An account keeps it.');
+
+  await player.press('Practise');
+  await player.reads('Daily practice · <i>Skirmish</i>');
+  await player.reads('This is practice.');
+  await player.press('Leave');
+  await player.reads('The battle will be called off.');
+  await player.page.getByRole('dialog').getByRole('button', { name: 'Leave' }).click();
+  await player.press('Practise again');
+  await player.reaches('Place your fleet');
+  expect(wire.commands('daily_start').map(({ practice }) => practice)).toEqual([undefined, true, true]);
+});
+
+test('a daily screen that is left open loads the new day at midnight', async ({ visit }) => {
+  const { page } = await visit('/help');
+  await page.clock.install();
+  await page.goto('/#/daily');
+  await expect(page.getByRole('button', { name: 'Take the challenge' })).toBeVisible();
+  const reloaded = page.waitForRequest(/\/api\/v1\/daily$/);
+  await page.clock.fastForward(DAY_MS);
+  expect((await reloaded).method()).toBe('GET');
+});
+
 test('two players meet in the weekly event, and the winner scores', async ({ visit }) => {
   const players = [];
   for (const name of ['Anna', 'Boris']) {
@@ -45,7 +77,17 @@ test('two players meet in the weekly event, and the winner scores', async ({ vis
   for (const player of players) await player.ready();
   await boris.confirm('Resign');
   await anna.reaches('Victory');
+  await anna.reads('You scored a point in the weekly event.');
+  await boris.reads('only a win scores a point.');
   await anna.open('/events');
   await expect(anna.page.locator('tbody tr').first()).toHaveText(/^1Annayou11$/);
   await anna.audit('weekly');
+
+  await anna.press('Find an opponent');
+  await boris.press('New opponent');
+  for (const player of players) await player.reads('only your first battle of the week with each opponent counts.');
+  for (const player of players) await player.ready();
+  await boris.confirm('Resign');
+  await anna.reaches('Victory');
+  await anna.reads('No point is at stake');
 });

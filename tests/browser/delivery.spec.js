@@ -1,21 +1,24 @@
+import { CATALOGUES } from './support/catalogues.js';
 import { expect, test } from './support/fixtures.js';
 
 const FIRST_LOAD_BUDGET = 150 * 1024;
 
-test('the first load is small, and all from this server', async ({ visit, server }) => {
-  const visitor = await visit();
-  await visitor.reaches(/Hide your fleet/);
-  const files = await visitor.page.evaluate(async () => {
-    await document.fonts.load('700 1em "Roboto Slab"');
-    const entries = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
-    return entries.map(({ name, encodedBodySize }) => ({ name, encodedBodySize }));
+for (const locale of Object.keys(CATALOGUES)) {
+  test(`the first load is small, and all from this server (${locale})`, async ({ visit, server }) => {
+    const visitor = await visit('/', { locale });
+    await visitor.reaches(/\./);
+    const files = await visitor.page.evaluate(async () => {
+      await document.fonts.load('700 1em "Roboto Slab"', document.querySelector('h1').textContent);
+      const entries = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
+      return entries.map(({ name, encodedBodySize }) => ({ name, encodedBodySize }));
+    });
+    expect(files.filter(({ name }) => !name.startsWith(`${server.url}/`))).toEqual([]);
+    const bytes = files.reduce((sum, file) => sum + file.encodedBodySize, 0);
+    console.log(`First load (${locale}): ${files.length} files, ${(bytes / 1024).toFixed(1)} KiB`);
+    expect(bytes).toBeGreaterThan(0);
+    expect(bytes).toBeLessThan(FIRST_LOAD_BUDGET);
   });
-  expect(files.filter(({ name }) => !name.startsWith(`${server.url}/`))).toEqual([]);
-  const bytes = files.reduce((sum, file) => sum + file.encodedBodySize, 0);
-  console.log(`First load: ${files.length} files, ${(bytes / 1024).toFixed(1)} KiB`);
-  expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThan(FIRST_LOAD_BUDGET);
-});
+}
 
 test('the policy refuses inline script', async ({ visit }) => {
   const visitor = await visit();

@@ -1,5 +1,6 @@
 import { expect, test } from './support/fixtures.js';
 import { engage, meet } from './support/visitor.js';
+import { Wire } from './support/wire.js';
 
 test('a reload and a server restart return to the same place in a battle', async ({ visit, server }) => {
   const pair = await engage(await meet(visit));
@@ -49,19 +50,15 @@ test('a search for an opponent outlasts a reload and a server restart', async ({
 
 test('a player who loses the connection catches up on the shots that they missed', async ({ visit }) => {
   const [first, second] = await engage(await meet(visit));
-  let link;
-  let severed = false;
-  await second.page.routeWebSocket(/\/ws$/, (socket) => (severed ? socket.close() : (link = socket).connectToServer()));
-  await second.page.reload();
+  const wire = await Wire.tap(second.page);
   const [[ship], [water]] = [await second.ships(), await second.water()];
 
-  severed = true;
-  await link.close();
+  await wire.sever();
   await second.reads('Connection lost. Reconnecting…');
   await first.reads(/offline/);
   await first.shoot(ship);
   await first.shoot(water);
-  severed = false;
+  wire.mend();
   await second.reaches('Your turn');
   expect(await second.squares('Your fleet', /hit|miss/)).toHaveLength(2);
   await second.shoot('A1');

@@ -1,3 +1,4 @@
+import { t } from './i18n/messages.js';
 import { tokenRefused } from './net/api.js';
 import { followUpgrades } from './net/edition.js';
 import { startSession } from './net/session.js';
@@ -15,18 +16,35 @@ import { replayScreen } from './screens/replay.js';
 import { settingsScreen } from './screens/settings.js';
 import { setupScreen } from './screens/setup.js';
 import { waitingScreen } from './screens/waiting.js';
+import { followLanguage, loadPreferredLanguage } from './ui/language.js';
 import { toast } from './ui/notices.js';
-import { followNewMatches, resumeSearches } from './ui/play.js';
+import { notifyOfBattles } from './ui/notifications.js';
+import { followNewMatches } from './ui/play.js';
+import { followOtherTabs } from './ui/preferences.js';
 import { refresh, startRouter } from './ui/router.js';
+import { resumeSearches } from './ui/search.js';
+import { ignoreEarlyInput } from './ui/settle.js';
 import { buildShell } from './ui/shell.js';
+import { wakeSoundOnTouch } from './ui/sound.js';
+import { trackResults } from './ui/unseen-results.js';
 
+await loadPreferredLanguage();
 buildShell();
 startSession();
+ignoreEarlyInput();
+wakeSoundOnTouch();
 followUpgrades();
+followOtherTabs();
+followLanguage(() => {
+  buildShell();
+  refresh();
+});
 followNewMatches();
 resumeSearches();
+trackResults();
+notifyOfBattles();
 tokenRefused.listen(() => {
-  toast('You have been signed out.');
+  toast(t('fault.unauthorized'));
   refresh();
 });
 startRouter({

@@ -34,7 +34,7 @@
  * The HTTP answers, as far as the page reads them.
  * @typedef {{ token: string, player: Player }} Grant
  * @typedef {{ name: string, rules: Rules }} Ruleset
- * @typedef {{ code: string, host: Player, rules: Rules }} Room
+ * @typedef {{ code: string, host: Player, rules: Rules, first?: number }} Room
  * @typedef {{ rating: number, deviation: number, games: number }} Rating
  * @typedef {{ player: Player, ratings: Record<string, Rating & { provisional: boolean }> }} Profile
  * @typedef {{ points: { time: number, rating: number }[] }} RatingHistory
@@ -45,16 +45,17 @@
  * @typedef {MatchFacts & { id: string, created: number, ended?: number }} MatchSummary
  * @typedef {Paged & { matches: MatchSummary[] }} MatchList
  * @typedef {{ match: MatchSummary, events: MatchEvent[] }} Replay
- * @typedef {{ stage: number, name: string, lesson: string, level: Level, rules: Rules }} Stage
+ * @typedef {{ stage: number, id?: string, name: string, lesson: string, level: Level, rules: Rules }} Stage
  * @typedef {{ stages: (Stage & { unlocked: boolean, won: boolean })[] }} Campaign
- * @typedef {{ name: string, description: string, rules: Rules }} Twist
+ * @typedef {{ id?: string, name: string, description: string, rules: Rules }} Twist
  * @typedef {{ match: string, result: 'playing' | 'won' | 'lost', shots?: number }} Attempt
  * @typedef {{ attempt?: Attempt, streak?: { current: number, best: number } }} DailyProgress
  * @typedef {{ date: string, ends: number, twist: Twist, level: Level }} Challenge
  * @typedef {Paged & Challenge & DailyProgress & { standings: (Ranked & { shots: number })[] }} Daily
- * @typedef {{ week: string, twist: Twist, ends: number, current: boolean }} WeeklyEvent
+ * @typedef {{ week: string, twist: Twist, starts: number, ends: number, current: boolean }} WeeklyEvent
  * @typedef {Paged & { events: WeeklyEvent[] }} EventList
- * @typedef {Paged & { event: WeeklyEvent, standings: (Ranked & { points: number, games: number })[] }} EventStandings
+ * @typedef {Ranked & { points: number, games: number }} EventStanding
+ * @typedef {Paged & { event: WeeklyEvent, standings: EventStanding[], points_per_address?: number }} EventStandings
  */
 
 export {};

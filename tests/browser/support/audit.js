@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 
-const SIZES = { phone: { width: 360, height: 740 }, desktop: { width: 1280, height: 800 } };
+const TOUCH_TARGET_PX = 44;
+const SIZES = { phone: { width: 320, height: 640 }, desktop: { width: 1280, height: 800 } };
 
-/** Checks a screen with axe-core in both themes, and that it fits a phone. $SCREENSHOTS names a folder for pictures. */
+/** Checks a screen with axe-core in both themes, and that it fits a small phone and a finger. $SCREENSHOTS names a folder for pictures. */
 export async function audit(page, name) {
   const viewport = page.viewportSize();
   for (const [colorScheme, size] of [
@@ -25,8 +26,21 @@ export async function audit(page, name) {
   }
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect.soft(width, `${name} fits a phone`).toBeLessThanOrEqual(SIZES.phone.width);
+  expect.soft(await smallTargets(page), `${name} has room for a finger`).toEqual([]);
   if (process.env.SCREENSHOTS) await photograph(page, join(process.env.SCREENSHOTS, name));
   await page.setViewportSize(viewport);
+}
+
+function smallTargets(page) {
+  return page.locator('a, button, input, select, summary').evaluateAll(
+    (controls, least) =>
+      controls
+        .filter((control) => control.checkVisibility() && !control.closest('.sea'))
+        .map((control) => ({ control, box: control.getBoundingClientRect() }))
+        .filter(({ box }) => Math.min(box.width, box.height) < least - 0.01)
+        .map(({ control, box }) => `${box.width}×${box.height}: ${control.outerHTML.slice(0, 100)}`),
+    TOUCH_TARGET_PX,
+  );
 }
 
 async function photograph(page, stem) {

@@ -7,10 +7,11 @@ export const SHIP = /boat|destroyer|cruiser|battleship|carrier|dreadnought/;
 
 /** A person at the page, who knows only what it shows. */
 export class Visitor {
-  #errors = [];
+  #errors;
   #expected = [];
 
-  constructor(page) {
+  constructor(page, errors = []) {
+    this.#errors = errors;
     this.page = page;
     this.heading = page.locator('h1');
     this.log = page.locator('.log');
@@ -24,11 +25,40 @@ export class Visitor {
   }
 
   expectOutage() {
-    this.expectError(/^WebSocket connection to .* failed|^Failed to load resource: net::ERR_(CONNECTION|EMPTY)/);
+    this.expectError(
+      /^WebSocket connection to .* failed|^Failed to load resource: (net::ERR_(CONNECTION|EMPTY)|.* 503)/,
+    );
   }
 
   unexpectedErrors() {
     return this.#errors.filter((error) => !this.#expected.some((pattern) => pattern.test(error)));
+  }
+
+  /** The same person in another tab. Its errors count as this one's. */
+  async secondTab(route) {
+    const tab = new Visitor(await this.page.context().newPage(), this.#errors);
+    await tab.open(route);
+    return tab;
+  }
+
+  get route() {
+    return new URL(this.page.url()).hash.slice(1);
+  }
+
+  /** Makes the page believe that its tab is hidden, or in view again. */
+  setHidden(hidden) {
+    return this.page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+  }
+
+  /** Stops an installed clock where it is. `pauseAt` takes no time in the past, so the date is held still first. */
+  async pauseClock() {
+    const now = Date.now();
+    await this.page.clock.setFixedTime(now);
+    await this.page.clock.pauseAt(now);
+    await this.page.clock.setSystemTime(now);
   }
 
   open(route) {
@@ -66,7 +96,7 @@ export class Visitor {
 
   reads(text) {
     return expect(
-      this.page.locator('header, main, .toasts').getByText(text).filter({ visible: true }).first(),
+      this.page.locator('header, main, .toasts, dialog').getByText(text).filter({ visible: true }).first(),
     ).toBeVisible();
   }
 
@@ -127,15 +157,28 @@ export class Visitor {
   }
 }
 
-/** Two visitors in a private battle under the default rules, before placement. */
-export async function meet(visit) {
-  const host = await visit();
-  await host.press('Invite a friend');
+/** Two visitors in a private battle, before placement. The host opens under a `preset`, and the rest of the options are theirs too. */
+export async function meet(visit, { preset, ...options } = {}) {
+  const host = await visit(preset ? '/setup/friend' : '/', options);
+  if (preset) {
+    await host.choose(preset);
+    await host.choose(/^Me$/);
+  }
+  await host.press(preset ? 'Create the invitation' : 'Invite a friend');
   const friend = await visit();
   await friend.type('Invitation code', (await host.page.locator('.code').textContent()).toLowerCase());
   await friend.press('Join');
   await friend.press('Join the battle');
   return [host, friend];
+}
+
+/** Two new accounts, each on the front page. */
+export async function twoAccounts(visit, options) {
+  const players = [await visit('/register', options), await visit('/register')];
+  await players[0].register('Anna');
+  await players[1].register('Boris');
+  for (const player of players) await player.reaches(/Hide your fleet/);
+  return players;
 }
 
 /** Readies both, and returns them with the opener first. */

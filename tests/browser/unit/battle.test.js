@@ -5,7 +5,10 @@ import { foldBattle } from '../../../crates/server/web/game/battle.js';
 import { dailyShareText } from '../../../crates/server/web/game/share.js';
 import { narrate } from '../../../crates/server/web/game/story.js';
 import { areaOf } from '../../../crates/server/web/game/weapons.js';
+import { speak } from '../support/catalogues.js';
 import { eventsOf, vectors } from '../support/vectors.js';
+
+speak('en');
 
 const battles = vectors('battles').map((vector) => foldBattle('m', eventsOf(vector)));
 
@@ -47,9 +50,31 @@ test('a volley reserves fuel as it is picked, and gives it back', () => {
   assert.deepEqual([aim.tool, aim.fuel, aim.affords('radar'), aim.complete], ['cannon', 1, false, false]);
   aim.toggle('A1');
   assert.ok(aim.complete);
-  assert.match(aim.toggle('A2'), /All your targets/);
+  assert.equal(aim.toggle('A2'), 'all_picked');
   aim.toggle('E5');
   assert.deepEqual([aim.picks, aim.fuel], [[{ at: 'A1', weapon: 'cannon' }], 7]);
+});
+
+test('the radar is ready only once it has a square, however many targets are picked', () => {
+  const aim = aimWith({ shots: 2, fuel: 2 });
+  for (const at of ['A1', 'A2']) aim.toggle(at);
+  aim.choose('radar');
+  assert.equal(aim.complete, false);
+  aim.toggle('E5');
+  assert.deepEqual([aim.complete, aim.sweep, aim.picks.length], [true, 'E5', 2]);
+});
+
+test('a weapon chosen after every target takes the place of one, and nothing fires until it has', () => {
+  const aim = aimWith({ shots: 2, fuel: 3 });
+  for (const at of ['A1', 'A2']) aim.toggle(at);
+  aim.choose('bomber');
+  assert.deepEqual([aim.complete, aim.toggle('E5')], [false, 'all_picked']);
+  aim.toggle('A1');
+  assert.deepEqual(aim.picks, [
+    { at: 'A2', weapon: 'cannon' },
+    { at: 'A1', weapon: 'bomber' },
+  ]);
+  assert.ok(aim.complete);
 });
 
 test('a closed square can be picked only where repeats are wasted', () => {
@@ -70,9 +95,10 @@ test('a strike is told shot by shot, with each sinking by name', () => {
     { weapon: 'bomber', at: 'E4', intercepted: true, impacts: [] },
     { weapon: 'cannon', at: 'A1', impacts: [{ at: 'A1', result: 'miss' }] },
   ];
-  assert.deepEqual(narrate({ kind: 'fired', strikes: [{ seat: 0, shots }] }, { names: ['You'], square: (at) => at }), [
-    'You fired at B7: destroyer sunk; the bomber at E4: shot down; at A1: miss.',
-  ]);
+  assert.deepEqual(
+    narrate({ kind: 'fired', strikes: [{ seat: 0, shots }] }, { names: ['Anna'], you: 0, square: (at) => at }),
+    ['You fired at B7: destroyer sunk; the bomber at E4: shot down; at A1: miss.'],
+  );
 });
 
 test('the daily result shows hits and misses, ten to a line', () => {

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { canonical, findFault } from '../../../crates/server/web/game/layout.js';
+import { describeFault } from '../../../crates/server/web/game/words.js';
+import { speak } from '../support/catalogues.js';
 import { vectors } from '../support/vectors.js';
 
 test('the placement check agrees with every worked layout', () => {
@@ -18,5 +20,8 @@ test('a fault names the ships that cause it', () => {
   ];
   const fault = findFault({ ships }, { grid: 7, fleet: [3, 2, 1], touching: false });
   assert.deepEqual(fault.culprits, [0, 2]);
-  assert.match(fault.message, /^The cruiser and the destroyer touch/);
+  speak('en');
+  assert.match(describeFault(fault, { ships }), /^The cruiser and the destroyer touch/);
+  speak('ru');
+  assert.match(describeFault(fault, { ships }), /^Крейсер и эсминец касаются/);
 });

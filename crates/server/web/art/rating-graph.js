@@ -1,5 +1,5 @@
+import { shortDate, t } from '../i18n/messages.js';
 import { h, path, svg } from '../ui/dom.js';
-import { shortDate } from '../ui/lists.js';
 
 const [WIDTH, HEIGHT] = [100, 100];
 const STEP = 50;
@@ -13,7 +13,11 @@ export function ratingGraph(points) {
     (rating) => (HEIGHT * (high - rating)) / (high - low),
   );
   const line = `M${heights.map((y, index) => `${(WIDTH * index) / (heights.length - 1)} ${y}`).join('L')}`;
-  const label = `Rating graph, from ${ratings[0]} to ${ratings.at(-1)}, with a peak of ${Math.max(...ratings)}`;
+  const label = t('profile.graph', {
+    first: ratings[0],
+    last: ratings[ratings.length - 1],
+    peak: Math.max(...ratings),
+  });
   /** @param {string} className @param {(string | number)[]} ticks */
   const axis = (className, ticks) =>
     h(

@@ -29,8 +29,11 @@ export class Aim {
     return (this.battle.next?.seats[this.seat].fuel ?? 0) - reserved;
   }
 
+  /** Whether the move that the chosen tool stands for is ready. A chosen weapon is never left out of it. */
   get complete() {
-    return this.sweep !== null || (this.due > 0 && this.picks.length === this.due);
+    if (this.tool === 'radar') return this.sweep !== null;
+    const weaponAwaitsTarget = this.due > 1 && this.tool !== 'cannon';
+    return this.due > 0 && this.picks.length === this.due && !weaponAwaitsTarget;
   }
 
   /** @param {Tool} tool */
@@ -47,27 +50,31 @@ export class Aim {
     if (this.due === 1) this.picks = [];
   }
 
-  /** Picks a square, or unpicks it. @param {string} at @returns {string | null} why not, if refused */
+  /**
+   * Picks a square for the chosen tool, or unpicks it.
+   * @param {string} at @returns {'closed' | 'all_picked' | null} why not, if refused
+   */
   toggle(at) {
     const { tool, battle } = this;
     if (tool === 'radar') {
       this.sweep = this.sweep === at ? null : at;
       return null;
     }
-    if (this.picks.some((pick) => pick.at === at)) {
-      this.picks = this.picks.filter((pick) => pick.at !== at);
+    const others = this.picks.filter((pick) => pick.at !== at);
+    if (others.length < this.picks.length && (tool === 'cannon' || this.due === 1)) {
+      this.picks = others;
       return null;
     }
     const { marks } = battle.sides[1 - this.seat];
     if (battle.rules.repeats === 'refuse' && areaOf(tool, at, battle.rules.grid).every((square) => marks.has(square))) {
-      return 'Nothing is left to strike there.';
+      return 'closed';
     }
     if (this.due === 1) {
       this.picks = [{ at, weapon: tool }];
       return null;
     }
-    if (this.picks.length >= this.due) return 'All your targets are picked. Unpick one, or fire.';
-    this.picks.push({ at, weapon: tool });
+    if (others.length >= this.due) return 'all_picked';
+    this.picks = [...others, { at, weapon: tool }];
     this.tool = 'cannon';
     return null;
   }

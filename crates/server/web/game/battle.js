@@ -13,6 +13,7 @@ import { shipsBySquare } from './layout.js';
  * @property {Ship[]} wrecks
  * @property {number[]} lost the lengths of its sunk ships
  * @property {string[]} lastStruck the squares struck here in the enemy's latest turn
+ * @property {number[]} lastLost the lengths of the ships that went down then
  * @property {{ at: string, count: number }[]} scans the enemy's radar sweeps of these waters
  * @property {boolean} batterySpent
  * @property {Shot[]} locked its volley in the open round, if the viewer may know it
@@ -40,7 +41,7 @@ export const SEATS = [0, 1];
 /** @param {string} id @param {MatchEvent[]} events from the first on @returns {Battle} */
 export function foldBattle(id, events) {
   const [created] = events;
-  if (created?.kind !== 'created') throw new Error('This match has no beginning.');
+  if (created?.kind !== 'created') throw new Error(`match ${id} has no first event`);
   /** @type {Battle} */
   const battle = {
     id,
@@ -68,6 +69,7 @@ function emptySide() {
     wrecks: [],
     lost: [],
     lastStruck: [],
+    lastLost: [],
     scans: [],
     batterySpent: false,
     locked: [],
@@ -123,7 +125,7 @@ function applyFired(battle, strikes) {
   const striking = strikes.filter((strike) => strike.shots[0]?.weapon !== 'mine').map((strike) => strike.seat);
   const sameTurn = striking.length === 1 && String(striking) === String(battle.striking);
   battle.striking = striking;
-  for (const seat of sameTurn ? [] : striking) battle.sides[1 - seat].lastStruck = [];
+  for (const seat of sameTurn ? [] : striking) Object.assign(battle.sides[1 - seat], { lastStruck: [], lastLost: [] });
   for (const side of battle.sides) side.locked = [];
   for (const strike of strikes) applyStrike(battle.sides[strike.seat], battle.sides[1 - strike.seat], strike);
 }
@@ -137,7 +139,10 @@ function applyStrike(shooter, target, { shots, marked }) {
     for (const { at, result, len, ship } of impacts) {
       target.marks.set(at, result);
       target.lastStruck.push(at);
-      if (len) target.lost.push(len);
+      if (len) {
+        target.lost.push(len);
+        target.lastLost.push(len);
+      }
       if (!ship) continue;
       target.wrecks.push(ship);
       for (const square of shipsBySquare([ship]).keys()) target.marks.set(square, 'sunk');

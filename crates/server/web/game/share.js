@@ -1,5 +1,5 @@
+import { t } from '../i18n/messages.js';
 import { range } from './squares.js';
-import { count } from './words.js';
 
 const SHOTS_A_LINE = 10;
 export const TILES = { hit: '💥', miss: '🌊' };
@@ -13,6 +13,9 @@ export function dailyShareText({ date, twist, won, total, shots, streak, link })
   const lines = range(Math.ceil(tiles.length / SHOTS_A_LINE)).map((line) =>
     tiles.slice(line * SHOTS_A_LINE, (line + 1) * SHOTS_A_LINE).join(''),
   );
-  const verdict = `${won ? 'Won in' : 'Lost after'} ${count(total, 'shot')}${streak > 1 ? ` · ${streak}-day streak` : ''}`;
-  return [`Deepsix Daily ${date}: ${twist}`, verdict, ...lines, link].join('\n');
+  const verdict = [
+    t(won ? 'share.won' : 'share.lost', { count: total }),
+    ...(streak > 1 ? [t('share.streak', { count: streak })] : []),
+  ];
+  return [t('share.title', { date, twist }), verdict.join(' · '), ...lines, link].join('\n');
 }

@@ -1,79 +1,82 @@
 // Events in plain words, for the log and for screen readers.
+/** @import { Params } from '../i18n/messages.js' */
 /** @import { EventOf, MatchEvent, Strike } from '../types.js' */
-import { shipName } from './layout.js';
-import { count } from './words.js';
+import { listOf, lookUp, t } from '../i18n/messages.js';
+import { shipName } from './words.js';
 
 /**
  * @typedef {object} Voice
  * @property {string[]} names by seat
+ * @property {number | null} you the seat that is spoken to, and not of
  * @property {(at: string) => string} square
  */
 
-/** @type {Record<string, string>} */
-const ABORTS = {
-  resigned: 'A player left before the first shot.',
-  not_ready: 'A fleet was not ready in time.',
-  timeout: 'Both sides ran out of time.',
-  idle: 'Nobody moved for a day.',
-  too_long: 'The battle went on too long.',
-  server: 'The server could not go on with it.',
-};
+/** @typedef {'sealed' | 'first' | 'locked' | 'fired' | 'scanned' | 'timed_out' | 'resigned' | 'timeout' | 'abandoned' | 'sunk'} Deed */
+
+/** @param {Deed} deed @param {number} seat @param {Voice} voice @param {Params} [params] */
+function tell(deed, seat, { names, you }, params) {
+  return t(`story.${deed}.${seat === you ? 'you' : 'other'}`, { name: names[seat], ...params });
+}
 
 /** @param {MatchEvent} event @param {Voice} voice @returns {string[]} */
 export function narrate(event, voice) {
-  const { names, square } = voice;
   switch (event.kind) {
     case 'sealed':
-      return [`${names[event.seat]} sealed the fleet: ${event.commitment.slice(0, 8)}…`];
+      return [tell('sealed', event.seat, voice, { seal: event.commitment.slice(0, 8) })];
     case 'started':
-      return [event.first == null ? 'Both sides fire at once.' : `First shot: ${names[event.first]}.`];
+      return [event.first == null ? t('story.simultaneous') : tell('first', event.first, voice)];
     case 'locked':
-      return [`${names[event.seat]} locked in a salvo.`];
+      return [tell('locked', event.seat, voice)];
     case 'fired':
       return event.strikes.map((strike) => narrateStrike(strike, voice));
     case 'scanned':
-      return [`${names[event.seat]} swept ${square(event.at)} by radar: ${count(event.count, 'ship square')}.`];
+      return [tell('scanned', event.seat, voice, { square: voice.square(event.at), count: event.count })];
     case 'timed_out':
-      return event.seats.map((seat) => `${names[seat]} ran out of time.`);
+      return event.seats.map((seat) => tell('timed_out', seat, voice));
     case 'resumed':
-      return ['The server is back, and the clock starts afresh.'];
+      return [t('story.resumed')];
     case 'ended':
-      return [describeEnd(event, names)];
+      return [describeEnd(event, voice)];
     default:
       return [];
   }
 }
 
 /** @param {Strike} strike @param {Voice} voice */
-function narrateStrike({ seat, shots }, { names, square }) {
-  if (shots[0]?.weapon === 'mine') return `The mine fired back at ${square(shots[0].at)}: ${outcome(shots[0])}.`;
-  const parts = shots.map((shot) => {
-    const weapon = shot.weapon === 'cannon' ? '' : `the ${shot.weapon} `;
-    return `${weapon}at ${square(shot.at)}: ${outcome(shot)}`;
-  });
-  return `${names[seat]} fired ${parts.join('; ')}.`;
+function narrateStrike({ seat, shots }, voice) {
+  const told = shots.map((shot) =>
+    t(`story.shot.${shot.weapon}`, { square: voice.square(shot.at), outcome: outcome(shot) }),
+  );
+  return shots[0]?.weapon === 'mine' ? told[0] : tell('fired', seat, voice, { shots: told.join('; ') });
 }
 
 /** @param {Strike['shots'][number]} shot */
 function outcome({ intercepted, impacts }) {
-  if (intercepted) return 'shot down';
-  if (impacts.length === 0) return 'nothing struck';
+  if (intercepted) return t('outcome.intercepted');
+  if (impacts.length === 0) return t('outcome.nothing');
   const hits = impacts.filter(({ result }) => result === 'hit' || result === 'sunk').length;
-  const sunk = impacts.flatMap(({ len }) => (len ? [`${shipName(len)} sunk`] : []));
+  const sunk = impacts.flatMap(({ len }) => (len ? [describeSinking([len])] : []));
   const parts = [
-    ...(hits > sunk.length ? [hits === 1 ? 'hit' : `${hits} hits`] : []),
+    ...(hits > sunk.length ? [hits === 1 ? t('outcome.hit') : t('outcome.hits', { count: hits })] : []),
     ...sunk,
-    ...(impacts.some(({ result }) => result === 'mine') ? ['a mine'] : []),
+    ...(impacts.some(({ result }) => result === 'mine') ? [t('outcome.mine')] : []),
   ];
-  return parts.join(', ') || 'miss';
+  return parts.join(', ') || t('outcome.miss');
 }
 
-/** @param {EventOf<'ended'>} ended @param {string[]} names */
-export function describeEnd({ winner, reason, cause }, names) {
-  if (reason === 'aborted') return ABORTS[cause ?? ''] ?? 'The battle was called off.';
-  if (winner == null) return 'Both fleets went down together.';
-  if (reason === 'resigned') return `${names[1 - winner]} resigned.`;
-  if (reason === 'timeout') return `${names[1 - winner]} ran out of time three times running.`;
-  if (reason === 'abandoned') return `${names[1 - winner]} abandoned the battle.`;
-  return `${names[winner]} sank the last ship.`;
+/** @param {number[]} lengths */
+const nameShips = (lengths) => ({ ships: listOf(lengths.map(shipName)), count: lengths.length });
+
+/** @param {number[]} lengths */
+export const describeSinking = (lengths) => t('outcome.sunk', nameShips(lengths));
+
+/** @param {number[]} lengths */
+export const describeOwnLoss = (lengths) => t('story.own_loss', nameShips(lengths));
+
+/** @param {EventOf<'ended'>} ended @param {Voice} voice */
+export function describeEnd({ winner, reason, cause }, voice) {
+  if (reason === 'aborted') return lookUp(`abort.${cause}`, t('abort.unknown'));
+  if (winner == null) return t('story.draw');
+  if (reason === 'resigned' || reason === 'timeout' || reason === 'abandoned') return tell(reason, 1 - winner, voice);
+  return tell('sunk', winner, voice);
 }

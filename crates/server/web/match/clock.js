@@ -1,5 +1,6 @@
 /** @import { Table } from './table.js' */
 import { shotsDue } from '../game/battle.js';
+import { t } from '../i18n/messages.js';
 import { serverNow } from '../net/socket.js';
 import { every, h, setText } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
@@ -20,7 +21,7 @@ export function clock({ battle, seat, signal }) {
     const seconds = Math.max(0, Math.ceil((battle.deadline - serverNow()) / 1000));
     const urgent = seconds <= URGENT_SECONDS;
     const owesMove = seat !== null && shotsDue(battle, seat) > 0;
-    if (urgent && owesMove && !element.classList.contains('urgent')) announce(`${seconds} seconds left.`);
+    if (urgent && owesMove && !element.classList.contains('urgent')) announce(t('clock.left', { count: seconds }));
     element.classList.toggle('urgent', urgent);
     setText(element, minutesAndSeconds(seconds));
   });

@@ -1,52 +1,65 @@
 // Ways out of a battle, and ways to deal with an opponent.
+/** @import { Battle } from '../game/battle.js' */
 /** @import { Player } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
-import { shotsDue } from '../game/battle.js';
+import { SEATS, shotsDue } from '../game/battle.js';
 import { playerName } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
+import { hasBlocked, setBlocked } from '../net/blocks.js';
 import { ensurePlayer } from '../net/session.js';
 import { send } from '../net/socket.js';
 import { button, field } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
-import { h } from '../ui/dom.js';
+import { h, setText } from '../ui/dom.js';
 import { toast } from '../ui/notices.js';
-import { from, isRemote } from './table.js';
+import { settle } from '../ui/settle.js';
+import { from, isRemote, seatName } from './table.js';
 
 const QUIET = { class: 'button quiet' };
 
-const REPORT_REASONS = {
-  cheating: 'Cheating',
-  stalling: 'Stalling',
-  boosting: 'Losing on purpose to boost a rating',
-  offensive_name: 'An offensive name',
-  spam: 'Spam',
-};
+const REPORT_REASONS = /** @type {const} */ (['cheating', 'stalling', 'boosting', 'offensive_name', 'spam']);
+
+/** @param {Battle} battle */
+function costOfLeaving({ created }) {
+  if (created.mode === 'daily' && !created.practice) return t('leave.uses_attempt');
+  return t(created.ruleset ? 'leave.cooldown' : 'leave.calls_off');
+}
 
 /** Leaves before the first shot. `abort_only` keeps a late click from losing a battle that has just begun. @param {SeatedTable} table */
 export function leaveButton(table) {
-  const { mode, ruleset } = table.battle.created;
-  const cost = ruleset ? 'You will have to wait a little before you search again.' : 'The battle will be called off.';
-  const warning = mode === 'daily' ? 'This uses up the attempt.' : cost;
   const leave = async () => {
-    if (await ask('Leave this battle?', h('p', {}, warning), 'Leave'))
+    if (await ask(t('leave.question'), h('p', {}, costOfLeaving(table.battle)), t('leave.action')))
       await send({ type: 'resign', ...from(table), abort_only: true });
   };
-  return button('Leave', leave, QUIET);
+  return button(t('leave.action'), leave, QUIET);
+}
+
+/** Leaves a pass-and-play battle between turns, when either person may have the device. @param {SeatedTable} table */
+export function leaveFromCurtain(table) {
+  const { battle } = table;
+  if (battle.phase === 'placing') return leaveButton(table);
+  const answers = SEATS.map((seat) => t('leave.resigns', { name: seatName(battle, seat) }));
+  const leave = async () => {
+    const seat = answers.indexOf(await ask(t('leave.question'), h('p', {}, t('leave.who')), ...answers));
+    if (seat >= 0) await send({ type: 'resign', match: battle.id, seat });
+  };
+  return button(t('leave.action'), leave, QUIET);
 }
 
 /** @param {SeatedTable} table */
 export function resignButton(table) {
   const resign = async () => {
-    if (await ask('Strike your colours?', h('p', {}, 'Resigning loses the battle.'), 'Resign'))
+    if (await ask(t('resign.question'), h('p', {}, t('resign.cost')), t('resign.action')))
       await send({ type: 'resign', ...from(table) });
   };
-  return button('Resign', resign, QUIET);
+  return button(t('resign.action'), resign, QUIET);
 }
 
 /** Shown while only the opponent owes a move in an untimed battle. The server says if it is too early. @param {SeatedTable} table @returns {View} */
 export function claimButton(table) {
   const { battle, seat } = table;
-  const element = button('Claim the win', () => send({ type: 'claim', ...from(table) }), QUIET);
+  const element = button(t('claim.action'), () => send({ type: 'claim', ...from(table) }), QUIET);
   const claimable = () =>
     isRemote(battle) && !battle.rules.timer && !shotsDue(battle, seat) && shotsDue(battle, 1 - seat) > 0;
   return { element, update: () => (element.hidden = !claimable()) };
@@ -59,24 +72,43 @@ export function complaintButtons({ battle, seat }) {
 
 /** @param {Pick<Player, 'id' | 'name'>} player @param {string} [match] */
 export function blockAndReport(player, match) {
+  return [blockButton(player), button(t('report.action'), () => report(player, match), QUIET)];
+}
+
+/** @param {Pick<Player, 'id' | 'name'>} player */
+function blockButton(player) {
   const name = playerName(player);
-  async function block() {
-    const effect = h('p', {}, 'You will not be paired again, or see their phrases. You can undo this in the settings.');
-    if (!(await ask(`Block ${name}?`, effect, 'Block'))) return;
-    await ensurePlayer();
-    await request('PUT', `/me/blocks/${player.id}`);
-    toast(`${name} is blocked.`);
+  let blocked = false;
+  /** @param {boolean} now */
+  function show(now) {
+    blocked = now;
+    setText(control, t(blocked ? 'block.undo' : 'block.action'));
   }
-  async function report() {
-    const reason = h(
-      'select',
-      {},
-      Object.entries(REPORT_REASONS).map(([value, label]) => h('option', { value }, label)),
-    );
-    if (!(await ask(`Report ${name}`, field('Reason', reason), 'Report'))) return;
+  async function toggle() {
+    const wanted = !blocked;
+    if (wanted && !(await ask(t('block.question', { name }), h('p', {}, t('block.effect')), t('block.action')))) return;
     await ensurePlayer();
-    await request('POST', '/reports', { player: player.id, reason: reason.value, match });
-    toast('Your report has gone to the operator.');
+    await setBlocked(player.id, wanted);
+    show(wanted);
+    settle();
+    toast(t(wanted ? 'block.done' : 'block.undone', { name }));
   }
-  return [button('Block', block, QUIET), button('Report', report, QUIET)];
+  const control = button(t('block.action'), toggle, QUIET);
+  // If the list can't be had, Block stays on offer: blocking twice does no harm.
+  hasBlocked(player.id).then(
+    (known) => known && show(true),
+    () => {},
+  );
+  return control;
+}
+
+/** @param {Pick<Player, 'id' | 'name'>} player @param {string} [match] */
+async function report(player, match) {
+  const options = REPORT_REASONS.map((value) => h('option', { value }, t(`report.reason.${value}`)));
+  const reason = h('select', {}, options);
+  const title = t('report.title', { name: playerName(player) });
+  if (!(await ask(title, field(t('report.reason'), reason), t('report.action')))) return;
+  await ensurePlayer();
+  await request('POST', '/reports', { player: player.id, reason: reason.value, match });
+  toast(t('report.done'));
 }

@@ -2,9 +2,9 @@
 /** @import { Battle } from '../game/battle.js' */
 /** @import { MatchEvent } from '../types.js' */
 import { applyEvent, foldBattle, isSimultaneous } from '../game/battle.js';
-import { refusedWith, unreachable } from '../net/api.js';
 import { Emitter } from '../net/emitter.js';
-import { isOnline, linkDown, pushed, send } from '../net/socket.js';
+import { refusedWith, unreachable } from '../net/refusal.js';
+import { link, linkDown, pushed, send, sendOnce } from '../net/socket.js';
 import { showError } from '../ui/notices.js';
 import { preferences } from '../ui/preferences.js';
 import { isComputer } from './table.js';
@@ -29,15 +29,17 @@ export async function followMatch(match, signal) {
     arrived.emit();
   }, signal);
 
-  const watch = () => send({ type: 'watch', match, after: received.length });
+  const watch = () => /** @type {const} */ ({ type: 'watch', match, after: received.length });
   const rewatch = () => {
-    if (signal.aborted || !isOnline()) return;
-    watch().catch((error) => (refusedWith(error, 'unavailable') ? setTimeout(rewatch, RETRY_MS) : showError(error)));
+    if (signal.aborted || !link.online) return;
+    sendOnce(watch()).catch((error) =>
+      refusedWith(error, 'unavailable') ? setTimeout(rewatch, RETRY_MS) : showError(error),
+    );
   };
   signal.throwIfAborted();
   // If this fails the link has gone, and the watch with it.
-  signal.addEventListener('abort', () => isOnline() && send({ type: 'unwatch', match }).catch(() => {}));
-  const { seq } = await watch();
+  signal.addEventListener('abort', () => sendOnce({ type: 'unwatch', match }).catch(() => {}));
+  const { seq } = await send(watch());
   await new Promise((resolve, reject) => {
     arrived.listen(() => received.length >= (seq ?? 1) && resolve(null), signal);
     linkDown.listen((down) => down && reject(unreachable()), signal);

@@ -2,13 +2,15 @@
 /** @import { MatchEvent } from '../types.js' */
 /** @import { Table, View } from './table.js' */
 import { SEATS, isSimultaneous, shotsDue } from '../game/battle.js';
-import { narrate } from '../game/story.js';
-import { count, matchTitle } from '../game/words.js';
+import { describeOwnLoss, narrate } from '../game/story.js';
+import { describeStakes, matchTitle } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { actions, button, copy } from '../ui/controls.js';
 import { fill, focusOn, h, setText } from '../ui/dom.js';
 import { rulesSummary } from '../ui/lists.js';
 import { announce } from '../ui/notices.js';
 import { addressOf } from '../ui/router.js';
+import { settle } from '../ui/settle.js';
 import { play } from '../ui/sound.js';
 import { clock } from './clock.js';
 import { claimButton, complaintButtons, resignButton } from './conduct.js';
@@ -16,7 +18,7 @@ import { Gunnery } from './gunnery.js';
 import { phrases } from './phrases.js';
 import { resultPanel } from './result.js';
 import { sealText } from './sealed.js';
-import { isLocal, isRemote, seatName, voiceOf } from './table.js';
+import { hasDeletedPlayer, isLocal, isRemote, seatName, voiceOf } from './table.js';
 import { Waters } from './waters.js';
 
 const LOG_LINES = 4;
@@ -31,13 +33,13 @@ export function fightView(table) {
   if (gunnery && !battle.ended) waters[0].board.cursorCell.dataset.focus = '';
 
   const status = statusBar(table);
-  const log = h('ol', { class: 'log', 'aria-label': 'Latest events' });
+  const log = h('ol', { class: 'log', 'aria-label': t('fight.log') });
   const claim = seated && claimButton(seated);
   const resign = seated && resignButton(seated);
   const share =
     !isLocal(battle) &&
-    button('Copy a link to watch', () => copy(addressOf(`/match/${battle.id}`)), { class: 'button quiet' });
-  const social = seated && isRemote(battle) ? seated : null;
+    button(t('fight.copy_link'), () => copy(addressOf(`/match/${battle.id}`)), { class: 'button quiet' });
+  const social = seated && isRemote(battle) && !hasDeletedPlayer(battle) ? seated : null;
   const conduct = actions(resign, claim?.element, share, social && complaintButtons(social));
   const element = h(
     'section',
@@ -66,6 +68,7 @@ export function fightView(table) {
     for (const spent of [gunnery?.element, resign]) spent?.remove();
     window.scrollTo(0, 0);
     focusOn(result);
+    if (element.isConnected) settle();
   }
   return { element, update };
 }
@@ -93,8 +96,10 @@ export function proclaim(table, event) {
 /** @param {Table} table @returns {View} */
 function statusBar(table) {
   const { battle, seat } = table;
-  const [heading, detail] = [h('h1'), h('p', { class: 'detail' })];
-  const eyebrow = h('p', { class: 'eyebrow' }, seat === null && 'Watching · ', matchTitle(battle.created));
+  const heading = h('h1');
+  const detail = h('p', { class: 'detail' });
+  const title = matchTitle(battle.created);
+  const eyebrow = h('p', { class: 'eyebrow' }, seat === null ? t('fight.watching', { title }) : title);
   const lastEvent = h('p', { class: 'last-event', 'aria-hidden': 'true' });
   const element = h('div', { class: 'status' }, h('div', {}, eyebrow, heading, detail), clock(table), lastEvent);
   /** @param {MatchEvent} [event] */
@@ -103,41 +108,46 @@ function statusBar(table) {
     const mine = seat !== null && shotsDue(battle, seat) > 0;
     const newRound = event?.kind === 'fired' && isSimultaneous(battle.rules);
     if (mine && (newRound || !element.classList.contains('your-turn'))) {
-      announce('Your turn.');
+      announce(t('turn.announcement'));
       play('turn');
     }
     element.classList.toggle('your-turn', mine);
-    const [title, advice] = describeTurn(table);
-    setText(heading, title);
+    const [turn, advice] = describeTurn(table);
+    setText(heading, turn);
     setText(detail, advice);
-    setText(lastEvent, logLines(table)[0] ?? '');
+    setText(lastEvent, headline(table));
   }
   return { element, update };
+}
+
+/** The latest event, after what the player must not miss: a line may be cut short. @param {Table} table */
+function headline(table) {
+  const lost = table.seat === null ? [] : table.battle.sides[table.seat].lastLost;
+  return [lost.length && describeOwnLoss(lost), logLines(table)[0]].filter(Boolean).join(' ');
 }
 
 /** @param {Table} table @returns {[string, string]} */
 function describeTurn({ battle, seat }) {
   const firing = SEATS.filter((side) => shotsDue(battle, side) > 0);
   const mover = seat !== null && firing.includes(seat) ? seat : firing[0];
-  if (mover === undefined) return ['Shells in the air', ''];
+  if (mover === undefined) return [t('turn.landing'), ''];
   const opening = battle.events.at(-1)?.kind === 'started' && !isSimultaneous(battle.rules);
-  const shots = count(battle.next?.seats[mover].left ?? 0, 'shot');
-  const detail = opening ? `Opening the battle, with ${shots}.` : `${shots} left.`;
-  if (mover === seat) return [isLocal(battle) ? `Your turn, ${seatName(battle, seat)}` : 'Your turn', detail];
-  if (firing.length > 1) return ['Both sides are aiming', 'The salvos land together.'];
-  return [
-    `${seatName(battle, mover)} is aiming`,
-    seat !== null && isSimultaneous(battle.rules) ? 'Your salvo is locked in.' : detail,
-  ];
+  const name = seatName(battle, mover);
+  const detail = t(opening ? 'turn.opening' : 'turn.shots_left', { count: battle.next?.seats[mover].left ?? 0 });
+  if (mover === seat) return [isLocal(battle) ? t('turn.yours_named', { name }) : t('turn.yours'), detail];
+  if (firing.length > 1) return [t('turn.both'), t('turn.together')];
+  if (seat === null || !isSimultaneous(battle.rules)) return [t('turn.theirs', { name }), detail];
+  return [t('turn.theirs', { name }), t(battle.sides[seat].locked.length ? 'turn.locked' : 'turn.out_of_time')];
 }
 
 /** @param {Table} table */
 function particulars({ battle }) {
   const seals = battle.sides.map(({ commitment }, seat) => commitment && sealText(seatName(battle, seat), commitment));
+  const stakes = describeStakes(battle.created);
   return h(
     'details',
     {},
-    h('summary', {}, 'Rules and seals'),
-    h('div', { class: 'stack' }, rulesSummary(battle.rules), seals),
+    h('summary', {}, t('fight.particulars')),
+    h('div', { class: 'stack' }, stakes && h('p', {}, stakes), rulesSummary(battle.rules), seals),
   );
 }

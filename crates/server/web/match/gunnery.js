@@ -8,11 +8,14 @@ import { targetArt } from '../art/marks.js';
 import { Aim } from '../game/aim.js';
 import { firesInVolleys } from '../game/battle.js';
 import { TOOLS, TOOL_KEYS, areaOf } from '../game/weapons.js';
-import { count } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { send } from '../net/socket.js';
+import { tab } from '../net/storage.js';
 import { button, enable, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
+import { isShortcut } from '../ui/keys.js';
 import { announce, showError, toast } from '../ui/notices.js';
+import { settle } from '../ui/settle.js';
 import { from, isLocal } from './table.js';
 
 export class Gunnery {
@@ -21,7 +24,7 @@ export class Gunnery {
   /** @type {string | null} */
   #pointed = null;
   #hint = h('p', { class: 'muted' });
-  #trigger = primary('Fire', () => this.#fire());
+  #trigger = primary('', () => this.#fire());
   #weapons = new Map(TOOL_KEYS.map((tool) => [tool, this.#weaponButton(tool)]));
 
   /** @param {SeatedTable} table @param {Waters} target */
@@ -31,10 +34,12 @@ export class Gunnery {
     this.table = table;
     this.target = target;
     this.aim = new Aim(table.battle, table.seat);
+    this.#restoreAim();
     this.element = h(
       'div',
       { class: 'gunnery', hidden: !advanced && !firesInVolleys(rules) },
-      advanced && h('div', { class: 'weapons', role: 'group', 'aria-label': 'Weapons' }, [...this.#weapons.values()]),
+      advanced &&
+        h('div', { class: 'weapons', role: 'group', 'aria-label': t('weapons.title') }, [...this.#weapons.values()]),
       h('div', { class: 'trigger' }, this.#hint, this.#trigger),
     );
     target.board.onPick = (at) => this.#pick(at);
@@ -43,12 +48,28 @@ export class Gunnery {
       this.#highlight();
     };
     target.element.addEventListener('keydown', (event) => {
-      if (event.key.toLowerCase() === 'f' && !event.ctrlKey && !event.metaKey && !event.altKey) this.#trigger.click();
+      if (isShortcut(event, 'f') && !event.repeat) this.#trigger.click();
     });
   }
 
   get #step() {
     return this.table.battle.next?.seats[this.table.seat].step ?? 0;
+  }
+
+  /** Names the move that is being aimed. */
+  get #move() {
+    return `${this.table.battle.id}/${this.table.seat}/${this.#step}`;
+  }
+
+  /** Picks up the targets that a reload interrupted. */
+  #restoreAim() {
+    const { move, ...aim } = tab.load('aim', { move: '' });
+    if (move === this.#move) Object.assign(this.aim, aim);
+  }
+
+  #saveAim() {
+    const { tool, picks, sweep } = this.aim;
+    tab.save('aim', { move: this.#move, tool, picks, sweep });
   }
 
   get #mayAim() {
@@ -59,21 +80,29 @@ export class Gunnery {
 
   /** @param {MatchEvent} [event] */
   update(event) {
-    if (event?.kind === 'scanned' && event.seat === this.table.seat) this.aim.choose('cannon');
+    if (event?.kind === 'scanned' && event.seat === this.table.seat) {
+      this.aim.choose('cannon');
+      // Sweep has just turned into Fire.
+      settle();
+    }
     if (event?.kind === 'fired' || event?.kind === 'timed_out' || this.aim.due === 0) this.aim.clear();
     this.#render();
   }
 
   /** @param {Tool} tool */
   #weaponButton(tool) {
-    const { name, fuel } = TOOLS[tool];
+    const { fuel } = TOOLS[tool];
     const choose = () => {
       this.aim.choose(tool);
       this.#render();
     };
-    return button([icon(tool), h('span', {}, name), h('small', {}, fuel ? `${fuel} fuel` : 'free')], choose, {
-      class: 'weapon',
-    });
+    return button(
+      [icon(tool), h('span', {}, t(`tool.${tool}`)), h('small', {}, fuel ? t('tool.cost', { fuel }) : t('tool.free'))],
+      choose,
+      {
+        class: 'weapon',
+      },
+    );
   }
 
   /** @param {string} at */
@@ -82,12 +111,21 @@ export class Gunnery {
     const { aim } = this;
     // A lone cannon shot goes at once. Anything dearer shows its area first, since a finger cannot hover.
     const atOnce = !firesInVolleys(this.table.battle.rules) && aim.tool === 'cannon';
+    if (atOnce && at === this.#lastTarget) return;
     if (atOnce) aim.clear();
     const refusal = aim.toggle(at);
-    if (refusal) return toast(refusal);
+    if (refusal) return toast(t(`aim.${refusal}`));
     if (atOnce) return void this.#fire().catch(showError);
     this.#render();
     announce(this.#hint.textContent ?? '');
+  }
+
+  /** Where the player's last shot went. A tap there is the end of a double tap, and must not waste the next shot. */
+  get #lastTarget() {
+    const { battle, seat } = this.table;
+    const strikes = battle.events.flatMap((event) => (event.kind === 'fired' ? event.strikes : []));
+    const shot = strikes.findLast((strike) => strike.seat === seat && strike.shots[0]?.weapon !== 'mine')?.shots[0];
+    return shot && battle.sides[1 - seat].marks.has(shot.at) ? shot.at : null;
   }
 
   async #fire() {
@@ -117,12 +155,13 @@ export class Gunnery {
   #render() {
     const { aim, target } = this;
     const mayAim = this.#mayAim;
+    this.#saveAim();
     for (const [tool, control] of this.#weapons) {
       enable(control, mayAim && aim.affords(tool));
       control.setAttribute('aria-pressed', String(tool === aim.tool));
     }
     enable(this.#trigger, mayAim && aim.complete);
-    setText(this.#trigger, aim.tool === 'radar' ? 'Sweep' : 'Fire');
+    setText(this.#trigger, t(aim.tool === 'radar' ? 'aim.sweep' : 'aim.fire'));
     setText(this.#hint, this.#advice());
     target.element.classList.toggle('armed', mayAim);
     target.sights = this.#targets.map(({ at, weapon }) => ({
@@ -137,10 +176,16 @@ export class Gunnery {
 
   #advice() {
     const { aim } = this;
-    const fuel = this.table.battle.rules.advanced ? `Fuel ${aim.fuel}` : '';
-    const picking = aim.tool === 'cannon' && firesInVolleys(this.table.battle.rules);
-    const hint = picking ? `${aim.picks.length} of ${count(aim.due, 'target')} picked.` : TOOLS[aim.tool].hint;
-    return [fuel, aim.due > 0 && hint].filter(Boolean).join(' · ');
+    const fuel = this.table.battle.rules.advanced ? t('aim.fuel', { fuel: aim.fuel }) : '';
+    return [fuel, aim.due > 0 && this.#instruction()].filter(Boolean).join(' · ');
+  }
+
+  #instruction() {
+    const { tool, picks, due } = this.aim;
+    if (tool === 'cannon' && firesInVolleys(this.table.battle.rules))
+      return t('aim.picked', { picked: picks.length, count: due });
+    if (tool !== 'radar' && due > 1 && picks.length === due) return t('aim.arm_a_target');
+    return t(`tool.${tool}.hint`);
   }
 
   #highlight() {

@@ -3,9 +3,12 @@
 /** @import { SeatedTable, View } from './table.js' */
 import { icon } from '../art/icons.js';
 import { SEATS, shotsDue } from '../game/battle.js';
+import { t } from '../i18n/messages.js';
 import { send } from '../net/socket.js';
 import { actions, primary } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
+import { clock } from './clock.js';
+import { leaveFromCurtain } from './conduct.js';
 import { logLines } from './fight.js';
 import { scoreLine } from './score.js';
 import { from, seatName } from './table.js';
@@ -35,16 +38,18 @@ export function handOverView(table, holder, taken) {
     if (battle.phase === 'fighting' && battle.rules.timer) await send({ type: 'take_seat', ...from(table) });
     taken();
   }
-  const log = h('ol', { class: 'log', 'aria-label': 'Latest events' });
+  const log = h('ol', { class: 'log', 'aria-label': t('fight.log') });
   const element = h(
     'section',
-    { class: 'card narrow centred stack curtain' },
+    { class: 'card narrow centred stack curtain', 'data-secret': true },
     icon('swap'),
-    h('h1', {}, holder === seat ? `Keep the device, ${name}` : `Pass to ${name}`),
-    h('p', {}, `${seatName(battle, 1 - seat)}, look away.`),
+    h('h1', {}, t(holder === seat ? 'curtain.keep' : 'curtain.pass', { name })),
+    h('p', {}, t('curtain.look_away', { name: seatName(battle, 1 - seat) })),
+    clock(table),
     log,
-    actions(primary(`I am ${name}`, take)),
+    actions(primary(t('curtain.take', { name }), take)),
     scoreLine(battle),
+    actions(leaveFromCurtain(table)),
   );
   return {
     element,

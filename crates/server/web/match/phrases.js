@@ -1,32 +1,24 @@
-/** @import { Phrase } from '../types.js' */
 /** @import { SeatedTable, Table } from './table.js' */
-import { pushed, send } from '../net/socket.js';
+import { lookUp, t } from '../i18n/messages.js';
+import { pushed, sendOnce } from '../net/socket.js';
 import { button, toggle } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { toast } from '../ui/notices.js';
 import { prefer, preferences } from '../ui/preferences.js';
-import { voiceOf } from './table.js';
+import { seatName } from './table.js';
 
-/** @type {Map<Phrase, string>} */
-const PHRASES = new Map([
-  ['good_luck', 'Good luck'],
-  ['nice_shot', 'Nice shot'],
-  ['close_one', 'Close one'],
-  ['oops', 'Oops'],
-  ['well_played', 'Well played'],
-  ['thanks', 'Thanks'],
-]);
+const PHRASES = /** @type {const} */ (['good_luck', 'nice_shot', 'close_one', 'oops', 'well_played', 'thanks']);
 
 /** @param {SeatedTable} table */
 export function phrases({ battle }) {
-  const buttons = [...PHRASES].map(([phrase, label]) =>
-    button(label, () => send({ type: 'say', match: battle.id, phrase }), { class: 'chip' }),
+  const buttons = PHRASES.map((phrase) =>
+    button(t(`phrase.${phrase}`), () => sendOnce({ type: 'say', match: battle.id, phrase }), { class: 'chip' }),
   );
   return h(
     'div',
     { class: 'stack' },
-    h('div', { class: 'chips', role: 'group', 'aria-label': 'Say' }, buttons),
-    toggle('Mute the opponent', '', !preferences.phrases, (muted) => prefer({ phrases: !muted })),
+    h('div', { class: 'chips', role: 'group', 'aria-label': t('phrase.group') }, buttons),
+    toggle(t('phrase.mute'), '', !preferences.phrases, (muted) => prefer({ phrases: !muted })),
   );
 }
 
@@ -34,8 +26,9 @@ export function phrases({ battle }) {
 export function showPhrases(table) {
   pushed.listen((message) => {
     if (message.type !== 'said' || message.match !== table.battle.id) return;
-    const words = PHRASES.get(message.phrase);
-    if (words && (preferences.phrases || message.seat === table.seat))
-      toast(`${voiceOf(table).names[message.seat]}: “${words}”`);
+    const words = lookUp(`phrase.${message.phrase}`, '');
+    const own = message.seat === table.seat;
+    if (words && (preferences.phrases || own))
+      toast(t(own ? 'phrase.said.you' : 'phrase.said.other', { name: seatName(table.battle, message.seat), words }));
   }, table.signal);
 }

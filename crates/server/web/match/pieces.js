@@ -3,9 +3,9 @@
 /** @import { Fault } from '../game/layout.js' */
 import { mineArt } from '../art/marks.js';
 import { CELL, shipArt } from '../art/ships.js';
-import { shipName } from '../game/layout.js';
 import { clamp, pointOf, squareOf } from '../game/squares.js';
-import { capitalise } from '../game/words.js';
+import { shipName } from '../game/words.js';
+import { capitalise, t } from '../i18n/messages.js';
 import { ARROWS } from '../ui/board.js';
 import { fill, h, picture } from '../ui/dom.js';
 import { squareName } from '../ui/preferences.js';
@@ -33,7 +33,7 @@ export function piecesOf(layout, grid) {
       box: () => ({ ...pointOf(ship.at), ...size() }),
       moveTo: (corner) => (ship.at = squareOf(corner)),
       turn: () => (ship.dir = ship.dir === 'down' ? 'across' : 'down'),
-      label: () => `${capitalise(shipName(ship.len))} at ${squareName(ship.at)}, ${ship.dir}`,
+      label: () => capitalise(t(`piece.${ship.dir}`, { ship: shipName(ship.len), square: squareName(ship.at) })),
       art: () => picture('', `0 0 ${size().width * CELL} ${size().height * CELL}`, shipArt(ship.len, ship.dir)),
     };
   });
@@ -42,7 +42,7 @@ export function piecesOf(layout, grid) {
       id: 'mine',
       box: () => ({ ...pointOf(String(layout.mine)), width: 1, height: 1 }),
       moveTo: (corner) => (layout.mine = squareOf(corner)),
-      label: () => `Mine at ${squareName(String(layout.mine))}`,
+      label: () => t('piece.mine', { square: squareName(String(layout.mine)) }),
       art: () => picture('', '-20 -20 40 40', mineArt()),
     });
   }
@@ -51,8 +51,8 @@ export function piecesOf(layout, grid) {
       id: 'aa',
       box: () => ({ x: 0, y: Number(layout.aa) - 1, width: grid, height: 2 }),
       moveTo: ({ y }) => (layout.aa = y + 1),
-      label: () => `AA battery over rows ${layout.aa} and ${Number(layout.aa) + 1}`,
-      art: () => h('span', {}, 'AA'),
+      label: () => t('piece.battery', { upper: Number(layout.aa), lower: Number(layout.aa) + 1 }),
+      art: () => h('span', {}, t('piece.battery_tab')),
     });
   }
   return pieces;

@@ -1,15 +1,19 @@
 /** @import { Layout, Rules } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
 import { canonical, findFault } from '../game/layout.js';
+import { describeFault } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
 import { send } from '../net/socket.js';
-import { load, save } from '../net/storage.js';
+import { device } from '../net/storage.js';
 import { emptyChart } from '../ui/board.js';
 import { actions, button, enable, primary } from '../ui/controls.js';
 import { fill, h, setText } from '../ui/dom.js';
+import { isShortcut } from '../ui/keys.js';
 import { rulesSummary } from '../ui/lists.js';
 import { announce, forgetAnnouncements, showError } from '../ui/notices.js';
 import { leaveButton } from './conduct.js';
+import { Favourites } from './favourites.js';
 import { PieceControl, piecesOf } from './pieces.js';
 import { staging } from './staging.js';
 import { from, isLocal, seatName } from './table.js';
@@ -18,16 +22,21 @@ import { from, isLocal, seatName } from './table.js';
 export function placementView(table) {
   const { battle, seat } = table;
   const editor = new FleetEditor(battle.rules, `${battle.id}/${seat}`, table.signal);
-  const ready = primary('Ready', () =>
+  const ready = primary(t('placement.ready'), () =>
     send({ type: 'ready', ...from(table), layout: editor.layout && canonical(editor.layout) }),
   );
-  editor.onVerdict = (legal) => enable(ready, legal);
+  // On a shared device, the other player would see what was kept.
+  const favourites = isLocal(battle) ? null : new Favourites(battle.rules, (layout) => editor.show(layout));
+  editor.onVerdict = (legal) => {
+    enable(ready, legal !== null);
+    favourites?.update(legal);
+  };
   editor.start().catch(showError);
   // They say where the ships were moved to, which the next person at this device must not find.
   table.signal.addEventListener('abort', forgetAnnouncements);
 
   const opponent = h('p', { class: 'muted' });
-  const title = isLocal(battle) ? `${seatName(battle, seat)}, place your fleet` : 'Place your fleet';
+  const title = isLocal(battle) ? t('placement.title_named', { name: seatName(battle, seat) }) : t('placement.title');
   const element = staging(
     table,
     title,
@@ -35,27 +44,18 @@ export function placementView(table) {
     editor.problem,
     actions(
       ready,
-      button('Shuffle', () => editor.shuffle()),
+      button(t('placement.shuffle'), () => editor.shuffle()),
       leaveButton(table),
     ),
-    h(
-      'p',
-      {},
-      'Drag a ship to move it, and tap to turn it.',
-      h('span', { class: 'keys' }, ' Or Tab to it, and use the arrow keys and R.'),
-    ),
-    battle.rules.advanced &&
-      h(
-        'p',
-        {},
-        'The mine fires back at whoever strikes it. The AA battery shoots down the first air raid aimed at its two rows.',
-      ),
+    favourites?.element,
+    h('p', {}, t('placement.touch'), h('span', { class: 'keys' }, ' ', t('placement.keys'))),
+    battle.rules.advanced && h('p', {}, t('placement.defenses')),
     rulesSummary(battle.rules),
     opponent,
   );
   const update = () => {
-    const doing = battle.sides[1 - seat].commitment ? 'is ready' : 'is not ready yet';
-    setText(opponent, `${seatName(battle, 1 - seat)} ${doing}.`);
+    const state = battle.sides[1 - seat].commitment ? 'ready' : 'busy';
+    setText(opponent, t(`placement.opponent_${state}`, { name: seatName(battle, 1 - seat) }));
   };
   return { element, update };
 }
@@ -64,12 +64,12 @@ export function placementView(table) {
 class FleetEditor {
   /** @type {Layout | undefined} */
   layout;
-  /** @type {(legal: boolean) => void} */
+  /** Called with the layout, or null while it is illegal. @type {(legal: Layout | null) => void} */
   onVerdict = () => {};
   problem = h('p', { class: 'problem', role: 'alert' });
   /** @type {PieceControl[]} */
   #controls = [];
-  #tray = h('div', { class: 'tray', role: 'group', 'aria-label': 'Your fleet' });
+  #tray = h('div', { class: 'tray', role: 'group', 'aria-label': t('waters.own') });
 
   /** @param {Rules} rules @param {string} draftKey @param {AbortSignal} signal */
   constructor(rules, draftKey, signal) {
@@ -84,20 +84,20 @@ class FleetEditor {
 
   /** Picks up the draft that a reload interrupted, or else starts from a random layout. */
   async start() {
-    this.onVerdict(false);
-    const draft = load('draft', /** @type {{ key: string, layout: Layout } | null} */ (null));
-    if (draft?.key === this.draftKey) this.#show(draft.layout);
+    this.onVerdict(null);
+    const draft = device.load('draft', /** @type {{ key: string, layout: Layout } | null} */ (null));
+    if (draft?.key === this.draftKey) this.show(draft.layout);
     else await this.shuffle();
   }
 
   async shuffle() {
     /** @type {{ layout: Layout }} */
     const { layout } = await request('POST', '/layouts', { rules: this.rules });
-    this.#show(layout);
+    this.show(layout);
   }
 
   /** @param {Layout} layout */
-  #show(layout) {
+  show(layout) {
     const { grid } = this.rules;
     this.layout = layout;
     this.#controls = piecesOf(layout, grid).map(
@@ -115,15 +115,14 @@ class FleetEditor {
     const fault = findFault(layout, this.rules);
     for (const control of this.#controls) control.render(fault?.culprits.includes(control.piece.id) ?? false);
     if (spoken) announce(spoken);
-    setText(this.problem, fault?.message ?? '');
-    this.onVerdict(!fault);
-    save('draft', { key: this.draftKey, layout });
+    setText(this.problem, fault ? describeFault(fault, layout) : '');
+    this.onVerdict(fault ? null : layout);
+    device.save('draft', { key: this.draftKey, layout });
   }
 
   /** R turns the ship that has the focus, or else the one under the mouse. @param {KeyboardEvent} event */
   #press(event) {
-    if ((event.key.toLowerCase() !== 'r' && event.code !== 'KeyR') || event.ctrlKey || event.metaKey || event.altKey)
-      return;
+    if (!isShortcut(event, 'r')) return;
     const matching = (/** @type {string} */ state) => this.#controls.find(({ element }) => element.matches(state));
     (matching(':focus') ?? matching(':hover'))?.turn();
   }

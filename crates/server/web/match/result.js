@@ -6,10 +6,13 @@ import { icon } from '../art/icons.js';
 import { SEATS } from '../game/battle.js';
 import { sealHeld } from '../game/seal.js';
 import { describeEnd } from '../game/story.js';
-import { matchTitle, ratingChange } from '../game/words.js';
+import { describeStakes, matchTitle, ratingChange } from '../game/words.js';
+import { listOf, number, percent, t } from '../i18n/messages.js';
 import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { guestNote } from '../ui/guest-note.js';
 import { stats } from '../ui/lists.js';
+import { markSeen } from '../ui/unseen-results.js';
 import { nextSteps } from './next-steps.js';
 import { scoreLine } from './score.js';
 import { isLocal, seatName, voiceOf } from './table.js';
@@ -20,6 +23,9 @@ export function resultPanel(table) {
   const ended = /** @type {EventOf<'ended'>} */ (battle.ended);
   const fought = Boolean(ended.reveal[0]);
   const won = ended.winner != null && (seat === null || ended.winner === seat);
+  const stakes = fought && describeGain(table, ended);
+  const gainedProgress = won && seat !== null;
+  markSeen(battle.id);
   return h(
     'div',
     { class: won ? 'result won' : 'result' },
@@ -28,41 +34,50 @@ export function resultPanel(table) {
       {},
       h('p', { class: 'eyebrow' }, matchTitle(battle.created)),
       h('h1', {}, verdict(table, ended)),
-      h('p', {}, describeEnd(ended, voiceOf(table).names)),
+      h('p', {}, describeEnd(ended, voiceOf(table))),
+      stakes && h('p', { class: 'stakes' }, stakes),
     ),
     isLocal(battle) ? scoreLine(battle) : fought && stats(figures(table, ended)),
     actions(
       nextSteps(table),
-      fought && link('Replay', `/replay/${battle.id}`, 'button'),
-      link('Back to port', '/', 'button'),
+      fought && link(t('replay.action'), `/replay/${battle.id}`, 'button'),
+      link(t('action.home'), '/', 'button'),
     ),
     fought && sealVerdict(battle, seat === null ? SEATS : [1 - seat]),
+    gainedProgress && guestNote(),
   );
+}
+
+/** What the result counted for, where that is not plain. @param {Table} table @param {EventOf<'ended'>} ended */
+function describeGain({ battle, seat }, { winner, reason }) {
+  if (battle.created.scoring !== 'counts') return describeStakes(battle.created);
+  if (reason === 'aborted') return t('stakes.weekly.aborted');
+  return t(winner === seat ? 'stakes.weekly.scored' : 'stakes.weekly.not_won');
 }
 
 /** @param {Table} table @param {EventOf<'ended'>} ended */
 function verdict({ battle, seat }, { winner, reason }) {
-  if (winner == null) return reason === 'aborted' ? 'Called off' : 'Draw';
-  if (seat === null) return `${seatName(battle, winner)} wins`;
-  return winner === seat ? 'Victory' : 'Defeat';
+  if (winner == null) return t(reason === 'aborted' ? 'result.aborted' : 'result.draw');
+  if (seat === null) return t('result.winner', { name: seatName(battle, winner) });
+  return t(winner === seat ? 'result.victory' : 'result.defeat');
 }
 
 /** @param {Table} table @param {EventOf<'ended'>} ended @returns {[string, Child][]} */
 function figures({ battle, seat }, { ratings }) {
   /** @param {string} label @param {number} side @returns {[string, Child][]} */
   const rating = (label, side) =>
-    ratings ? [[label, [Math.round(ratings[side].after), ' ', h('small', {}, ratingChange(ratings[side]))]]] : [];
+    ratings ? [[label, [number(ratings[side].after), ' ', h('small', {}, ratingChange(ratings[side]))]]] : [];
   if (seat === null) return SEATS.flatMap((side) => rating(seatName(battle, side), side));
   const { shots } = battle.sides[seat];
-  const accuracy = shots.length ? `${Math.round((100 * shots.filter(Boolean).length) / shots.length)}%` : '–';
-  return [...rating('Rating', seat), ['Shots', shots.length], ['Accuracy', accuracy]];
+  const accuracy = shots.length ? percent(shots.filter(Boolean).length / shots.length) : '–';
+  return [...rating(t('figure.rating'), seat), [t('figure.shots'), shots.length], [t('figure.accuracy'), accuracy]];
 }
 
 /** @param {Battle} battle @param {number[]} seats whose seals to check */
 export function sealVerdict(battle, seats) {
   const broken = seats.filter((seat) => !sealHeld(battle, seat)).map((seat) => seatName(battle, seat));
   const words = broken.length
-    ? `The seal did not hold. The revealed fleet of ${broken.join(' and ')} does not match its seal or its answers.`
-    : `${seats.length > 1 ? 'Both seals' : 'The seal'} held: your browser checked that no ship moved.`;
+    ? t('seal.broken', { names: listOf(broken) })
+    : t(seats.length > 1 ? 'seal.both_held' : 'seal.held');
   return h('p', { class: broken.length ? 'seal broken' : 'seal' }, icon(broken.length ? 'warning' : 'seal'), words);
 }

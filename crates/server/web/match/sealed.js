@@ -1,5 +1,6 @@
 /** @import { Table, View } from './table.js' */
 import { icon } from '../art/icons.js';
+import { t } from '../i18n/messages.js';
 import { actions } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { rulesSummary } from '../ui/lists.js';
@@ -22,14 +23,10 @@ export function sealText(label, commitment) {
 export function sealedView(table) {
   const { battle, seat } = table;
   const waters = new Waters(table, seat ?? 0);
-  const title = seat === null ? 'The fleets are taking position' : `Waiting for ${seatName(battle, 1 - seat)}`;
+  const title = seat === null ? t('sealed.watching') : t('sealed.waiting', { name: seatName(battle, 1 - seat) });
   const yours = seat !== null && [
-    sealText('Your seal', battle.sides[seat].commitment ?? ''),
-    h(
-      'p',
-      {},
-      'Your fleet is sealed, and nobody can move it now. When the battle ends, your browser checks the other seal.',
-    ),
+    sealText(t('sealed.yours'), battle.sides[seat].commitment ?? ''),
+    h('p', {}, t('sealed.explanation')),
     actions(leaveButton({ ...table, seat })),
   ];
   const element = staging(table, title, waters.board.element, yours, rulesSummary(battle.rules));

@@ -1,6 +1,6 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Table } from './table.js' */
-import { matchTitle } from '../game/words.js';
+import { describeStakes, matchTitle } from '../game/words.js';
 import { h } from '../ui/dom.js';
 import { clock } from './clock.js';
 
@@ -10,11 +10,12 @@ import { clock } from './clock.js';
  */
 export function staging(table, title, chart, ...card) {
   const heading = h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(table.battle.created)), h('h1', {}, title));
+  const stakes = describeStakes(table.battle.created);
   return h(
     'section',
     { class: 'staging' },
     h('div', { class: 'status' }, heading, clock(table)),
     chart,
-    h('div', { class: 'card stack' }, ...card),
+    h('div', { class: 'card stack' }, stakes && h('p', { class: 'stakes' }, stakes), ...card),
   );
 }

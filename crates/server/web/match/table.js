@@ -2,6 +2,7 @@
 /** @import { Voice } from '../game/story.js' */
 /** @import { MatchEvent } from '../types.js' */
 import { playerName } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { squareName } from '../ui/preferences.js';
 
 /**
@@ -28,15 +29,18 @@ export const isComputer = (battle, seat) => Boolean(battle.created.players[seat]
 /** Whether two people at two devices play it. @param {Battle} battle */
 export const isRemote = (battle) => !isLocal(battle) && !isComputer(battle, 0) && !isComputer(battle, 1);
 
+/** @param {Battle} battle */
+export const hasDeletedPlayer = (battle) => battle.created.players.some(({ name }) => !name);
+
 /** @param {Battle} battle @param {number} seat */
 export function seatName(battle, seat) {
-  return isLocal(battle) ? `Player ${seat + 1}` : playerName(battle.created.players[seat]);
+  return isLocal(battle) ? t('player.numbered', { number: seat + 1 }) : playerName(battle.created.players[seat]);
 }
 
 /** @param {Pick<Table, 'battle' | 'seat'>} table @returns {Voice} */
 export function voiceOf({ battle, seat }) {
-  const names = battle.sides.map((_, index) => (index === seat && !isLocal(battle) ? 'You' : seatName(battle, index)));
-  return { names, square: squareName };
+  const names = battle.sides.map((_, index) => seatName(battle, index));
+  return { names, you: isLocal(battle) ? null : seat, square: squareName };
 }
 
 /** The fields that every command of a seat carries. @param {SeatedTable} table */

@@ -1,36 +1,38 @@
 // One seat's waters: its name, its grid and what is left of its fleet.
-/** @import { Battle, Mark, Side } from '../game/battle.js' */
+/** @import { Battle, Side } from '../game/battle.js' */
 /** @import { MatchEvent, Ship, Strike } from '../types.js' */
 /** @import { Sprite } from '../ui/board.js' */
 /** @import { Table } from './table.js' */
 import { latestArt, markArt, mineArt, sweepArt } from '../art/marks.js';
 import { CELL, shipArt, shipIcon } from '../art/ships.js';
-import { shipName, shipsBySquare } from '../game/layout.js';
-import { capitalise, count } from '../game/words.js';
+import { shipsBySquare } from '../game/layout.js';
+import { describeSinking } from '../game/story.js';
+import { ratingText, shipName } from '../game/words.js';
+import { capitalise, t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
 import { Board } from '../ui/board.js';
-import { fill, h, svg } from '../ui/dom.js';
+import { fill, h, setText, svg } from '../ui/dom.js';
 import { isLocal, isRemote, seatName } from './table.js';
 
 const SINKING_BANNER_MS = 1800;
 
-/** @type {Record<Mark, string>} */
-const MARK_NAMES = { miss: 'miss', hit: 'hit', sunk: 'sunk', mine: 'exploded mine', water: 'marked as water' };
-
 export class Waters {
   /** What the viewer is aiming here. @type {Sprite[]} */
   sights = [];
-  #caption = h('p', { class: 'muted' });
+  #name = h('bdi');
+  #facts = h('span');
+  #away = h('span', { class: 'away', role: 'status' });
   #roster = h('ul', { class: 'roster' });
 
   /** @param {Table} table @param {number} owner */
   constructor(table, owner) {
     const { battle, seat } = table;
-    const title = seat === null ? seatName(battle, owner) : seat === owner ? 'Your fleet' : 'Enemy waters';
+    const title = seat === null ? seatName(battle, owner) : t(seat === owner ? 'waters.own' : 'waters.enemy');
     this.table = table;
     this.owner = owner;
     this.board = new Board(battle.rules.grid, title);
-    const heading = h('div', { class: 'heading' }, h('h2', {}, title), this.#caption);
+    const caption = h('p', { class: 'muted' }, this.#name, this.#facts);
+    const heading = h('div', { class: 'heading' }, h('h2', {}, title), this.#away, caption);
     this.element = h(
       'div',
       { class: seat === owner ? 'waters own' : 'waters' },
@@ -44,7 +46,7 @@ export class Waters {
   update(event) {
     const { battle } = this.table;
     this.redraw(Boolean(event));
-    fill(this.#caption, this.#captionParts().join(' · '));
+    this.#updateHeading();
     fill(this.#roster, roster(battle.rules.fleet, battle.sides[this.owner].lost));
     if (event?.kind === 'fired') this.#proclaimSinkings(event.strikes.filter((strike) => strike.seat !== this.owner));
   }
@@ -61,35 +63,38 @@ export class Waters {
       const [ship, mark, scan] = [ships.get(at), side.marks.get(at), side.scans.findLast((sweep) => sweep.at === at)];
       const parts = [
         ship && shipName(ship.len),
-        mark ? MARK_NAMES[mark] : at === layout?.mine && 'mine',
-        scan && `radar counted ${scan.count}`,
-        this.sights.some((sight) => sight.at === at) && 'targeted',
+        mark ? t(`square.${mark}`) : at === layout?.mine && t('square.laid_mine'),
+        scan && t('square.scanned', { found: scan.count }),
+        this.sights.some((sight) => sight.at === at) && t('square.targeted'),
       ];
-      return parts.filter(Boolean).join(', ') || 'open';
+      return parts.filter(Boolean).join(', ') || t('square.open');
     });
   }
 
-  #captionParts() {
+  #updateHeading() {
     const { battle, seat } = this.table;
+    const side = battle.sides[this.owner];
     const { rating, provisional } = battle.created.players[this.owner];
     const fuel = battle.next?.seats[this.owner].fuel;
     const away = isRemote(battle) && !battle.ended && session.presence.get(battle.id)?.[this.owner] === false;
-    return [
-      seat !== null && (seat !== this.owner || isLocal(battle)) && seatName(battle, this.owner),
-      rating && !battle.ended && `${Math.round(rating)}${provisional ? '?' : ''}`,
-      battle.rules.advanced && fuel !== undefined && `fuel ${fuel}`,
-      battle.sides[this.owner].batterySpent && 'AA spent',
-      away && 'offline',
-      `${count(battle.rules.fleet.length - battle.sides[this.owner].lost.length, 'ship')} afloat`,
-    ].filter(Boolean);
+    const isNamed = seat !== null && (seat !== this.owner || isLocal(battle));
+    const facts = [
+      rating && !battle.ended && ratingText(rating, provisional),
+      battle.rules.advanced && fuel !== undefined && t('waters.fuel', { fuel }),
+      side.batterySpent && t('waters.battery_spent'),
+      t('waters.afloat', { count: battle.rules.fleet.length - side.lost.length }),
+    ];
+    setText(this.#name, isNamed ? seatName(battle, this.owner) : '');
+    setText(this.#facts, facts.filter(Boolean).join(' · '));
+    setText(this.#away, away ? t('waters.offline') : '');
   }
 
   /** @param {Strike[]} strikes */
   #proclaimSinkings(strikes) {
     const impacts = strikes.flatMap(({ shots }) => shots).flatMap((shot) => shot.impacts);
-    const sunk = impacts.flatMap(({ len }) => (len ? [shipName(len)] : []));
+    const sunk = impacts.flatMap(({ len }) => (len ? [len] : []));
     if (!sunk.length) return;
-    const banner = h('p', { class: 'sinking', 'aria-hidden': 'true' }, `${sunk.join(' and ')} sunk`);
+    const banner = h('p', { class: 'sinking', 'aria-hidden': 'true' }, describeSinking(sunk));
     this.board.sea.querySelector('.sinking')?.remove();
     this.board.sea.append(banner);
     setTimeout(() => banner.remove(), SINKING_BANNER_MS);
@@ -100,7 +105,7 @@ export class Waters {
 function roster(fleet, lost) {
   return fleet.map((len, index) => {
     const sunk = index - fleet.indexOf(len) < lost.filter((other) => other === len).length;
-    const label = `${capitalise(shipName(len))}, ${sunk ? 'sunk' : 'afloat'}`;
+    const label = capitalise(t(sunk ? 'roster.sunk' : 'roster.afloat', { ship: shipName(len) }));
     return h('li', { class: sunk && 'wreck', title: label }, shipIcon(len), h('span', { class: 'unseen' }, label));
   });
 }

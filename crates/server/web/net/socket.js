@@ -1,11 +1,18 @@
-// The one WebSocket: it says hello, matches replies to commands, keeps the server's time, and reconnects.
+// Commands and their replies, across reconnections, and the server's time.
 /** @import { Command, Ok, ServerMessage } from '../types.js' */
-import { Refusal, apiUrl, storedToken, tokenRefused, unreachable } from './api.js';
+import { apiUrl, storedToken, tokenRefused } from './api.js';
 import { Emitter } from './emitter.js';
+import { Link } from './link.js';
+import { Refusal, unreachable } from './refusal.js';
 
-const PATIENCE_MS = 10_000;
-const PING_EVERY_MS = 20_000;
-const MAX_BACKOFF_MS = 4_000;
+const OFFLINE_LIMIT_MS = 10_000;
+const PROBE_LIMIT_MS = 8_000;
+const RETRY_MOVE_MS = 1_000;
+
+/** The server takes each of these once however often it comes, so they wait for as long as the link is down. */
+const MOVES = ['ready', 'fire', 'radar', 'resign', 'claim', 'take_seat'];
+/** A resent move gets these when its first copy worked, or the battle has moved on. The events tell which. */
+const OVERTAKEN = ['stale_step', 'already_sealed', 'wrong_phase'];
 
 /** Everything that the server sends, replies apart. @type {Emitter<ServerMessage>} */
 export const pushed = new Emitter();
@@ -14,100 +21,116 @@ export const linkDown = new Emitter();
 
 /** @type {Map<unknown, { resolve: (ok: Ok) => void, reject: (error: Error) => void }>} */
 const awaitingReply = new Map();
-/** @type {WebSocket | null} */
-let socket = null;
-let welcomed = false;
-let failures = 0;
+/** Aborts when the token changes: a command is never resent as somebody else. */
+let identity = new AbortController();
 let lastId = 0;
 let clockOffsetMs = 0;
-/** The one thing that is due next: a retry, a ping, or giving up on a silent link. */
-let timer = 0;
+/** Why the server turned the latest socket away, if it said. @type {Refusal | null} */
+export let helloRefusal = null;
+
+export const link = new Link({
+  open: () => new WebSocket(apiUrl('/ws').href.replace(/^http/, 'ws')),
+  // Any answer but a server's error will do, since a proxy may not pass this route on.
+  probe: () =>
+    fetch('readyz', { cache: 'no-store', signal: AbortSignal.timeout(PROBE_LIMIT_MS) }).then(
+      ({ status }) => status < 500,
+      () => false,
+    ),
+  received,
+  lost() {
+    failUnanswered();
+    linkDown.emit(true);
+    helloRefusal = null;
+  },
+});
 
 export const serverNow = () => Date.now() + clockOffsetMs;
-export const isOnline = () => welcomed;
-
-/** @param {() => void} action @param {number} delayMs */
-function schedule(action, delayMs) {
-  clearTimeout(timer);
-  timer = window.setTimeout(action, delayMs);
-}
 
 /** Opens a fresh link with the stored token, or closes the link if there is none. */
 export function connect() {
-  hangUp();
+  identity.abort();
+  identity = new AbortController();
+  failUnanswered();
   const token = storedToken();
-  if (!token) return linkDown.emit(false);
-  const opened = new WebSocket(apiUrl('/ws').href.replace(/^http/, 'ws'));
-  opened.onopen = () => opened.send(JSON.stringify({ type: 'hello', token }));
-  opened.onmessage = ({ data }) => receive(JSON.parse(data));
-  opened.onclose = retry;
-  socket = opened;
-  schedule(retry, PATIENCE_MS);
+  if (token) return link.start(token);
+  link.stop();
+  linkDown.emit(false);
 }
 
-function hangUp() {
-  clearTimeout(timer);
-  if (socket) {
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-  }
-  socket = null;
-  welcomed = false;
+/** A link seldom outlives a change of network, or a phone's sleep. */
+export function checkLinkOnWaking() {
+  window.addEventListener('online', () => link.check());
+  window.addEventListener('offline', () => link.check());
+  document.addEventListener('visibilitychange', () => document.hidden || link.check());
+}
+
+function failUnanswered() {
   for (const { reject } of awaitingReply.values()) reject(unreachable());
   awaitingReply.clear();
 }
 
-// Close code 1008 may mean a flood as well as a dead token, so the next hello is left to tell them apart.
-function retry() {
-  hangUp();
-  linkDown.emit(true);
-  schedule(connect, Math.min(MAX_BACKOFF_MS, 400 * 2 ** failures++) * (0.75 + Math.random() / 2));
-}
-
-// A page cannot see the server's Ping frames, so it needs its own to notice a dead link.
-function ping() {
-  schedule(retry, PATIENCE_MS);
-  socket?.send(JSON.stringify({ type: 'ping' }));
-}
-
 /** @param {ServerMessage} message */
-function receive(message) {
-  schedule(ping, PING_EVERY_MS);
+function received(message) {
   if ('now' in message && message.now) clockOffsetMs = message.now - Date.now();
-  if (message.type === 'error' && !welcomed && ['unauthorized', 'banned'].includes(message.code)) {
-    return tokenRefused.emit();
+  if (message.type === 'error' && !link.online) {
+    if (['unauthorized', 'banned'].includes(message.code)) return tokenRefused.emit();
+    if (message.code === 'rate_limited') helloRefusal = new Refusal({ ...message, retry_after_ms: null });
+    return;
   }
   if (message.type === 'ok' || message.type === 'error') {
     const waiter = awaitingReply.get(message.id);
     awaitingReply.delete(message.id);
     if (message.type === 'ok') waiter?.resolve(message);
-    else waiter?.reject(new Refusal(message.code, message.message, message.retry_after_ms));
-    return;
+    else waiter?.reject(new Refusal(message));
+  } else {
+    if (message.type === 'welcome') linkDown.emit(false);
+    pushed.emit(message);
   }
-  if (message.type === 'welcome') {
-    welcomed = true;
-    failures = 0;
-    linkDown.emit(false);
-  }
-  pushed.emit(message);
+  if (awaitingReply.size) link.keepWaiting();
 }
 
-/** Resolves once the server has said welcome. @returns {Promise<void>} */
-export function untilOnline() {
-  if (welcomed) return Promise.resolve();
-  return new Promise((resolve, reject) => {
-    const patience = AbortSignal.timeout(PATIENCE_MS);
-    patience.onabort = () => reject(unreachable());
-    pushed.listen((message) => message.type === 'welcome' && resolve(), patience);
-    tokenRefused.listen(() => reject(new Refusal('unauthorized', 'You have been signed out.')), patience);
-  });
+/** Resolves once the server has said welcome. @param {boolean} [howeverLong] @returns {Promise<void>} */
+export async function untilOnline(howeverLong = false) {
+  if (link.online) return;
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  const limit = howeverLong ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
+  try {
+    await new Promise((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(unreachable()));
+      identity.signal.addEventListener('abort', () => reject(new Refusal({ code: 'unauthorized' })), { signal });
+      pushed.listen((message) => message.type === 'welcome' && resolve(null), signal);
+    });
+  } finally {
+    clearTimeout(limit);
+    waiting.abort();
+  }
 }
 
-/** @param {Command} command @returns {Promise<Ok>} */
-export async function send(command) {
-  await untilOnline();
+/** Sends a command once, if the link is up. @param {Command} command @returns {Promise<Ok>} */
+export function sendOnce(command) {
+  if (!link.online) return Promise.reject(unreachable());
   return new Promise((resolve, reject) => {
     awaitingReply.set(++lastId, { resolve, reject });
-    socket?.send(JSON.stringify({ ...command, id: lastId }));
+    link.send({ ...command, id: lastId });
   });
+}
+
+/** Sends a command, and sends it again if the link dies before its reply. @param {Command} command @returns {Promise<Ok>} */
+export async function send(command) {
+  const isMove = MOVES.includes(command.type);
+  const { signal } = identity;
+  for (let resent = false; ; resent = true) {
+    await untilOnline(isMove);
+    try {
+      return await sendOnce(command);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      error.resent = resent;
+      if (isMove && resent && OVERTAKEN.includes(error.code)) return {};
+      const mayRetry = isMove ? error.code === 'unavailable' : error.reason === 'unreachable' && !resent;
+      if (mayRetry && link.online) await new Promise((resolve) => setTimeout(resolve, RETRY_MOVE_MS));
+      if (!mayRetry || signal.aborted) throw error;
+    }
+  }
 }

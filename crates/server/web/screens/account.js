@@ -1,57 +1,72 @@
-/** @import { Player } from '../types.js' */
+/** @import { Grant, Player } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
+import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
-import { adopt, currentPlayer } from '../net/session.js';
-import { actions, button, field, form, link } from '../ui/controls.js';
+import { register } from '../net/registration.js';
+import { adopt, currentPlayer, liveMatch, session } from '../net/session.js';
+import { actions, blamedFor, button, field, form, link } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { profileRoute } from '../ui/lists.js';
 import { showError, toast } from '../ui/notices.js';
 import { begin } from '../ui/play.js';
 import { preferences } from '../ui/preferences.js';
-import { redirect, refresh } from '../ui/router.js';
+import { go, redirect, refresh } from '../ui/router.js';
+
+/** @typedef {(name: string) => string} FormValues */
 
 const CARD = { class: 'card narrow stack' };
-const PASSWORD_HINT = 'At least 8 characters. It cannot be recovered, so keep it safe.';
 
 /** @param {string} [hint] */
 function nameField(hint) {
-  return field(
-    'Name',
-    h('input', { name: 'name', required: true, autocomplete: 'username', autocapitalize: 'none' }),
-    hint,
-  );
+  const input = h('input', { name: 'name', required: true, autocomplete: 'username', autocapitalize: 'none' });
+  return blamedFor(['bad_name', 'name_taken'], field(t('account.name'), input, hint));
 }
 
 /** @param {string} label @param {string} name @param {'current' | 'new'} age */
 function passwordField(label, name, age) {
   const input = h('input', { type: 'password', name, required: true, autocomplete: `${age}-password` });
-  return field(label, input, age === 'new' ? PASSWORD_HINT : undefined);
+  if (age === 'new') return blamedFor(['bad_password'], field(label, input, t('account.password.hint')));
+  return blamedFor(['bad_credentials'], field(label, input));
 }
 
-/** Signs in or registers, then goes on to ranked play if that was the aim. @param {string} path @param {string | undefined} aim */
-function enter(path, aim) {
-  return async (/** @type {(name: string) => string} */ value) => {
-    adopt(await request('POST', path, { name: value('name'), password: value('password') }));
-    redirect('/');
-    if (aim === 'ranked') begin({ type: 'queue_join', ruleset: preferences.ruleset, rated: true }).catch(showError);
-  };
+/** @param {FormValues} value */
+const credentials = (value) => ({ name: value('name'), password: value('password') });
+
+/** Plays on as the account, in ranked play if that was the aim. @param {Grant} grant @param {string | undefined} aim */
+function enter(grant, aim) {
+  adopt(grant);
+  redirect('/');
+  if (aim === 'ranked') begin({ type: 'queue_join', ruleset: preferences.ruleset, rated: true }).catch(showError);
 }
+
+/** @param {string} question @param {string} answer @returns {Promise<boolean>} whether to go on, despite any battle under way */
+async function mayLeaveBattle(question, answer) {
+  const match = liveMatch();
+  if (!match) return true;
+  const warning = t(session.created?.mode === 'ranked' ? 'account.leaves_rated_battle' : 'account.leaves_battle');
+  const chosen = await ask(question, h('p', {}, warning), t('account.back_to_battle'), answer);
+  if (chosen && chosen !== answer) go(`/match/${match}`);
+  return chosen === answer;
+}
+
+/** @param {string} question @param {HTMLElement} answer */
+const alternative = (question, answer) => h('p', { class: 'alternative' }, h('span', {}, question), answer);
 
 /** @type {Screen} */
 export function registerScreen([aim]) {
   return h(
     'section',
     CARD,
-    h('h1', {}, aim === 'ranked' ? 'Ranked play needs a name' : 'Create an account'),
-    h('p', {}, 'No email is needed. Your battles, campaign and streak come with you.'),
+    h('h1', {}, t(aim === 'ranked' ? 'account.needed' : 'account.create')),
+    h('p', {}, t('account.pitch')),
     form(
-      'Create the account',
-      enter('/accounts', aim),
-      nameField('2 to 20 letters, digits, _ or -.'),
-      passwordField('Password', 'password', 'new'),
+      t('account.create.action'),
+      async (value) => enter(await register(credentials(value)), aim),
+      nameField(t('account.name.hint')),
+      passwordField(t('account.password'), 'password', 'new'),
     ),
-    h('p', {}, 'Have one already? ', link('Sign in', aim ? '/account/ranked' : '/account')),
+    alternative(t('account.have_one'), link(t('account.sign_in'), aim ? '/account/ranked' : '/account')),
   );
 }
 
@@ -59,19 +74,19 @@ export function registerScreen([aim]) {
 export async function accountScreen([aim]) {
   const player = await currentPlayer();
   if (player && !player.guest) return manage(player);
+  /** @param {FormValues} value */
+  async function signIn(value) {
+    if (!(await mayLeaveBattle(t('account.sign_in.question'), t('account.sign_in')))) return;
+    enter(await request('POST', '/tokens', credentials(value)), aim);
+  }
   return h(
     'section',
     CARD,
-    h('h1', {}, 'Sign in'),
+    h('h1', {}, t('account.sign_in.title')),
     player &&
-      h(
-        'p',
-        {},
-        `You are playing as ${player.name}. Signing in leaves this guest's progress behind; a new account keeps it. `,
-        link('Your battles', profileRoute(player)),
-      ),
-    form('Sign in', enter('/tokens', aim), nameField(), passwordField('Password', 'password', 'current')),
-    h('p', {}, 'New here? ', link('Create an account', aim ? '/register/ranked' : '/register')),
+      alternative(t('account.guest', { name: player.name }), link(t('account.guest_battles'), profileRoute(player))),
+    form(t('account.sign_in'), signIn, nameField(), passwordField(t('account.password'), 'password', 'current')),
+    alternative(t('account.new_here'), link(t('account.create'), aim ? '/register/ranked' : '/register')),
     player && deletion(player),
   );
 }
@@ -83,29 +98,35 @@ function leave(farewell) {
   redirect('/');
 }
 
+async function signOut() {
+  if (!(await mayLeaveBattle(t('account.sign_out.question'), t('account.sign_out')))) return;
+  await request('DELETE', '/tokens/current');
+  leave(t('account.signed_out'));
+}
+
+/** @param {FormValues} value */
+async function changePassword(value) {
+  await request('PUT', '/me/password', { password: value('password'), new_password: value('new_password') });
+  toast(t('account.password.changed'));
+  refresh();
+}
+
 /** @param {Player} player */
 function manage(player) {
-  const signOut = () => request('DELETE', '/tokens/current').then(() => leave('You are signed out.'));
-  /** @param {(name: string) => string} value */
-  async function changePassword(value) {
-    await request('PUT', '/me/password', { password: value('password'), new_password: value('new_password') });
-    toast('Your password is changed, and your other devices are signed out.');
-    refresh();
-  }
   return h(
     'section',
     CARD,
     h('h1', {}, player.name),
-    actions(link('Profile and history', profileRoute(player), 'button primary'), button('Sign out', signOut)),
+    actions(link(t('account.profile'), profileRoute(player), 'button primary'), button(t('account.sign_out'), signOut)),
     h(
       'details',
       {},
-      h('summary', {}, 'Change the password'),
+      h('summary', {}, t('account.password.change')),
       form(
-        'Change it',
+        t('account.password.change.action'),
         changePassword,
-        passwordField('Current password', 'password', 'current'),
-        passwordField('New password', 'new_password', 'new'),
+        passwordField(t('account.password.current'), 'password', 'current'),
+        passwordField(t('account.password.new'), 'new_password', 'new'),
       ),
     ),
     deletion(player),
@@ -114,18 +135,17 @@ function manage(player) {
 
 /** @param {Player} player */
 function deletion({ guest }) {
-  /** @param {(name: string) => string} value */
+  /** @param {FormValues} value */
   async function remove(value) {
-    if (!(await ask('Delete it for good?', h('p', {}, 'This cannot be undone.'), 'Delete'))) return;
+    if (!(await ask(t('deletion.question'), h('p', {}, t('deletion.warning')), t('deletion.confirm')))) return;
     await request('DELETE', '/me', guest ? {} : { password: value('password') });
-    leave('The account is deleted.');
+    leave(t('deletion.done'));
   }
-  const effect = h('p', {}, 'Your name, ratings and progress go. Old battles stay, without your name.');
-  const summary = h('summary', {}, guest ? 'Delete this guest' : 'Delete the account');
+  const password = !guest && passwordField(t('deletion.password'), 'password', 'current');
   return h(
     'details',
     {},
-    summary,
-    form('Delete it', remove, effect, !guest && passwordField('Your password', 'password', 'current')),
+    h('summary', {}, t(guest ? 'deletion.guest' : 'deletion.account')),
+    form(t('deletion.action'), remove, h('p', {}, t('deletion.effect')), password),
   );
 }

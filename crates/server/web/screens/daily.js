@@ -3,69 +3,73 @@
 import { markIcon } from '../art/marks.js';
 import { foldBattle } from '../game/battle.js';
 import { TILES, dailyShareText } from '../game/share.js';
-import { capitalise, duration } from '../game/words.js';
+import { levelName, twistWords } from '../game/words.js';
+import { contestDays, inTime, t } from '../i18n/messages.js';
 import { get } from '../net/api.js';
 import { currentPlayer } from '../net/session.js';
 import { serverNow } from '../net/socket.js';
 import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
-import { h } from '../ui/dom.js';
+import { every, h } from '../ui/dom.js';
+import { guestNote } from '../ui/guest-note.js';
 import { pagedTable, playerLink, rankBadge, stats, twistCard } from '../ui/lists.js';
 import { begin } from '../ui/play.js';
-import { addressOf } from '../ui/router.js';
+import { addressOf, refresh } from '../ui/router.js';
+
+const TILE = new RegExp(`(${TILES.hit}|${TILES.miss})`, 'u');
+const DAY_MS = 86_400_000;
+const CHECK_DATE_EVERY_MS = 5_000;
 
 /** @type {Screen} */
-export async function dailyScreen() {
+export async function dailyScreen(_, signal) {
   await currentPlayer();
   /** @param {string | null} cursor @returns {Promise<Daily>} */
   const load = (cursor) => get('/daily', { cursor });
   const daily = await load(null);
-  const { date, twist, level, ends, streak } = daily;
+  const { twist, level, ends, streak, attempt } = daily;
   const standings = await pagedTable({
-    columns: ['Rank', 'Player', 'Shots'],
-    empty: 'Nobody has won today. Be the first.',
+    columns: [t('column.rank'), t('column.player'), t('figure.shots')],
+    empty: t('daily.no_winners'),
     first: daily,
     load,
     rows: (page) => page.standings.map(({ rank, player, shots }) => [rankBadge(rank), playerLink(player), shots]),
   });
+  // A device whose clock is ahead would otherwise load the same day over and over.
+  if (serverNow() < ends) every(CHECK_DATE_EVERY_MS, signal, () => serverNow() >= ends && refresh());
   return h(
     'div',
     { class: 'columns' },
     twistCard(
-      `Daily Challenge · ${date}`,
+      t('daily.occasion', { day: contestDays(ends - DAY_MS, ends) }),
       twist,
       stats([
-        ['Computer', capitalise(level)],
-        ['Streak', streak?.current ?? 0],
-        ['Best', streak?.best ?? 0],
+        [t('daily.computer'), levelName(level)],
+        [t('daily.streak'), streak?.current ?? 0],
+        [t('daily.best'), streak?.best ?? 0],
       ]),
       await attemptPanel(daily),
-      h(
-        'p',
-        { class: 'muted' },
-        `Only your first attempt counts. The next challenge comes in ${duration(ends - serverNow())}.`,
-      ),
+      h('p', { class: 'muted' }, t('daily.terms', { when: inTime(ends - serverNow()) })),
+      attempt && guestNote(),
     ),
-    h('section', { class: 'card stack' }, h('h2', {}, 'Today’s winners'), standings),
+    h('section', { class: 'card stack' }, h('h2', {}, t('daily.winners')), standings),
   );
 }
 
-/** Draws the tiles, as not every device has emoji. @param {string} character */
-function preview(character) {
-  return character === TILES.hit ? markIcon('hit') : character === TILES.miss ? markIcon('miss') : character;
+/** Draws the tiles, as not every device has emoji. @param {string} part */
+function preview(part) {
+  return part === TILES.hit ? markIcon('hit') : part === TILES.miss ? markIcon('miss') : part;
 }
 
 /** @param {Daily} daily */
 async function attemptPanel({ attempt, date, twist, streak }) {
-  const start = () => begin({ type: 'daily_start' });
-  if (!attempt) return actions(primary('Take the challenge', start));
+  if (!attempt) return actions(primary(t('daily.start'), () => begin({ type: 'daily_start' })));
   if (attempt.result === 'playing')
-    return actions(link('Return to your attempt', `/match/${attempt.match}`, 'button primary'));
+    return actions(link(t('daily.return'), `/match/${attempt.match}`, 'button primary'));
   /** @type {Replay} */
   const { events } = await get(`/matches/${attempt.match}`);
   const { shots } = foldBattle(attempt.match, events).sides[0];
   const text = dailyShareText({
     date,
-    twist: twist.name,
+    twist: twistWords(twist).name,
     won: attempt.result === 'won',
     total: attempt.shots ?? shots.length,
     shots,
@@ -73,11 +77,11 @@ async function attemptPanel({ attempt, date, twist, streak }) {
     link: addressOf('/daily'),
   });
   return [
-    h('pre', { class: 'share' }, [...text].map(preview)),
+    h('pre', { class: 'share' }, text.split(TILE).map(preview)),
     actions(
-      primary('Copy your result', () => copy(text)),
+      primary(t('daily.copy'), () => copy(text)),
       shareButton({ text }),
-      button('Practise', start),
+      button(t('daily.practise'), () => begin({ type: 'daily_start', practice: true })),
     ),
   ];
 }

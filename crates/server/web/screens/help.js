@@ -4,17 +4,13 @@
 import { icon } from '../art/icons.js';
 import { markIcon } from '../art/marks.js';
 import { TOOLS, TOOL_KEYS } from '../game/weapons.js';
-import { PRESETS, RANKED } from '../game/words.js';
+import { RANKED, presetName, presetPitch } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { h } from '../ui/dom.js';
 
-/** @type {[Mark, string, string][]} */
-const MARKS = [
-  ['miss', 'Miss', 'Only water.'],
-  ['hit', 'Hit', 'Part of a ship. The rest lies in a line with it.'],
-  ['sunk', 'Sunk', 'Every square of that ship has been hit.'],
-  ['water', 'Marked water', 'Where ships may not touch, nothing lies beside a wreck.'],
-  ['mine', 'Mine', 'It fires back at the same square of the shooter’s own grid.'],
-];
+/** @type {Mark[]} */
+const MARKS = ['miss', 'hit', 'sunk', 'water', 'mine'];
+const MODES = /** @type {const} */ (['ranked', 'casual', 'room', 'bot', 'daily', 'campaign', 'weekly', 'local']);
 
 /** @param {[picture: Child, term: string, meaning: string][]} entries */
 function legend(entries) {
@@ -29,33 +25,32 @@ export function helpScreen() {
   return h(
     'section',
     { class: 'card medium stack' },
-    h('h1', {}, 'How to play'),
-    h(
-      'p',
-      {},
-      'Hide your ships on your grid, then call shots at your opponent’s. The first to sink the whole enemy fleet wins.',
+    h('h1', {}, t('help.title')),
+    h('p', {}, t('help.aim')),
+    legend(MARKS.map((mark) => [markIcon(mark), t(`help.mark.${mark}`), t(`help.mark.${mark}.meaning`)])),
+    h('h2', {}, t('help.modes')),
+    legend(MODES.map((mode) => [null, t(`mode.${mode}`), t(`help.mode.${mode}`)])),
+    h('h2', {}, t('help.ranked')),
+    legend(RANKED.map((key) => [null, presetName(key), presetPitch(key)])),
+    h('p', {}, t('help.clock')),
+    h('h2', {}, t('help.ratings')),
+    h('p', {}, t('help.ratings.change')),
+    h('p', {}, t('help.ratings.unrated')),
+    h('h2', {}, t('weapons.title')),
+    h('p', {}, t('help.weapons')),
+    legend(
+      TOOL_KEYS.map((tool) => [
+        icon(tool),
+        t('help.tool', { tool: t(`tool.${tool}`), fuel: TOOLS[tool].fuel }),
+        t(`tool.${tool}.hint`),
+      ]),
     ),
-    legend(MARKS.map(([mark, term, meaning]) => [markIcon(mark), term, meaning])),
-    h('h2', {}, 'The four ranked games'),
-    legend(RANKED.map((key) => [null, ...PRESETS[key]])),
-    h('p', {}, 'If your clock runs out you lose the turn. Three time-outs running lose the battle.'),
-    h('h2', {}, 'Weapons'),
-    h(
-      'p',
-      {},
-      'In an advanced battle you earn one fuel a turn. Your hidden AA battery shoots down the first bomber or airstrike aimed at its two rows.',
-    ),
-    legend(TOOL_KEYS.map((tool) => [icon(tool), `${TOOLS[tool].name}, ${TOOLS[tool].fuel} fuel`, TOOLS[tool].hint])),
-    h('h2', {}, 'The keyboard'),
+    h('h2', {}, t('help.keyboard')),
     legend([
-      [null, 'Placing', 'Tab picks a ship, the arrow keys move it, and R or Enter turns it.'],
-      [null, 'Fighting', 'The arrow keys aim. Enter or Space fires, or picks a target. F fires what you have picked.'],
+      [null, t('help.keys.placing'), t('help.keys.placing.meaning')],
+      [null, t('help.keys.fighting'), t('help.keys.fighting.meaning')],
     ]),
-    h('h2', {}, 'Seals'),
-    h(
-      'p',
-      {},
-      'Before the first shot, each fleet’s fingerprint is published. At the end your browser checks the revealed fleet against it, and against every hit and miss. So nobody, not even the server, can move a ship unnoticed.',
-    ),
+    h('h2', {}, t('help.seals')),
+    h('p', {}, t('help.seals.meaning')),
   );
 }

@@ -3,27 +3,29 @@
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
 import { seascape } from '../art/seascape.js';
-import { LEVELS, PRESETS, RANKED, presetName } from '../game/words.js';
+import { LEVELS, RANKED, levelName, presetName, presetPitch } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { currentPlayer } from '../net/session.js';
 import { actions, button, choice, link, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
 import { begin } from '../ui/play.js';
 import { prefer, preferences } from '../ui/preferences.js';
 import { go, setTitle } from '../ui/router.js';
+import { codeForm } from './join.js';
 
-/** @type {[keyof typeof ICONS, route: string, name: string, pitch: string][]} */
+/** @type {[keyof typeof ICONS, route: string, mode: 'daily' | 'campaign' | 'weekly' | 'local'][]} */
 const MODES = [
-  ['sun', '/daily', 'Daily Challenge', 'One twist a day. Win in the fewest shots.'],
-  ['map', '/campaign', 'Campaign', 'Battles that teach the game, each harder than the last.'],
-  ['flag', '/events', 'Weekly event', 'New rules every week, against live opponents.'],
-  ['swap', '/setup/local', 'Pass-and-play', 'Two people, one device.'],
+  ['sun', '/daily', 'daily'],
+  ['map', '/campaign', 'campaign'],
+  ['flag', '/events', 'weekly'],
+  ['swap', '/setup/local', 'local'],
 ];
 
 /** @type {Screen} */
 export function homeScreen() {
   setTitle('');
-  const tiles = MODES.map(([glyph, route, name, pitch]) =>
-    link([icon(glyph), h('b', {}, name), h('span', {}, pitch)], route, 'card tile'),
+  const tiles = MODES.map(([glyph, route, mode]) =>
+    link([icon(glyph), h('b', {}, t(`mode.${mode}`)), h('span', {}, t(`home.pitch.${mode}`))], route, 'card tile'),
   );
   return h(
     'div',
@@ -32,8 +34,8 @@ export function homeScreen() {
       'div',
       { class: 'hero' },
       seascape(),
-      h('h1', {}, 'Hide your fleet.', h('br'), ' Sink theirs.'),
-      h('p', {}, 'Battleship, with nothing to install.'),
+      h('h1', {}, t('home.motto.hide'), h('br'), ' ', t('home.motto.sink')),
+      h('p', {}, t('home.tagline')),
     ),
     h('div', { class: 'offers' }, computerCard(), liveCard(), friendCard()),
     h('div', { class: 'tiles' }, tiles),
@@ -46,29 +48,34 @@ function card(glyph, title, ...children) {
 }
 
 export function levelChoice() {
-  return choice('Level', LEVELS, preferences.level, (level) => prefer({ level }));
+  return choice(
+    t('level.label'),
+    LEVELS.map((level) => [level, levelName(level)]),
+    preferences.level,
+    (level) => prefer({ level }),
+  );
 }
 
 function computerCard() {
   const start = () => begin({ type: 'bot_start', level: preferences.level });
   return card(
     'chip',
-    'The computer',
+    t('home.computer'),
     levelChoice(),
-    h('p', { class: 'muted' }, 'It sees only what you would see, and there is no clock.'),
-    actions(primary('Play the computer', start), link('Choose rules', '/setup/computer', 'button')),
+    h('p', { class: 'muted' }, t('home.computer.hint')),
+    actions(primary(t('setup.computer'), start), link(t('home.choose_rules'), '/setup/computer', 'button')),
   );
 }
 
 function liveCard() {
-  const explanation = h('p', { class: 'muted' }, PRESETS[preferences.ruleset]?.[1]);
+  const explanation = h('p', { class: 'muted' }, presetPitch(preferences.ruleset));
   const rulesets = choice(
-    'Rules',
+    t('rules.label'),
     RANKED.map((key) => [key, presetName(key)]),
     preferences.ruleset,
     (ruleset) => {
       prefer({ ruleset });
-      setText(explanation, PRESETS[ruleset][1]);
+      setText(explanation, presetPitch(ruleset));
     },
   );
   /** @param {boolean} rated */
@@ -76,38 +83,25 @@ function liveCard() {
   const ranked = async () => ((await currentPlayer())?.guest === false ? search(true) : go('/register/ranked'));
   return card(
     'radar',
-    'A live opponent',
+    t('home.live'),
     rulesets,
     explanation,
     actions(
-      primary('Find an opponent', () => search(false)),
-      button('Play ranked', ranked),
+      primary(t('search.start'), () => search(false)),
+      button(t('home.ranked'), ranked),
     ),
   );
 }
 
 function friendCard() {
-  const code = h('input', {
-    'aria-label': 'Invitation code',
-    placeholder: 'Have a code?',
-    required: true,
-    autocomplete: 'off',
-    autocapitalize: 'characters',
-  });
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    // A whole pasted link works too.
-    go(`/join/${encodeURIComponent(code.value.trim().replace(/.*\//, ''))}`);
-  };
   return card(
     'letter',
-    'A friend',
-    h('form', { class: 'inline', onsubmit }, code, h('button', { class: 'button' }, 'Join')),
-    h('p', { class: 'muted' }, 'Or send a link of your own. Your friend needs no account.'),
+    t('home.friend'),
+    codeForm(),
+    h('p', { class: 'muted' }, t('home.friend.hint')),
     actions(
-      primary('Invite a friend', () => begin({ type: 'room_create' })),
-      link('Choose rules', '/setup/friend', 'button'),
+      primary(t('setup.friend'), () => begin({ type: 'room_create' })),
+      link(t('home.choose_rules'), '/setup/friend', 'button'),
     ),
   );
 }

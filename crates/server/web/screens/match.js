@@ -14,9 +14,11 @@ import { sealedView } from '../match/sealed.js';
 import { isLocal } from '../match/table.js';
 import { get } from '../net/api.js';
 import { currentPlayer, ensurePlayer, session } from '../net/session.js';
+import { dismissDialogs } from '../ui/dialog.js';
 import { fill, focusOn, h } from '../ui/dom.js';
 import { preferences } from '../ui/preferences.js';
 import { redirect, setTitle } from '../ui/router.js';
+import { settle } from '../ui/settle.js';
 import { play } from '../ui/sound.js';
 
 /** How long a pass-and-play turn's last shot stays on screen before the curtain falls. */
@@ -108,7 +110,9 @@ class Stage {
     const view = this.#build(name, { battle: this.battle, seat, signal: life.signal });
     this.#showing = { key, view, life };
     view.update();
+    dismissDialogs();
     fill(this.element, view.element);
+    if (this.element.isConnected) settle();
     window.scrollTo(0, 0);
     focusOn(view.element);
   }

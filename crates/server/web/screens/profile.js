@@ -1,13 +1,14 @@
 /** @import { MatchList, MatchSummary, Player, Profile, RatingHistory } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { ratingGraph } from '../art/rating-graph.js';
-import { RANKED, count, matchTitle, presetName, ratingChange } from '../game/words.js';
+import { RANKED, matchTitle, presetName, ratingChange, ratingText } from '../game/words.js';
+import { shortDate, t } from '../i18n/messages.js';
 import { blockAndReport } from '../match/conduct.js';
 import { get } from '../net/api.js';
 import { currentPlayer } from '../net/session.js';
 import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { pagedTable, playerLink, profileRoute, shortDate } from '../ui/lists.js';
+import { pagedTable, playerLink, profileRoute } from '../ui/lists.js';
 
 const FIRST_RATING = 1500;
 
@@ -25,8 +26,8 @@ export async function profileScreen([name = '', chosen]) {
   const [{ points }, history] = await Promise.all([
     /** @type {Promise<RatingHistory>} */ (get(`${path}/ratings/${ruleset}`)),
     pagedTable({
-      columns: ['Result', 'Opponent', 'Battle'],
-      empty: 'No battles yet.',
+      columns: [t('column.result'), t('column.opponent'), t('column.battle')],
+      empty: t('profile.no_battles'),
       load: (cursor) => /** @type {Promise<MatchList>} */ (get(`${path}/matches`, { cursor, limit: '20' })),
       rows: ({ matches }) => matches.map((match) => historyRow(match, player)),
     }),
@@ -34,19 +35,25 @@ export async function profileScreen([name = '', chosen]) {
   const origin = points.length && points.length === games(ruleset) ? [{ ...points[0], rating: FIRST_RATING }] : [];
   const cards = RANKED.map((key) => {
     const rating = sets.get(key);
-    const figure = rating?.games ? `${Math.round(rating.rating)}${rating.provisional ? '?' : ''}` : '–';
+    const figure = rating?.games ? ratingText(rating.rating, rating.provisional) : '–';
     const props = { href: `#${profileRoute(player)}/${key}`, 'aria-current': key === ruleset && 'page' };
-    return h('a', props, presetName(key), h('b', {}, figure), h('small', {}, count(games(key), 'battle')));
+    return h(
+      'a',
+      props,
+      presetName(key),
+      h('b', {}, figure),
+      h('small', {}, t('profile.battles', { count: games(key) })),
+    );
   });
   return h(
     'section',
     { class: 'card medium stack' },
     h('h1', {}, player.name),
-    h('nav', { class: 'ratings-nav', 'aria-label': 'Ratings' }, cards),
+    h('nav', { class: 'ratings-nav', 'aria-label': t('help.ratings') }, cards),
     points.length
       ? ratingGraph([...origin, ...points])
-      : h('p', { class: 'empty' }, `No rated ${presetName(ruleset)} battles yet.`),
-    h('h2', {}, 'Battles'),
+      : h('p', { class: 'empty' }, t('profile.no_rated', { ruleset: presetName(ruleset) })),
+    h('h2', {}, t('profile.history')),
     history,
     viewer?.id !== player.id && actions(blockAndReport(player)),
   );
@@ -55,12 +62,14 @@ export async function profileScreen([name = '', chosen]) {
 /** @param {MatchSummary} match @param {Player} player */
 function historyRow(match, player) {
   const seat = match.players.findIndex(({ id }) => id === player.id);
-  const undecided = match.reason === 'aborted' ? 'Called off' : 'Draw';
+  const undecided = t(match.reason === 'aborted' ? 'result.aborted' : 'result.draw');
   const decided =
-    match.mode === 'local' ? `Player ${Number(match.winner) + 1} won` : match.winner === seat ? 'Won' : 'Lost';
+    match.mode === 'local'
+      ? t('profile.seat_won', { number: Number(match.winner) + 1 })
+      : t(match.winner === seat ? 'profile.won' : 'profile.lost');
   return [
     [h('b', {}, match.winner == null ? undecided : decided), match.ratings && ` ${ratingChange(match.ratings[seat])}`],
-    match.mode === 'local' ? 'Same device' : playerLink(match.players[1 - seat]),
+    match.mode === 'local' ? t('profile.same_device') : playerLink(match.players[1 - seat]),
     [link(matchTitle(match), `/replay/${match.id}`), h('small', {}, shortDate(match.ended ?? match.created))],
   ];
 }

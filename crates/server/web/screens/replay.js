@@ -2,9 +2,10 @@
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
 import { SEATS, foldBattle } from '../game/battle.js';
-import { narrate } from '../game/story.js';
 import { clamp } from '../game/squares.js';
+import { narrate } from '../game/story.js';
 import { matchTitle } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { sealVerdict } from '../match/result.js';
 import { seatName, voiceOf } from '../match/table.js';
 import { Waters } from '../match/waters.js';
@@ -41,17 +42,25 @@ export async function replayScreen([id = '', start], signal) {
       sides: sides.map((side, seat) => ({ ...side, layout: whole.sides[seat].layout })),
     };
     for (const side of waters) side.update(stepped ? move : undefined);
-    setText(caption, `${position + 1} of ${moves.length}. ${narrate(move, voiceOf(table)).join(' ')}`);
+    setText(
+      caption,
+      [t('replay.position', { move: position + 1, moves: moves.length }), ...narrate(move, voiceOf(table))].join(' '),
+    );
   }
 
-  const title = `${seatName(whole, 0)} against ${seatName(whole, 1)}`;
+  const title = t('replay.title', { one: seatName(whole, 0), other: seatName(whole, 1) });
   return h(
     'section',
     { class: 'fight replay' },
     h(
       'div',
       { class: 'status' },
-      h('div', {}, h('p', { class: 'eyebrow' }, `Replay · ${matchTitle(whole.created)}`), h('h1', {}, title)),
+      h(
+        'div',
+        {},
+        h('p', { class: 'eyebrow' }, t('replay.occasion', { title: matchTitle(whole.created) })),
+        h('h1', {}, title),
+      ),
     ),
     transport(id, moves.length - 1, Number(start) || 0, show, signal),
     waters.map((side) => side.element),
@@ -61,8 +70,8 @@ export async function replayScreen([id = '', start], signal) {
       caption,
       whole.ended.reveal[0] && sealVerdict(whole, SEATS),
       actions(
-        button('Download', () => download(replay)),
-        button('Copy the link', () => copy(addressOf(`/replay/${id}`))),
+        button(t('replay.download'), () => download(replay)),
+        button(t('action.copy_link'), () => copy(addressOf(`/replay/${id}`))),
       ),
     ),
   );
@@ -80,7 +89,7 @@ function transport(id, last, start, show, signal) {
     const stepped = wanted === position + 1 && wanted <= last;
     position = slider.valueAsNumber = clamp(wanted, 0, last);
     playing = keepPlaying && position < last;
-    setText(playButton, playing ? 'Pause' : 'Play');
+    setText(playButton, t(playing ? 'replay.pause' : 'replay.play'));
     show(position, stepped);
   }
   /** Keeps the place in the address, for a reload. @param {number} wanted @param {boolean} [keepPlaying] */
@@ -92,23 +101,23 @@ function transport(id, last, start, show, signal) {
   const slider = h('input', {
     type: 'range',
     max: last,
-    'aria-label': 'Move',
+    'aria-label': t('replay.move'),
     oninput: () => seek(slider.valueAsNumber),
     onchange: () => go(position),
   });
-  const playButton = primary('Play', () => go(position === last ? 0 : position, !playing));
-  /** @param {'first' | 'back' | 'forward' | 'last'} glyph @param {string} label @param {() => number} wanted */
-  const step = (glyph, label, wanted) => button(icon(glyph), () => go(wanted()), { 'aria-label': label });
+  const playButton = primary(t('replay.play'), () => go(position === last ? 0 : position, !playing));
+  /** @param {'first' | 'back' | 'forward' | 'last'} glyph @param {() => number} wanted */
+  const step = (glyph, wanted) => button(icon(glyph), () => go(wanted()), { 'aria-label': t(`replay.${glyph}`) });
   every(AUTOPLAY_MS, signal, () => playing && go(position + 1, true));
   seek(position);
   return h(
     'div',
     { class: 'transport wide' },
-    step('first', 'First move', () => 0),
-    step('back', 'Previous move', () => position - 1),
+    step('first', () => 0),
+    step('back', () => position - 1),
     playButton,
-    step('forward', 'Next move', () => position + 1),
-    step('last', 'Last move', () => last),
+    step('forward', () => position + 1),
+    step('last', () => last),
     slider,
   );
 }

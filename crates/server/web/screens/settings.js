@@ -1,57 +1,92 @@
 /** @import { Player } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { playerName } from '../game/words.js';
-import { get, request, storedToken } from '../net/api.js';
-import { button, choice, toggle } from '../ui/controls.js';
-import { h } from '../ui/dom.js';
+import { LANGUAGES } from '../i18n/languages.js';
+import { t } from '../i18n/messages.js';
+import { blockedPlayers, setBlocked } from '../net/blocks.js';
+import { onSavedByAnotherTab } from '../net/storage.js';
+import { actions, button, choice, toggle } from '../ui/controls.js';
+import { fill, h } from '../ui/dom.js';
 import { pagedTable, playerLink } from '../ui/lists.js';
-import { prefer, preferences } from '../ui/preferences.js';
+import { messageOf } from '../ui/notices.js';
+import { allowNotifications, canNotify, notifies } from '../ui/notifications.js';
+import { prefer, preferences, usesRussianLetters } from '../ui/preferences.js';
 import { refresh } from '../ui/router.js';
+import { settle } from '../ui/settle.js';
+
+const THEMES = /** @type {const} */ (['auto', 'light', 'dark']);
 
 /** @type {Screen} */
-export async function settingsScreen() {
-  const { theme, sound, phrases, russian, paced } = preferences;
+export function settingsScreen(_, signal) {
+  onSavedByAnotherTab('preferences', refresh, signal);
+  const { language, theme } = preferences;
+  /** @type {[string, HTMLElement][]} */
+  const languages = Object.entries(LANGUAGES).map(([lang, name]) => [lang, h('span', { lang }, name)]);
   return h(
     'section',
     { class: 'card narrow stack' },
-    h('h1', {}, 'Settings'),
+    h('h1', {}, t('settings.title')),
+    choice(t('settings.language'), [['auto', t('settings.language.auto')], ...languages], language, (chosen) =>
+      prefer({ language: chosen }),
+    ),
     choice(
-      'Theme',
-      [
-        ['auto', 'As the device'],
-        ['light', 'Light'],
-        ['dark', 'Dark'],
-      ],
+      t('settings.theme'),
+      THEMES.map((name) => [name, t(`settings.theme.${name}`)]),
       theme,
       (chosen) => prefer({ theme: chosen }),
     ),
-    toggle('Sounds', 'A ping on your turn, and the fall of each shot.', sound, (on) => prefer({ sound: on })),
-    toggle('Opponents’ phrases', 'Show “Good luck”, “Nice shot” and the rest.', phrases, (on) =>
-      prefer({ phrases: on }),
-    ),
-    toggle(
-      'Pause between shots',
-      'Gives you time to follow the computer, and a turn’s end in pass-and-play.',
-      paced,
-      (on) => prefer({ paced: on }),
-    ),
-    toggle('Russian column letters', 'А Б В Г Д in place of A B C D E.', russian, (on) => prefer({ russian: on })),
-    h('h2', {}, 'Blocked players'),
-    await blockList(),
+    preference('sound'),
+    notifications(),
+    preference('phrases'),
+    preference('paced'),
+    preference('russian', usesRussianLetters()),
+    h('h2', {}, t('settings.blocked')),
+    blockList(),
   );
 }
 
-function blockList() {
-  /** @param {Player} player */
-  const unblock = (player) =>
-    button('Unblock', () => request('DELETE', `/me/blocks/${player.id}`).then(refresh), {
-      'aria-label': `Unblock ${playerName(player)}`,
-    });
-  return pagedTable({
-    columns: ['Player', 'Action'],
-    empty: 'You have blocked nobody.',
-    load: async () =>
-      /** @type {{ players: Player[], next?: null }} */ (storedToken() ? await get('/me/blocks') : { players: [] }),
-    rows: ({ players }) => players.map((player) => [playerLink(player), unblock(player)]),
+/** @param {'sound' | 'phrases' | 'paced' | 'russian'} name @param {boolean} [on] */
+function preference(name, on = Boolean(preferences[name])) {
+  return toggle(t(`settings.${name}`), t(`settings.${name}.hint`), on, (chosen) => prefer({ [name]: chosen }));
+}
+
+function notifications() {
+  if (!canNotify()) return h('p', { class: 'muted' }, t('settings.notify.unsupported'));
+  const problem = h('p', { class: 'problem', role: 'alert' });
+  const control = toggle(t('settings.notify'), t('settings.notify.hint'), notifies(), async (wanted) => {
+    const notify = wanted && (await allowNotifications().catch(() => false));
+    prefer({ notify });
+    /** @type {HTMLInputElement} */ (control.querySelector('input')).checked = notify;
+    fill(problem, wanted && !notify && t('settings.notify.refused'));
   });
+  return [control, problem];
+}
+
+/** It alone needs the server, so the rest doesn't wait for it. */
+function blockList() {
+  const element = h('div', { class: 'stack' }, h('p', { class: 'loading' }, t('app.loading')));
+  /** @param {Player} player */
+  function unblockButton(player) {
+    async function unblock() {
+      await setBlocked(player.id, false);
+      await show();
+      settle();
+    }
+    return button(t('block.undo'), unblock, { 'aria-label': t('block.undo_named', { name: playerName(player) }) });
+  }
+  async function show() {
+    const table = pagedTable({
+      columns: [t('column.player'), t('column.action')],
+      empty: t('settings.blocked.empty'),
+      load: async () => ({ players: await blockedPlayers(), next: null }),
+      rows: ({ players }) => players.map((player) => [playerLink(player), unblockButton(player)]),
+    });
+    const failure = (/** @type {unknown} */ error) => [
+      h('p', { class: 'empty' }, messageOf(error)),
+      actions(button(t('action.try_again'), show)),
+    ];
+    fill(element, await table.catch(failure));
+  }
+  show();
+  return element;
 }

@@ -1,17 +1,19 @@
 // A search for an opponent, or an open invitation. The match opens by itself when it begins.
 /** @import { Activity, Room } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
-import { presetName } from '../game/words.js';
+import { matchTitle } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { minutesAndSeconds } from '../match/clock.js';
 import { get } from '../net/api.js';
 import { currentPlayer, session } from '../net/session.js';
 import { serverNow } from '../net/socket.js';
 import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
 import { every, fill, focusOn, h, setText } from '../ui/dom.js';
-import { rulesSummary } from '../ui/lists.js';
 import { showError } from '../ui/notices.js';
 import { openMatch, stopWaiting } from '../ui/play.js';
 import { addressOf, redirect, setTitle } from '../ui/router.js';
+import { settle } from '../ui/settle.js';
+import { roomRules } from './join.js';
 
 /** @type {Screen} */
 export async function waitingScreen(_, signal) {
@@ -27,6 +29,7 @@ export async function waitingScreen(_, signal) {
     fill(element, !activity ? idle() : activity.kind === 'room' ? invitation(activity) : search(activity, elapsed));
     setTitle(element.querySelector('h1')?.textContent ?? '');
     focusOn(element);
+    if (element.isConnected) settle();
   }
   session.changed.listen(update, signal);
   update();
@@ -39,29 +42,27 @@ export async function waitingScreen(_, signal) {
 
 function idle() {
   return [
-    h('h1', {}, 'Nothing to wait for'),
-    h('p', {}, 'You have no search or invitation open.'),
-    actions(link('Back to port', '/', 'button primary')),
+    h('h1', {}, t('waiting.idle')),
+    h('p', {}, t('waiting.idle.hint')),
+    actions(link(t('action.home'), '/', 'button primary')),
   ];
 }
 
 /** @param {Activity} activity */
 function cancelButton(activity) {
-  return button('Cancel', () => stopWaiting(activity).then(() => redirect('/')));
+  return button(t('action.cancel'), () => stopWaiting(activity).then(() => redirect('/')));
 }
 
 /** @param {Activity & { kind: 'queue' }} ticket @param {HTMLElement} elapsed */
 function search(ticket, elapsed) {
-  const kind =
-    ticket.ruleset === 'weekly'
-      ? 'Weekly event'
-      : `${ticket.rated ? 'Ranked' : 'Casual'} · ${presetName(ticket.ruleset)}`;
+  const { ruleset, rated } = ticket;
+  const kind = matchTitle({ mode: ruleset === 'weekly' ? 'weekly' : rated ? 'ranked' : 'casual', ruleset });
   return [
     h('div', { class: 'sonar' }),
     h('p', { class: 'eyebrow' }, kind),
-    h('h1', {}, 'Looking for an opponent'),
+    h('h1', {}, t('search.title')),
     elapsed,
-    h('p', { class: 'muted' }, 'The battle opens by itself, so keep this page open.'),
+    h('p', { class: 'muted' }, t('search.hint')),
     actions(cancelButton(ticket)),
   ];
 }
@@ -73,19 +74,19 @@ function invitation(room) {
   const address = h('input', {
     readonly: true,
     value: url,
-    'aria-label': 'Invitation link',
+    'aria-label': t('invitation.link'),
     onfocus: () => address.select(),
   });
   const rules = h('div');
-  get(`/rooms/${room.code}`).then((/** @type {Room} */ found) => fill(rules, rulesSummary(found.rules)), showError);
+  get(`/rooms/${room.code}`).then((/** @type {Room} */ found) => fill(rules, roomRules(found, 0)), showError);
   return [
-    h('h1', {}, 'Your invitation is ready'),
-    h('p', {}, 'Send the link, or read out the code. The battle opens when your friend joins.'),
+    h('h1', {}, t('invitation.ready')),
+    h('p', {}, t('invitation.hint')),
     h('p', { class: 'code' }, room.code),
     address,
     actions(
-      primary('Copy the link', () => copy(url)),
-      shareButton({ title: 'Play Battleship with me', url }),
+      primary(t('action.copy_link'), () => copy(url)),
+      shareButton({ title: t('invitation.share'), url }),
       cancelButton(room),
     ),
     rules,

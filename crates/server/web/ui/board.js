@@ -2,6 +2,7 @@
 /** @import { Point } from '../types.js' */
 import { CELL } from '../art/ships.js';
 import { clamp, pointOf, range, squareOf } from '../game/squares.js';
+import { t } from '../i18n/messages.js';
 import { h, path, picture, svg } from './dom.js';
 import { columnLetters, squareName } from './preferences.js';
 
@@ -138,7 +139,8 @@ export class Board {
 
   /** Names every square. @param {(at: string) => string} describe */
   label(describe) {
-    for (const [at, cell] of this.#cells) cell.setAttribute('aria-label', `${squareName(at)}, ${describe(at)}`);
+    for (const [at, cell] of this.#cells)
+      cell.setAttribute('aria-label', t('square.label', { square: squareName(at), state: describe(at) }));
   }
 
   /** Tints the squares that a weapon would cover. @param {string[]} area */

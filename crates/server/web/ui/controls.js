@@ -1,4 +1,6 @@
 /** @import { Child, Props } from './dom.js' */
+import { t } from '../i18n/messages.js';
+import { Refusal } from '../net/refusal.js';
 import { h } from './dom.js';
 import { messageOf, showError, toast } from './notices.js';
 
@@ -49,21 +51,37 @@ export function actions(...children) {
 }
 
 /**
- * A form that keeps its input and shows the cause when `submit` fails.
+ * A form that keeps its input when `submit` fails, and shows why beside the part that is to blame.
  * @param {string} label @param {(value: (name: string) => string) => unknown} submit @param {...Child} children
  */
 export function form(label, submit, ...children) {
   const problem = h('p', { class: 'problem', role: 'alert' });
   const confirm = h('button', { class: 'button primary' }, label);
-  const element = h('form', { class: 'stack' }, ...children, problem, actions(confirm));
+  const footer = actions(confirm);
+  const element = h('form', { class: 'stack' }, ...children, problem, footer);
+  /** @param {unknown} error */
+  function explain(error) {
+    const words = error instanceof Refusal ? [error.reason, error.code] : [];
+    const cause = words.map((word) => element.querySelector(`[data-blamed-for~="${CSS.escape(word)}"]`)).find(Boolean);
+    if (cause) cause.after(problem);
+    else footer.before(problem);
+    problem.textContent = messageOf(error);
+    problem.scrollIntoView({ block: 'center' });
+  }
   element.addEventListener('submit', (event) => {
     event.preventDefault();
     const data = new FormData(element);
     problem.textContent = '';
     const run = () => submit((name) => String(data.get(name) ?? ''));
-    runAlone(confirm, run, (error) => (problem.textContent = messageOf(error)));
+    runAlone(confirm, run, explain);
   });
   return element;
+}
+
+/** Marks the part of a form beside which these faults are shown. @param {string[]} faults reasons or codes @param {HTMLElement} part */
+export function blamedFor(faults, part) {
+  part.dataset.blamedFor = faults.join(' ');
+  return part;
 }
 
 /** @param {string} label @param {HTMLElement} control @param {string | HTMLElement} [hint] */
@@ -74,7 +92,7 @@ export function field(label, control, hint) {
   return h('div', { class: 'field' }, h('label', { for: control.id }, label), control, note);
 }
 
-/** @param {string} label @param {string} hint @param {boolean} checked @param {(checked: boolean) => void} change */
+/** @param {string} label @param {string} hint @param {boolean} checked @param {(checked: boolean) => unknown} change */
 export function toggle(label, hint, checked, change) {
   /** @type {HTMLInputElement} */
   const input = h('input', { type: 'checkbox', role: 'switch', checked, onchange: () => change(input.checked) });
@@ -100,26 +118,31 @@ export function choice(legend, options, current, change) {
   return h('fieldset', { class: 'choice' }, h('legend', {}, legend), h('div', {}, labels));
 }
 
-/** Copies text. Plain HTTP has no `navigator.clipboard`, so there it goes through a selection. @param {string} text */
+/** @param {string} text */
 export async function copy(text) {
-  if (navigator.clipboard) {
-    await navigator.clipboard.writeText(text);
-  } else {
-    const focused = document.activeElement;
-    const scratch = h('textarea', { class: 'unseen' }, text);
-    document.body.append(scratch);
-    scratch.select();
-    const copied = document.execCommand('copy');
-    scratch.remove();
-    if (focused instanceof HTMLElement) focused.focus();
-    if (!copied) throw new Error('The browser would not copy. Select the text and copy it yourself.');
-  }
-  toast('Copied.');
+  const write = navigator.clipboard?.writeText(text).then(
+    () => true,
+    () => false,
+  );
+  const copied = await (write ?? copyBySelection(text));
+  toast(t(copied ? 'copy.done' : 'copy.refused'), copied ? 'news' : 'error');
+}
+
+/** Plain HTTP has no `navigator.clipboard`. @param {string} text */
+function copyBySelection(text) {
+  const focused = document.activeElement;
+  const scratch = h('textarea', { class: 'unseen' }, text);
+  document.body.append(scratch);
+  scratch.select();
+  const copied = document.execCommand('copy');
+  scratch.remove();
+  if (focused instanceof HTMLElement) focused.focus();
+  return copied;
 }
 
 /** Opens the device's share sheet, where it has one. @param {ShareData} data */
 export function shareButton(data) {
   // Dismissing the sheet rejects, and is no error.
   const share = () => navigator.share(data).catch((error) => error.name === 'AbortError' || Promise.reject(error));
-  return 'share' in navigator && button('Share…', share);
+  return 'share' in navigator && button(t('action.share'), share);
 }

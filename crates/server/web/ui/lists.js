@@ -1,7 +1,8 @@
 /** @import { Player, Rules, Twist } from '../types.js' */
 /** @import { Child } from './dom.js' */
 import { shipIcon } from '../art/ships.js';
-import { describeRules, playerName } from '../game/words.js';
+import { describeRules, playerName, twistWords } from '../game/words.js';
+import { listOf, number, t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
 import { button, link } from './controls.js';
 import { h } from './dom.js';
@@ -20,7 +21,7 @@ export async function pagedTable({ columns, empty, load, rows, first }) {
   const body = h('tbody');
   /** @type {string | null} */
   let cursor = null;
-  const more = button('Show more', async () => append(await load(cursor)));
+  const more = button(t('action.more'), async () => append(await load(cursor)));
   /** @param {Page} page */
   function append(page) {
     body.append(
@@ -55,37 +56,42 @@ export const profileRoute = (player) => `/player/${encodeURIComponent(player.nam
 /** A player's name, linked to their profile if they have an account. @param {Player} player */
 export function playerLink(player) {
   const name = h('bdi', {}, playerName(player));
-  const you = player.id === session.player?.id && h('span', { class: 'tag' }, 'you');
+  const you = player.id === session.player?.id && h('span', { class: 'tag' }, t('player.you_tag'));
   return h('span', {}, player.guest || player.bot || !player.name ? name : link(name, profileRoute(player)), you);
 }
 
 /** @param {number} rank */
 export function rankBadge(rank) {
-  return h('span', { class: rank <= 3 ? 'rank medal' : 'rank' }, rank);
+  return h('span', { class: rank <= 3 ? 'rank medal' : 'rank' }, number(rank));
 }
 
-/** @param {Rules} rules */
-export function rulesSummary(rules) {
+/** @param {Rules} rules @param {...string} more further lines */
+export function rulesSummary(rules, ...more) {
+  const fleet = t('rules.fleet_label', { lengths: listOf(rules.fleet.map(number)) });
   return h(
     'div',
     { class: 'rules' },
-    h(
-      'div',
-      { class: 'roster', role: 'img', 'aria-label': `Ships of length ${rules.fleet.join(', ')}` },
-      rules.fleet.map(shipIcon),
-    ),
+    h('div', { class: 'roster', role: 'img', 'aria-label': fleet }, rules.fleet.map(shipIcon)),
     h(
       'ul',
       {},
-      describeRules(rules).map((line) => h('li', {}, line)),
+      [...describeRules(rules), ...more].map((line) => h('li', {}, line)),
     ),
   );
 }
 
 /** @param {string} occasion @param {Twist} twist @param {...Child} children */
-export function twistCard(occasion, { name, description, rules }, ...children) {
+export function twistCard(occasion, twist, ...children) {
+  const { name, description } = twistWords(twist);
   const heading = h('div', {}, h('p', { class: 'eyebrow' }, occasion), h('h1', {}, name));
-  return h('section', { class: 'card stack' }, heading, h('p', {}, description), rulesSummary(rules), ...children);
+  return h(
+    'section',
+    { class: 'card stack' },
+    heading,
+    h('p', {}, description),
+    rulesSummary(twist.rules),
+    ...children,
+  );
 }
 
 /** Big figures with small labels. @param {[label: string, value: Child][]} figures */
@@ -103,9 +109,4 @@ export function tabs(label, routes, current) {
     h('a', { href: `#${route}`, 'aria-current': route === current && 'page' }, name),
   );
   return h('nav', { class: 'tabs', 'aria-label': label }, links);
-}
-
-/** @param {number} time */
-export function shortDate(time) {
-  return new Date(time).toLocaleDateString(undefined, { day: 'numeric', month: 'short' });
 }

@@ -1,3 +1,5 @@
+import { t } from '../i18n/messages.js';
+import { Refusal } from '../net/refusal.js';
 import { h } from './dom.js';
 
 const TOAST_MS = 6000;
@@ -31,9 +33,11 @@ export function forgetAnnouncements() {
   announcements.replaceChildren();
 }
 
-/** @param {unknown} error */
+/** The browser's own errors go to its console, not to the player. @param {unknown} error */
 export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Refusal) return error.message;
+  reportError(error);
+  return t('fault.unknown');
 }
 
 /** @param {unknown} error */

@@ -1,12 +1,13 @@
 // Starting something, and following the server to wherever it puts the player.
 /** @import { Activity, Command } from '../types.js' */
-import { ensurePlayer, session } from '../net/session.js';
+import { t } from '../i18n/messages.js';
+import { refusedWith } from '../net/refusal.js';
+import { ensurePlayer, liveMatch, session } from '../net/session.js';
 import { pushed, send } from '../net/socket.js';
-import { load, save } from '../net/storage.js';
 import { ask } from './dialog.js';
 import { h } from './dom.js';
-import { showError } from './notices.js';
 import { currentRoute, go, redirect } from './router.js';
+import { cancelSearch } from './search.js';
 
 /** @param {Activity} activity */
 export function activityRoute(activity) {
@@ -24,50 +25,43 @@ export function followNewMatches() {
   let known;
   pushed.listen((message) => {
     if (message.type !== 'welcome' && message.type !== 'activity') return;
-    const match = message.activity?.kind === 'match' ? message.activity.match : null;
+    const match = liveMatch();
     if (match && known !== undefined && match !== known) openMatch(match);
     known = match;
-  });
-}
-
-/** A search ends with its socket. This takes it up again after a reload or a lost connection. */
-export function resumeSearches() {
-  pushed.listen((message) => {
-    if (message.type !== 'welcome' && message.type !== 'activity') return;
-    const lost =
-      message.type === 'welcome' && !message.activity && load('search', /** @type {Command | null} */ (null));
-    if (lost && currentRoute() === '/waiting') return void send(lost).catch(showError);
-    const ticket = message.activity?.kind === 'queue' ? message.activity : null;
-    save('search', ticket && { type: 'queue_join', ruleset: ticket.ruleset, rated: ticket.rated });
   });
 }
 
 /** Sends a command that starts a match, a search or a room, and goes to it. @param {Command} command */
 export async function begin(command) {
   await ensurePlayer();
-  if (session.activity && !(await giveUp(session.activity))) return;
-  const { match } = await send(command);
+  if (!(await makeWay())) return;
+  const reply = await send(command).catch((error) => {
+    // The first copy worked, and only its reply was lost.
+    if (refusedWith(error, 'busy', 'no_such_room') && error.resent && session.activity) return null;
+    throw error;
+  });
+  const match = reply?.match ?? liveMatch();
   if (match) openMatch(match);
-  else if (session.activity?.kind !== 'match') go('/waiting');
+  else go('/waiting');
 }
 
 /** @param {Activity} activity */
-export function stopWaiting(activity) {
-  return send({ type: activity.kind === 'queue' ? 'queue_leave' : 'room_cancel' });
+export async function stopWaiting(activity) {
+  await (activity.kind === 'queue' ? cancelSearch() : send({ type: 'room_cancel' }));
 }
 
-/** A player has one activity at a time. @param {Activity} activity @returns {Promise<boolean>} whether they gave it up */
-async function giveUp(activity) {
-  const back = 'Return to it';
-  if (activity.kind === 'match') {
-    const answer = await ask('You have a battle under way', h('p', {}, 'Finish it before you start another.'), back);
-    if (answer) go(activityRoute(activity));
-    return false;
-  }
-  const title = activity.kind === 'queue' ? 'You are looking for an opponent' : 'Your invitation is still open';
-  const answer = await ask(title, h('p', {}, 'You can wait for one battle at a time.'), 'Drop it and go on', back);
+/** A player has one activity at a time. @returns {Promise<boolean>} whether they have none now */
+export async function makeWay() {
+  const { activity } = session;
+  if (!activity) return true;
+  const back = t('busy.return');
+  const drop = t('busy.drop');
+  const title = t(`busy.${activity.kind}`);
+  const answer = await (activity.kind === 'match'
+    ? ask(title, h('p', {}, t('busy.finish_first')), back)
+    : ask(title, h('p', {}, t('busy.one_at_a_time')), drop, back));
   if (answer === back) go(activityRoute(activity));
-  if (!answer || answer === back) return false;
+  if (answer !== drop) return false;
   await stopWaiting(activity);
   return true;
 }

@@ -1,30 +1,45 @@
 /** @import { Level } from '../types.js' */
 import { LATIN, RUSSIAN, pointOf, squareOf } from '../game/squares.js';
+import { currentLanguage } from '../i18n/languages.js';
 import { Emitter } from '../net/emitter.js';
-import { load, save } from '../net/storage.js';
+import { device, onSavedByAnotherTab } from '../net/storage.js';
 
 const DEFAULTS = {
+  language: 'auto',
   theme: 'auto',
   sound: true,
+  notify: false,
   phrases: true,
-  russian: false,
+  /** Russian column letters. Until the player chooses, they follow the language. */
+  russian: /** @type {boolean | null} */ (null),
   paced: true,
   level: /** @type {Level} */ ('medium'),
   ruleset: 'classic',
 };
 
-export const preferences = { ...DEFAULTS, ...load('preferences', {}) };
+const stored = () => device.load('preferences', {});
+
+export const preferences = { ...DEFAULTS, ...stored() };
 
 /** @type {Emitter} */
 export const preferencesChanged = new Emitter();
 
-/** @param {Partial<typeof DEFAULTS>} changes */
-export function prefer(changes) {
-  save('preferences', Object.assign(preferences, changes));
+function reread() {
+  Object.assign(preferences, DEFAULTS, stored());
   preferencesChanged.emit();
 }
 
-export const columnLetters = () => (preferences.russian ? RUSSIAN : LATIN);
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function prefer(changes) {
+  device.save('preferences', { ...stored(), ...changes });
+  reread();
+}
+
+export const followOtherTabs = () => onSavedByAnotherTab('preferences', reread);
+
+export const usesRussianLetters = () => preferences.russian ?? currentLanguage() === 'ru';
+
+export const columnLetters = () => (usesRussianLetters() ? RUSSIAN : LATIN);
 
 /** A square as this player reads it. @param {string} at */
 export const squareName = (at) => squareOf(pointOf(at), columnLetters());

@@ -1,8 +1,11 @@
-import { refusedWith } from '../net/api.js';
+import { t } from '../i18n/messages.js';
+import { noSuchPage, refusedWith } from '../net/refusal.js';
 import { linkDown } from '../net/socket.js';
 import { actions, button, link } from './controls.js';
+import { dismissDialogs } from './dialog.js';
 import { fill, focusOn, h } from './dom.js';
 import { messageOf } from './notices.js';
+import { settle } from './settle.js';
 
 /**
  * A screen gets the route's segments after the first, and a signal that aborts when it is left.
@@ -16,7 +19,10 @@ let screens = new Map();
 let visit = new AbortController();
 export const outlet = h('main', { id: 'main' });
 
-export const currentRoute = () => location.hash.slice(1) || '/';
+/** Drops what a sentence or a chat program leaves on the end of a link. @param {string} address */
+export const trimLink = (address) => address.replace(/(?:[\s/.,;:!?)\]"'»…]|%20|%22|%C2%BB|%E2%80%A6)+$/, '');
+
+export const currentRoute = () => trimLink(location.hash.slice(1)) || '/';
 
 /** The full address of a route, to send to somebody. @param {string} route */
 export const addressOf = (route) => new URL(`#${route}`, location.href).href;
@@ -33,7 +39,7 @@ export function redirect(route) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title ? `${title} · Deepsix` : 'Deepsix: Battleship in your browser';
+  document.title = title ? t('app.page_title', { title }) : t('app.title');
 }
 
 /** @param {Record<string, Screen>} table by the route's first segment */
@@ -48,11 +54,16 @@ export async function refresh() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const slow = setTimeout(() => signal.aborted || fill(outlet, h('p', { class: 'loading' }, 'Loading…')), SLOW_LOAD_MS);
-  const view = await build(signal).catch((error) => failure(error, signal));
+  dismissDialogs();
+  const slow = setTimeout(
+    () => signal.aborted || fill(outlet, h('p', { class: 'loading' }, t('app.loading'))),
+    SLOW_LOAD_MS,
+  );
+  const view = await build(signal).catch((error) => (signal.aborted ? h('div') : failure(error, signal)));
   clearTimeout(slow);
   if (signal.aborted) return;
   fill(outlet, view);
+  settle();
   if (!('ownTitle' in view.dataset)) setTitle(view.querySelector('h1')?.textContent ?? '');
   window.scrollTo(0, 0);
   focusOn(view);
@@ -60,21 +71,33 @@ export async function refresh() {
 
 /** @param {AbortSignal} signal */
 async function build(signal) {
-  const [name = '', ...segments] = currentRoute().split('/').slice(1).map(decodeURIComponent);
+  const [name = '', ...segments] = segmentsOf(currentRoute());
   const screen = screens.get(name);
-  if (!screen) throw new Error('There is no such page.');
+  if (!screen) throw noSuchPage();
   return screen(segments, signal);
+}
+
+/** @param {string} route */
+function segmentsOf(route) {
+  try {
+    return route.split('/').slice(1).map(decodeURIComponent);
+  } catch {
+    throw noSuchPage();
+  }
 }
 
 /** @param {unknown} error @param {AbortSignal} signal */
 function failure(error, signal) {
   const passing = refusedWith(error, 'unavailable', 'rate_limited');
-  if (passing) linkDown.listen((down) => down || refresh(), signal);
+  if (passing) {
+    linkDown.listen((down) => down || refresh(), signal);
+    window.addEventListener('online', refresh, { signal });
+  }
   return h(
     'section',
     { class: 'card narrow centred stack' },
-    h('h1', {}, passing ? 'No signal' : 'Uncharted waters'),
-    h('p', {}, error instanceof URIError ? 'This link is damaged.' : messageOf(error)),
-    actions(passing && button('Try again', refresh), link('Back to port', '/', 'button primary')),
+    h('h1', {}, t(passing ? 'failure.passing' : 'failure.lasting')),
+    h('p', {}, messageOf(error)),
+    actions(passing && button(t('action.try_again'), refresh), link(t('action.home'), '/', 'button primary')),
   );
 }

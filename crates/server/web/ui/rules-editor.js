@@ -1,9 +1,9 @@
 /** @import { Rules, Ruleset } from '../types.js' */
 import { shipIcon } from '../art/ships.js';
-import { shipName } from '../game/layout.js';
 import { clamp, range } from '../game/squares.js';
-import { PRESETS, SHOT_RULES, capitalise, presetName } from '../game/words.js';
-import { choice, field, toggle } from './controls.js';
+import { SHOT_RULES, presetName, presetPitch, shotRuleHint, shotRuleName } from '../game/words.js';
+import { lookUp, t } from '../i18n/messages.js';
+import { blamedFor, choice, field, toggle } from './controls.js';
 import { fill, h, setText } from './dom.js';
 
 const SHIP_LENGTHS = [6, 5, 4, 3, 2, 1];
@@ -35,16 +35,16 @@ export function rulesEditor(presets, initial, changed) {
   change({});
   fill(switches, controls(rules, change));
   const labels = presets.map(({ name }, index) =>
-    h('label', {}, radios[index], h('b', {}, presetName(name)), h('small', {}, PRESETS[name]?.[1])),
+    h('label', {}, radios[index], h('b', {}, presetName(name)), h('small', {}, presetPitch(name))),
   );
-  return [h('fieldset', { class: 'presets' }, h('legend', {}, 'Start from'), h('div', {}, labels)), switches];
+  return [h('fieldset', { class: 'presets' }, h('legend', {}, t('editor.presets')), h('div', {}, labels)), switches];
 }
 
 /** @param {Rules} rules @param {Change} change */
 function controls(rules, change) {
   /** @type {[Rules['timer'], string][]} */
   const timers = [
-    [null, 'None'],
+    [null, t('editor.no_timer')],
     [10, '10'],
     [20, '20'],
     [30, '30'],
@@ -55,7 +55,7 @@ function controls(rules, change) {
       'div',
       { class: 'stack' },
       choice(
-        'Squares along a side',
+        t('editor.grid'),
         range(6).map((i) => [i + 7, i + 7]),
         rules.grid,
         (grid) => change({ grid }),
@@ -66,27 +66,15 @@ function controls(rules, change) {
     h(
       'div',
       { class: 'stack' },
-      choice('Seconds a move', timers, rules.timer, (timer) => change({ timer })),
-      toggle('Ships may touch', 'Otherwise water must part them, corners too.', rules.touching, (touching) =>
-        change({ touching }),
-      ),
-      toggle(
-        'Weapons',
-        'Earn fuel for radar and heavy weapons. Hide a mine and a battery.',
-        rules.advanced,
-        (advanced) => change({ advanced }),
-      ),
-      toggle('Fog', 'Where ships may not touch, the water around a wreck stays unmarked.', rules.fog, (fog) =>
-        change({ fog }),
-      ),
-      toggle('Show wrecks', 'Otherwise a sunk ship is only named.', rules.wrecks === 'shown', (shown) =>
+      choice(t('editor.timer'), timers, rules.timer, (timer) => change({ timer })),
+      toggle(t('editor.touching'), t('editor.touching.hint'), rules.touching, (touching) => change({ touching })),
+      toggle(t('weapons.title'), t('editor.advanced.hint'), rules.advanced, (advanced) => change({ advanced })),
+      toggle(t('editor.fog'), t('editor.fog.hint'), rules.fog, (fog) => change({ fog })),
+      toggle(t('editor.wrecks'), t('editor.wrecks.hint'), rules.wrecks === 'shown', (shown) =>
         change({ wrecks: shown ? 'shown' : 'named' }),
       ),
-      toggle(
-        'Waste repeated shots',
-        'Otherwise a shot at a closed square is refused.',
-        rules.repeats === 'waste',
-        (waste) => change({ repeats: waste ? 'waste' : 'refuse' }),
+      toggle(t('editor.repeats'), t('editor.repeats.hint'), rules.repeats === 'waste', (waste) =>
+        change({ repeats: waste ? 'waste' : 'refuse' }),
       ),
     ),
   ];
@@ -102,26 +90,20 @@ function fleetCounts(fleet, change) {
     change({ fleet: SHIP_LENGTHS.flatMap((len, index) => range(counts[index]).map(() => len)) });
   };
   const rows = SHIP_LENGTHS.map((len, index) =>
-    h('label', {}, inputs[index], `${capitalise(shipName(len))}s`, shipIcon(len)),
+    h('label', {}, inputs[index], lookUp(`editor.ships.${len}`, ''), shipIcon(len)),
   );
-  return h(
-    'fieldset',
-    { class: 'fleet-counts', oninput },
-    h('legend', {}, `The fleet, up to ${MAX_SHIPS} ships`),
-    rows,
-  );
+  const legend = h('legend', {}, t('editor.fleet', { count: MAX_SHIPS }));
+  return blamedFor(['bad_rules'], h('fieldset', { class: 'fleet-counts', oninput }, legend, rows));
 }
 
 /** @param {Rules['shots']} current @param {Change} change */
 function shotRule(current, change) {
-  const explanation = h('span', {}, SHOT_RULES[current]?.[1]);
+  const explanation = h('span', {}, shotRuleHint(current));
   const onchange = () => {
-    setText(explanation, SHOT_RULES[select.value][1]);
+    setText(explanation, shotRuleHint(select.value));
     change({ shots: /** @type {Rules['shots']} */ (select.value) });
   };
-  const options = Object.entries(SHOT_RULES).map(([value, [name]]) =>
-    h('option', { value, selected: value === current }, name),
-  );
+  const options = SHOT_RULES.map((value) => h('option', { value, selected: value === current }, shotRuleName(value)));
   const select = h('select', { onchange }, options);
-  return field('Shots', select, explanation);
+  return field(t('editor.shots'), select, explanation);
 }

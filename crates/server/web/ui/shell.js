@@ -1,62 +1,48 @@
-// What surrounds every screen: the masthead, the connection banner and the way back to an activity.
+// What surrounds every screen: the masthead and the banners.
 import { icon } from '../art/icons.js';
+import { t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
-import { linkDown } from '../net/socket.js';
+import { connectionBanner, reminderBanner } from './banners.js';
 import { button, link } from './controls.js';
 import { fill, focusOn, h, setText } from './dom.js';
 import { noticeRegions } from './notices.js';
-import { activityRoute } from './play.js';
 import { prefer, preferences, preferencesChanged } from './preferences.js';
-import { currentRoute, outlet } from './router.js';
+import { outlet } from './router.js';
 
-const REMINDERS = {
-  match: 'You have a battle under way.',
-  queue: 'You are looking for an opponent.',
-  room: 'Your invitation is still open.',
-};
+let life = new AbortController();
 
+/** Builds it, or builds it again in another language. */
 export function buildShell() {
-  const skip = button('Skip to the content', () => focusOn(outlet), { class: 'button skip' });
-  fill(document.body, h('header', {}, skip, masthead(), connectionBanner(), reminder()), outlet, noticeRegions);
+  life.abort();
+  life = new AbortController();
+  const { signal } = life;
+  const header = h('header');
+  fill(document.body, header, outlet, noticeRegions);
+  const skip = button(t('nav.skip'), () => focusOn(outlet), { class: 'button skip' });
+  fill(header, skip, masthead(signal), connectionBanner(signal), reminderBanner(signal));
 }
 
-function masthead() {
-  const name = h('span', {}, 'Sign in');
-  session.changed.listen(() =>
-    setText(name, session.player && !session.player.guest ? session.player.name : 'Sign in'),
-  );
-  const sound = button('', () => prefer({ sound: !preferences.sound }), { class: 'mute', 'aria-label': 'Sound' });
+/** @param {AbortSignal} signal */
+function masthead(signal) {
+  const name = h('span');
+  const showName = () => setText(name, session.player?.guest === false ? session.player.name : t('account.sign_in'));
+  session.changed.listen(showName, signal);
+  showName();
+  const mute = () => prefer({ sound: !preferences.sound });
+  const sound = button('', mute, { class: 'mute', 'aria-label': t('nav.sound') });
   const applyPreferences = () => {
     document.documentElement.dataset.theme = preferences.theme;
     sound.setAttribute('aria-pressed', String(preferences.sound));
     fill(sound, icon(preferences.sound ? 'sound' : 'muted'));
   };
-  preferencesChanged.listen(applyPreferences);
+  preferencesChanged.listen(applyPreferences, signal);
   applyPreferences();
   const links = [
-    link([icon('trophy'), h('span', {}, 'Leaderboards')], '/leaderboards'),
-    link([icon('help'), h('span', {}, 'How to play')], '/help'),
-    link([icon('sliders'), h('span', {}, 'Settings')], '/settings'),
+    link([icon('trophy'), h('span', {}, t('leaderboards.title'))], '/leaderboards'),
+    link([icon('help'), h('span', {}, t('help.title'))], '/help'),
+    link([icon('sliders'), h('span', {}, t('settings.title'))], '/settings'),
     link([icon('person'), name], '/account'),
   ];
-  const home = link([icon('anchor'), 'Deepsix'], '/', 'wordmark');
-  return h('div', { class: 'masthead' }, home, h('nav', { 'aria-label': 'Main' }, links, sound));
-}
-
-function connectionBanner() {
-  const banner = h('p', { class: 'banner offline', role: 'status' });
-  linkDown.listen((down) => setText(banner, down ? 'Connection lost. Reconnecting…' : ''));
-  return banner;
-}
-
-function reminder() {
-  const banner = h('p', { class: 'banner' });
-  const update = () => {
-    const { activity } = session;
-    const away = activity && currentRoute() !== activityRoute(activity);
-    fill(banner, away && [REMINDERS[activity.kind], ' ', link('Return', activityRoute(activity))]);
-  };
-  session.changed.listen(update);
-  window.addEventListener('hashchange', update);
-  return banner;
+  const home = link([icon('anchor'), h('span', {}, t('app.name'))], '/', 'wordmark');
+  return h('div', { class: 'masthead' }, home, h('nav', { 'aria-label': t('nav.main') }, links, sound));
 }

@@ -17,8 +17,23 @@ export function play(name) {
   // Browsers refuse sound until the page has been touched.
   if (!preferences.sound || navigator.userActivation?.hasBeenActive === false || !window.AudioContext) return;
   context ??= new AudioContext();
-  if (context.state === 'suspended') context.resume();
+  wake();
   SOUNDS[name](context);
+}
+
+/** iOS has a state of its own, `interrupted`, after a call or a locked screen. */
+function wake() {
+  // If it is refused now, the next touch asks again.
+  if (context && context.state !== 'running') context.resume().catch(() => {});
+}
+
+/** iOS starts or resumes sound only in answer to a touch, and most sounds come from the socket. */
+export function wakeSoundOnTouch() {
+  window.addEventListener('click', () => {
+    if (preferences.sound && window.AudioContext) context ??= new AudioContext();
+    wake();
+  });
+  document.addEventListener('visibilitychange', () => document.hidden || wake());
 }
 
 /** @param {AudioContext} audio @param {number} frequency @param {number} volume @param {number} seconds */

@@ -1,0 +1,65 @@
+// The rematch of an ended battle: offering it, answering it, and the way to it once it exists.
+/** @import { Battle } from '../game/battle.js' */
+/** @import { Table } from './table.js' */
+import { t } from '../i18n/messages.js';
+import { hasBlocked } from '../net/blocks.js';
+import { Refusal, refusedWith } from '../net/refusal.js';
+import { noteRematch, session } from '../net/session.js';
+import { send } from '../net/socket.js';
+import { button, enable, link, primary } from '../ui/controls.js';
+import { fill, h, setText } from '../ui/dom.js';
+import { makeWay } from '../ui/play.js';
+import { settle } from '../ui/settle.js';
+import { hasDeletedPlayer, isLocal } from './table.js';
+
+/** A new match opens by itself. The reply may name one that was played long ago, so that is only noted. @param {Battle} battle */
+async function offerRematch(battle) {
+  if (!(await makeWay())) return;
+  try {
+    const { match } = await send({ type: 'rematch', match: battle.id });
+    if (match) noteRematch(battle.id, match);
+  } catch (error) {
+    if (!refusedWith(error, 'blocked', 'busy', 'opponent_deleted')) throw error;
+    const opponent = battle.created.players.find(({ id }) => id !== session.player?.id);
+    if (!opponent || session.activity) throw error;
+    // One wording for all of these, so that nobody learns that they were blocked.
+    const byThisPlayer = error.code === 'blocked' && (await hasBlocked(opponent.id));
+    throw new Refusal({ code: error.code, reason: byThisPlayer ? 'you_blocked' : 'opponent_unavailable' });
+  }
+}
+
+/** @param {Table} table */
+export function rematchControls({ battle, seat, signal }) {
+  const plays = battle.created.players.some(({ id }) => id === session.player?.id);
+  const news = h('p', { class: 'offer', role: 'status' });
+  const offer = primary('', () => offerRematch(battle));
+  const cancel = button('', () => send({ type: 'rematch_cancel', match: battle.id }));
+  const onward = h('div', { class: 'contents' });
+
+  /** @returns {'started' | 'mine' | 'theirs' | 'none'} */
+  function state() {
+    if (session.rematches.has(battle.id)) return 'started';
+    const offeredBy = session.offers.get(battle.id);
+    return offeredBy === undefined ? 'none' : offeredBy === seat ? 'mine' : 'theirs';
+  }
+  /** @type {ReturnType<typeof state> | null} */
+  let shown = null;
+  function update() {
+    const now = state();
+    if (now === shown) return;
+    const label = isLocal(battle) ? 'rematch.next_round' : now === 'theirs' ? 'rematch.accept' : 'rematch.action';
+    setText(offer, t(label));
+    enable(offer, now !== 'mine');
+    offer.hidden = now === 'started' || !plays || hasDeletedPlayer(battle);
+    setText(cancel, t(now === 'mine' ? 'rematch.withdraw' : 'rematch.decline'));
+    cancel.hidden = now !== 'mine' && now !== 'theirs';
+    setText(news, now !== 'none' ? t(`rematch.${now}`) : shown ? t('rematch.off') : '');
+    const route = `/match/${session.rematches.get(battle.id)}`;
+    fill(onward, now === 'started' && link(t(plays ? 'rematch.go' : 'rematch.watch'), route, 'button primary'));
+    if (shown) settle();
+    shown = now;
+  }
+  session.changed.listen(update, signal);
+  update();
+  return h('div', { class: 'contents' }, news, onward, offer, cancel);
+}

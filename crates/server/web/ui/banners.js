@@ -1,0 +1,67 @@
+// What the player must know on any screen: a lost connection, and business that waits elsewhere.
+/** @import { Child } from './dom.js' */
+import { t } from '../i18n/messages.js';
+import { session } from '../net/session.js';
+import { helloRefusal, linkDown } from '../net/socket.js';
+import { button, link } from './controls.js';
+import { fill, h, setText } from './dom.js';
+import { activityRoute } from './play.js';
+import { currentRoute } from './router.js';
+import { settle } from './settle.js';
+import { markSeen, resultSeen, unseenResult } from './unseen-results.js';
+
+/** @param {AbortSignal} signal */
+export function connectionBanner(signal) {
+  const banner = h('p', { class: 'banner offline', role: 'status' });
+  linkDown.listen((down) => setText(banner, down ? (helloRefusal?.message ?? t('link.lost')) : ''), signal);
+  return banner;
+}
+
+/** @typedef {{ news: string, action: string, route: string, dismiss?: () => void }} Reminder */
+
+/** @returns {Reminder | null} */
+function mostPressing() {
+  const { activity } = session;
+  if (activity)
+    return { news: t(`banner.${activity.kind}`), action: t('banner.return'), route: activityRoute(activity) };
+  const offered = [...session.offers.keys()].at(-1);
+  if (offered) return { news: t('banner.rematch'), action: t('banner.offer'), route: `/match/${offered}` };
+  const ended = unseenResult();
+  if (!ended) return null;
+  return {
+    news: t('banner.ended'),
+    action: t('banner.result'),
+    route: `/match/${ended}`,
+    dismiss: () => markSeen(ended),
+  };
+}
+
+/** @param {Reminder} reminder @returns {Child} */
+function describe({ news, action, route, dismiss }) {
+  return [
+    h('span', {}, news),
+    link(action, route),
+    dismiss && button(t('banner.dismiss'), dismiss, { class: 'button quiet' }),
+  ];
+}
+
+/** @param {AbortSignal} signal */
+export function reminderBanner(signal) {
+  const banner = h('p', { class: 'banner', role: 'status' });
+  let shown = '';
+  function update() {
+    const reminder = mostPressing();
+    const due = reminder && reminder.route !== currentRoute() ? reminder : null;
+    const key = due ? due.news + due.route : '';
+    if (key === shown) return;
+    shown = key;
+    fill(banner, due && describe(due));
+    // It moves the screen under it.
+    settle();
+  }
+  session.changed.listen(update, signal);
+  resultSeen.listen(update, signal);
+  window.addEventListener('hashchange', update, { signal });
+  update();
+  return banner;
+}

@@ -1,0 +1,37 @@
+// Which results the player has been shown, so that a battle that ended without them is mentioned.
+import { Emitter } from '../net/emitter.js';
+import { liveMatch, session } from '../net/session.js';
+import { pushed } from '../net/socket.js';
+import { device, onSavedByAnotherTab } from '../net/storage.js';
+
+/** @type {Emitter} */
+export const resultSeen = new Emitter();
+
+/** @returns {{ player: string, match: string | null } | null} */
+const lastSeen = () => device.load('seen', null);
+
+/** @param {string | null} match */
+function saveSeen(match) {
+  device.save('seen', { player: session.player?.id, match });
+  resultSeen.emit();
+}
+
+/** Its `ended` may come before the player's activity changes. @param {string} match */
+export function markSeen(match) {
+  if (match === liveMatch() || match === session.lastMatch) saveSeen(match);
+}
+
+/** The player's latest ended match, if they have not seen how it ended. */
+export function unseenResult() {
+  const seen = lastSeen();
+  const isUnseen = seen && seen.player === session.player?.id && seen.match !== session.lastMatch;
+  return isUnseen ? session.lastMatch : null;
+}
+
+export function trackResults() {
+  pushed.listen((message) => {
+    // What a player did before they came to this device is no news.
+    if (message.type === 'welcome' && lastSeen()?.player !== message.player.id) saveSeen(session.lastMatch);
+  });
+  onSavedByAnotherTab('seen', () => resultSeen.emit());
+}
