@@ -1,6 +1,8 @@
 // One ranked battle with an outage in the middle, in the engine that the argument names. scripts/check-browsers runs it.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -44,12 +46,28 @@ function afloat(player) {
   return player.squares('Your fleet', new RegExp(`(${SHIP.source})$`));
 }
 
+/** Holds the stopped server's port until a page next tries it, and fails that try. */
+async function failNextTry(url) {
+  const { hostname, port } = new URL(url);
+  const listener = createServer((socket) => socket.resetAndDestroy()).listen(Number(port), hostname);
+  try {
+    await once(listener, 'connection', { signal: AbortSignal.timeout(RETURN_PATIENCE_MS) });
+  } catch (error) {
+    assert.notEqual(error.name, 'AbortError', 'The pages have stopped trying to reach the server.');
+    throw error;
+  } finally {
+    await once(listener.close(), 'close');
+  }
+}
+
 /** @returns the seconds that each page took to come back, from the server's being ready */
 async function outage(server, players) {
   await server.stop();
   for (const player of players) await player.reads(BANNER, /\S/);
   await sleep(OUTAGE_S * 1000);
   for (const player of players) assert.match(await player.text(BANNER), /\S/, 'The banner went during the outage.');
+  // Just after a failed try is the worst moment to return. At any other, a slow page could be in time by luck.
+  await failNextTry(server.url);
   // This returns when /readyz answers 200.
   await server.start();
   const ready = performance.now();
@@ -73,7 +91,7 @@ async function play(server, players) {
 
   const delays = await outage(server, players);
   const figures = delays.map((seconds) => `${seconds.toFixed(1)} s`).join(' and ');
-  report(`after ${OUTAGE_S} s without a server, the pages were back in ${figures}`);
+  report(`after over ${OUTAGE_S} s without a server, the pages were back in ${figures}`);
   await missOnceEach();
 
   while ((await afloat(loser)).length) await shoot(winner, loser);
