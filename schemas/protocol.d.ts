@@ -926,6 +926,7 @@ export interface MatchSummary {
    * @maxItems 2
    */
   players: [SeatedPlayer, SeatedPlayer];
+  practice?: boolean | null;
   /**
    * @minItems 2
    * @maxItems 2
@@ -934,6 +935,7 @@ export interface MatchSummary {
   reason?: EndReason | null;
   rules: Rules;
   ruleset?: string | null;
+  unrated?: UnratedCause | null;
   winner?: Seat | null;
 }
 /**

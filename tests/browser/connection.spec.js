@@ -1,5 +1,5 @@
 import { expect, test } from './support/fixtures.js';
-import { engage, meet } from './support/visitor.js';
+import { PASSWORD, engage, meet } from './support/visitor.js';
 import { Wire } from './support/wire.js';
 
 const LOST = 'Connection lost. Reconnecting…';
@@ -21,10 +21,15 @@ for (const [failure, lost] of [
 ]) {
   test(`a ${lost} that a dead link swallows in a timed move costs nothing`, async ({ visit }) => {
     const [anna, boris] = await meet(visit, { preset: /^Salvo/ });
-    const wire = await Wire.tap(anna.page);
     await engage([anna, boris]);
+    const wire = await stopClock(anna);
     wire[failure]();
+    wire.refuse();
     await anna.volley(TARGETS);
+    await anna.page.clock.runFor(3000);
+    await anna.reads(LOST);
+    wire.mend();
+    await anna.page.clock.resume();
     await anna.reads('Your salvo is locked in.');
     await boris.volley(TARGETS);
     await expect(anna.square('I9')).toHaveAttribute('aria-label', /miss|hit|sunk/);
@@ -159,6 +164,59 @@ for (const who of ['guest', 'newcomer']) {
   });
 }
 
+test('a second try at registering does not pass another password off as the right one', async ({ visit }) => {
+  const player = await visit();
+  const { page } = player;
+  player.expectError(/net::ERR_FAILED|status of 40[19]/);
+  await player.press('Invite a friend');
+  await player.press('Cancel');
+  await player.reaches(/Hide your fleet/);
+  await page.route('**/api/v1/accounts', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route('**/api/v1/tokens', (route) => route.abort(), { times: 1 });
+  await player.open('/register');
+  await player.register('Anna');
+  await player.reads('The server cannot be reached.');
+  await player.type('Password', 'another password');
+  await player.press('Create the account');
+  await player.reads('Your account Anna exists already.');
+
+  await player.follow('Anna');
+  await page.route('**/api/v1/me/password', (route) => route.fetch().then(() => route.abort()));
+  await page.getByText('Change the password').click();
+  await player.type('Current password', PASSWORD);
+  await player.type('New password', 'another password');
+  await player.press('Change it');
+  await player.reads('Your password is changed');
+});
+
+test('a search that one tab cancels is not taken up by another that was cut off', async ({ visit }) => {
+  const asleep = await visit();
+  const wire = await Wire.tap(asleep.page);
+  await asleep.press('Find an opponent');
+  const awake = await asleep.secondTab('/waiting');
+  await awake.reaches('Looking for an opponent');
+  await wire.sever();
+  await awake.press('Cancel');
+  await awake.reaches(/Hide your fleet/);
+  wire.mend();
+  await asleep.follow('Back to port');
+  await asleep.press('Play the computer');
+  await asleep.reaches('Place your fleet');
+  expect(wire.commands('queue_join')).toHaveLength(1);
+});
+
+test('a fleet cannot be moved while its Ready waits for the link', async ({ visit }) => {
+  const player = await visit();
+  const wire = await Wire.tap(player.page);
+  await player.press('Play the computer');
+  await expect(player.button('Ready')).toBeEnabled();
+  await wire.sever();
+  await player.ready();
+  await expect(player.page.locator('[inert] .piece')).toHaveCount(5);
+  wire.mend();
+  await player.reaches('Your turn');
+});
+
 test('the settings open and work with no server', async ({ visit, server }) => {
   const player = await visit();
   player.expectOutage();
@@ -180,18 +238,25 @@ test("a second tab keeps the first one's settings, and follows them", async ({ v
   await second.reaches(/Hide your fleet/);
   await first.choose('Dark');
   await expect(second.page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  await second.choose('Salvo');
   await second.press('Sound');
   await expect(first.page.getByLabel('Sounds')).not.toBeChecked();
   await first.page.reload();
   await expect(first.page.getByRole('radio', { name: 'Dark' })).toBeChecked();
   await expect(first.page.getByLabel('Sounds')).not.toBeChecked();
+  await first.open('/');
+  await expect(first.page.getByRole('radio', { name: 'Salvo' })).toBeChecked();
+  await second.choose('Advanced');
+  await expect(first.page.getByRole('radio', { name: 'Advanced' })).toBeChecked();
 });
 
 test('a battle that ended while the player was away is mentioned until they have seen it', async ({ visit }) => {
   const [away, other] = await engage(await meet(visit));
+  const hidden = await away.secondTab(away.route);
+  await hidden.setHidden(true);
   await away.page.goto('about:blank');
   await other.confirm('Resign');
-  await other.reaches('Defeat');
+  await hidden.reaches('Victory');
   await away.open('/');
   await away.reads('A battle ended while you were away.');
   await away.follow('See the result');

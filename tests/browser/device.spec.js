@@ -42,8 +42,8 @@ test('a hidden tab notifies of a pairing and of a turn, if the player has asked 
   await other.shoot(first);
   await expect.poll(() => shown.jsonValue()).toEqual(['Your opponent is here. Place your fleet.', 'Your turn']);
 
-  await asker.setHidden(false);
-  await asker.shoot(water[0]);
+  const inView = await asker.secondTab(asker.route);
+  await inView.shoot(water[0]);
   await other.shoot(second);
   await asker.shoot(water[1]);
   expect([(await shown.jsonValue()).length, await unasked.jsonValue()]).toEqual([2, []]);

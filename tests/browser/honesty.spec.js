@@ -21,6 +21,8 @@ test.describe('past the cap on rated meetings', () => {
     await anna.reaches('Looking for an opponent');
     await anna.reads('Ranked · Classic');
 
+    await anna.open('/player/Anna');
+    await expect(anna.page.locator('tbody tr')).toHaveText([/Unrated · Classic/, /Ranked · Classic/]);
     await anna.open('/events');
     await anna.reads('Opponents at one network address can give you at most 3 points a week.');
   });
@@ -89,7 +91,7 @@ test('Block turns into Unblock, and the blocked player is not told', async ({ vi
   await blocker.press('Invite a friend');
   await blocked.open(`/join/${await blocker.page.locator('.code').textContent()}`);
   await blocked.press('Join the battle');
-  await blocked.reads('No invitation has this code.');
+  await blocked.reads('This player is not available');
   expect(await blocked.page.locator('body').innerText()).not.toMatch(/block/i);
 
   await blocker.open(result);

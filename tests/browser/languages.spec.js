@@ -5,7 +5,7 @@ import { PASSWORD } from './support/visitor.js';
 const RUSSIAN_PHONE = { ...PHONE, locale: 'ru-RU' };
 
 /** What a Russian page may have in Latin letters: the game's and guests' names, codes, seals, links and keys. */
-const NOT_WORDS = /Deepsix|English|Safari|UTC|Tab|Enter|Guest\.\w+|http\S+|[0-9A-Z]{6}|[0-9a-f]{8}|\b[A-FR]\b/g;
+const NOT_WORDS = /Deepsix|English|Safari|UTC|Tab|Enter|Guest\.\w+|http\S+|\b[0-9A-Z]{6}\b|\b[0-9a-f]{8}\b|\b[A-FR]\b/g;
 
 /** Everything that the page shows or says. */
 function wordsOf({ page }) {
@@ -40,6 +40,12 @@ test('the page follows the browser, loads one language, and lets the settings ch
   await page.reload();
   await visitor.reaches('Settings');
   expect(await catalogues()).toEqual(['en.json']);
+
+  // An older page saved every default with any change.
+  const returning = await visit('/settings', RUSSIAN_PHONE);
+  await returning.page.evaluate(() => localStorage.setItem('deepsix.preferences', '{"russian":false}'));
+  await returning.page.reload();
+  await expect(returning.page.getByLabel('Русские буквы столбцов')).toBeChecked();
 
   const stranger = await visit('/settings', { locale: 'de-DE' });
   await stranger.reaches('Settings');

@@ -87,6 +87,13 @@ test('the curtain shows a running clock, tells of a time-out truly, and can be l
   await device.ready();
   await device.reaches('Keep the device, Player 2');
   await expect(page.getByRole('timer')).toBeHidden();
+  await wire.sever();
+  await device.reads('Connection lost');
+  await device.press('I am Player 2');
+  await device.reads('The server cannot be reached.');
+  wire.mend();
+  await expect(page.getByText('Connection lost')).toBeHidden();
+  expect(wire.commands('take_seat')).toEqual([]);
   await device.press('I am Player 2');
   await expect(page.getByRole('timer')).toBeVisible();
   await page.reload();
@@ -167,7 +174,12 @@ test('where repeats are wasted, a double tap on a hit keeps the bonus shot', asy
 test('on a phone the grid holds still, picks outlast a reload, and F fires on a Russian keyboard', async ({
   visit,
 }) => {
-  const [anna, boris] = await meet(visit, { preset: /^Salvo/, ...PHONE, viewport: { width: 320, height: 640 } });
+  const [anna, boris] = await meet(visit, {
+    preset: /^Salvo/,
+    untimed: true,
+    ...PHONE,
+    viewport: { width: 320, height: 640 },
+  });
   const wire = await Wire.tap(boris.page);
   await engage([anna, boris]);
   const targets = ['A1', 'C3', 'E5', 'G7', 'I9'];

@@ -97,6 +97,8 @@ pub fn summarise(id: MatchId, first: &Record, last: &Record, players: &[Player])
     };
     let seated = seated_players(setup, first.time, players);
     let mut summary = MatchSummary::new(id, setup.mode, setup.ruleset.clone(), setup.rules.clone(), seated, first.time);
+    summary.practice = setup.practice.then_some(true);
+    summary.unrated = setup.unrated;
     if let RecordKind::Ended(ending) = &last.kind {
         summary.ended = Some(last.time);
         summary.winner = Some(ending.winner);

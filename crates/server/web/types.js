@@ -41,7 +41,7 @@
  * @typedef {{ next: string | null }} Paged
  * @typedef {{ rank: number, player: Player }} Ranked
  * @typedef {Paged & { entries: (Ranked & Rating)[] }} Leaderboard
- * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'players'> & Partial<EventOf<'ended'>>} MatchFacts
+ * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'players' | 'practice' | 'unrated'> & Partial<EventOf<'ended'>>} MatchFacts
  * @typedef {MatchFacts & { id: string, created: number, ended?: number }} MatchSummary
  * @typedef {Paged & { matches: MatchSummary[] }} MatchList
  * @typedef {{ match: MatchSummary, events: MatchEvent[] }} Replay

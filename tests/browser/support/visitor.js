@@ -158,10 +158,11 @@ export class Visitor {
 }
 
 /** Two visitors in a private battle, before placement. The host opens under a `preset`, and the rest of the options are theirs too. */
-export async function meet(visit, { preset, ...options } = {}) {
+export async function meet(visit, { preset, untimed, ...options } = {}) {
   const host = await visit(preset ? '/setup/friend' : '/', options);
   if (preset) {
     await host.choose(preset);
+    if (untimed) await host.choose('None');
     await host.choose(/^Me$/);
   }
   await host.press(preset ? 'Create the invitation' : 'Invite a friend');
@@ -169,6 +170,7 @@ export async function meet(visit, { preset, ...options } = {}) {
   await friend.type('Invitation code', (await host.page.locator('.code').textContent()).toLowerCase());
   await friend.press('Join');
   await friend.press('Join the battle');
+  for (const player of [host, friend]) await player.reaches('Place your fleet');
   return [host, friend];
 }
 

@@ -76,7 +76,17 @@ test("each of the server's words has a message", () => {
 });
 
 test("each fault's message is for a code or a reason that exists", () => {
-  const OWN = ['retry', 'unknown', 'unreachable', 'no_such_page', 'you_blocked', 'opponent_unavailable'];
+  const OWN = [
+    'retry',
+    'unknown',
+    'unreachable',
+    'no_such_page',
+    'you_blocked',
+    'opponent_unavailable',
+    'host_unavailable',
+    'registered_earlier',
+    'wrong_password',
+  ];
   const known = [...schema.ErrorCode.enum, ...schema.FaultReason.enum, ...OWN].map((word) => `fault.${word}`);
   assert.deepEqual(
     Object.keys(en).filter((key) => key.startsWith('fault.') && !known.includes(key)),

@@ -97,6 +97,7 @@ async fn practice_never_counts_and_uses_up_no_attempt(backend: Backend) {
         assert_eq!(created["rules"], before["twist"]["rules"]);
         beat_the_computer(&world, socket, id, 0).await;
         assert_eq!(daily_of(&world, socket).await, before);
+        assert_eq!(world.http().get(&format!("/matches/{id}")).await["match"]["practice"], true);
     };
     win_in_practice(&mut socket).await;
     let id = start_daily(&mut socket, true).await;

@@ -3,7 +3,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{EndReason, MatchId, Mode, Player, RatingChange, SeatedPlayer, UnixMs};
+use crate::{EndReason, MatchId, Mode, Player, RatingChange, SeatedPlayer, UnixMs, UnratedCause};
 
 /// Every preset.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -79,6 +79,12 @@ pub struct MatchSummary {
     #[new(default)]
     #[schema(value_type = Option<Vec<RatingChange>>, min_items = 2, max_items = 2)]
     pub ratings: Option<[RatingChange; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub practice: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub unrated: Option<UnratedCause>,
 }
 
 fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Seat>>, D::Error> {

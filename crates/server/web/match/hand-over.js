@@ -4,7 +4,7 @@
 import { icon } from '../art/icons.js';
 import { SEATS, shotsDue } from '../game/battle.js';
 import { t } from '../i18n/messages.js';
-import { send } from '../net/socket.js';
+import { sendOnce } from '../net/socket.js';
 import { actions, primary } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { clock } from './clock.js';
@@ -35,7 +35,8 @@ export function handOverView(table, holder, taken) {
   const { battle, seat } = table;
   const name = seatName(battle, seat);
   async function take() {
-    if (battle.phase === 'fighting' && battle.rules.timer) await send({ type: 'take_seat', ...from(table) });
+    // Never resent: by the time that a lost link is back, the other person may be looking.
+    if (battle.phase === 'fighting' && battle.rules.timer) await sendOnce({ type: 'take_seat', ...from(table) });
     taken();
   }
   const log = h('ol', { class: 'log', 'aria-label': t('fight.log') });

@@ -22,11 +22,21 @@ import { from, isLocal, seatName } from './table.js';
 export function placementView(table) {
   const { battle, seat } = table;
   const editor = new FleetEditor(battle.rules, `${battle.id}/${seat}`, table.signal);
-  const ready = primary(t('placement.ready'), () =>
-    send({ type: 'ready', ...from(table), layout: editor.layout && canonical(editor.layout) }),
-  );
+  const ready = primary(t('placement.ready'), seal);
+  const shuffle = button(t('placement.shuffle'), () => editor.shuffle());
   // On a shared device, the other player would see what was kept.
   const favourites = isLocal(battle) ? null : new Favourites(battle.rules, (layout) => editor.show(layout));
+  /** The command may wait for a lost link, and the grid must go on showing the layout that it carries. */
+  async function seal() {
+    const editing = [editor.element, shuffle, favourites?.element];
+    for (const part of editing) part?.toggleAttribute('inert', true);
+    try {
+      await send({ type: 'ready', ...from(table), layout: editor.layout && canonical(editor.layout) });
+    } catch (error) {
+      for (const part of editing) part?.toggleAttribute('inert', false);
+      throw error;
+    }
+  }
   editor.onVerdict = (legal) => {
     enable(ready, legal !== null);
     favourites?.update(legal);
@@ -42,11 +52,7 @@ export function placementView(table) {
     title,
     editor.element,
     editor.problem,
-    actions(
-      ready,
-      button(t('placement.shuffle'), () => editor.shuffle()),
-      leaveButton(table),
-    ),
+    actions(ready, shuffle, leaveButton(table)),
     favourites?.element,
     h('p', {}, t('placement.touch'), h('span', { class: 'keys' }, ' ', t('placement.keys'))),
     battle.rules.advanced && h('p', {}, t('placement.defenses')),

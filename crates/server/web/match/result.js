@@ -12,7 +12,7 @@ import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { guestNote } from '../ui/guest-note.js';
 import { stats } from '../ui/lists.js';
-import { markSeen } from '../ui/unseen-results.js';
+import { markSeenInView } from '../ui/unseen-results.js';
 import { nextSteps } from './next-steps.js';
 import { scoreLine } from './score.js';
 import { isLocal, seatName, voiceOf } from './table.js';
@@ -25,7 +25,7 @@ export function resultPanel(table) {
   const won = ended.winner != null && (seat === null || ended.winner === seat);
   const stakes = fought && describeGain(table, ended);
   const gainedProgress = won && seat !== null;
-  markSeen(battle.id);
+  markSeenInView(battle.id, table.signal);
   return h(
     'div',
     { class: won ? 'result won' : 'result' },

@@ -10,7 +10,7 @@ const PROBE_LIMIT_MS = 8_000;
 const RETRY_MOVE_MS = 1_000;
 
 /** The server takes each of these once however often it comes, so they wait for as long as the link is down. */
-const MOVES = ['ready', 'fire', 'radar', 'resign', 'claim', 'take_seat'];
+const MOVES = ['ready', 'fire', 'radar', 'resign', 'claim'];
 /** A resent move gets these when its first copy worked, or the battle has moved on. The events tell which. */
 const OVERTAKEN = ['stale_step', 'already_sealed', 'wrong_phase'];
 

@@ -1,8 +1,9 @@
 /** @import { Grant, Player } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { t } from '../i18n/messages.js';
+import { changePassword, register, signIn } from '../net/accounts.js';
 import { request } from '../net/api.js';
-import { register } from '../net/registration.js';
+import { Refusal, refusedWith } from '../net/refusal.js';
 import { adopt, currentPlayer, liveMatch, session } from '../net/session.js';
 import { actions, blamedFor, button, field, form, link } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
@@ -55,6 +56,7 @@ const alternative = (question, answer) => h('p', { class: 'alternative' }, h('sp
 
 /** @type {Screen} */
 export function registerScreen([aim]) {
+  if (session.player?.guest === false) redirect('/account');
   return h(
     'section',
     CARD,
@@ -75,9 +77,9 @@ export async function accountScreen([aim]) {
   const player = await currentPlayer();
   if (player && !player.guest) return manage(player);
   /** @param {FormValues} value */
-  async function signIn(value) {
+  async function submit(value) {
     if (!(await mayLeaveBattle(t('account.sign_in.question'), t('account.sign_in')))) return;
-    enter(await request('POST', '/tokens', credentials(value)), aim);
+    enter(await signIn(credentials(value)), aim);
   }
   return h(
     'section',
@@ -85,7 +87,7 @@ export async function accountScreen([aim]) {
     h('h1', {}, t('account.sign_in.title')),
     player &&
       alternative(t('account.guest', { name: player.name }), link(t('account.guest_battles'), profileRoute(player))),
-    form(t('account.sign_in'), signIn, nameField(), passwordField(t('account.password'), 'password', 'current')),
+    form(t('account.sign_in'), submit, nameField(), passwordField(t('account.password'), 'password', 'current')),
     alternative(t('account.new_here'), link(t('account.create'), aim ? '/register/ranked' : '/register')),
     player && deletion(player),
   );
@@ -104,15 +106,19 @@ async function signOut() {
   leave(t('account.signed_out'));
 }
 
-/** @param {FormValues} value */
-async function changePassword(value) {
-  await request('PUT', '/me/password', { password: value('password'), new_password: value('new_password') });
-  toast(t('account.password.changed'));
-  refresh();
+/** Where no name was asked for, only the password can be wrong. @param {unknown} error */
+function blamePassword(error) {
+  throw refusedWith(error, 'bad_credentials') ? new Refusal({ code: error.code, reason: 'wrong_password' }) : error;
 }
 
 /** @param {Player} player */
 function manage(player) {
+  /** @param {FormValues} value */
+  async function replacePassword(value) {
+    await changePassword(player.name, value('password'), value('new_password')).catch(blamePassword);
+    toast(t('account.password.changed'));
+    refresh();
+  }
   return h(
     'section',
     CARD,
@@ -124,7 +130,7 @@ function manage(player) {
       h('summary', {}, t('account.password.change')),
       form(
         t('account.password.change.action'),
-        changePassword,
+        replacePassword,
         passwordField(t('account.password.current'), 'password', 'current'),
         passwordField(t('account.password.new'), 'new_password', 'new'),
       ),
@@ -138,7 +144,7 @@ function deletion({ guest }) {
   /** @param {FormValues} value */
   async function remove(value) {
     if (!(await ask(t('deletion.question'), h('p', {}, t('deletion.warning')), t('deletion.confirm')))) return;
-    await request('DELETE', '/me', guest ? {} : { password: value('password') });
+    await request('DELETE', '/me', guest ? {} : { password: value('password') }).catch(blamePassword);
     leave(t('deletion.done'));
   }
   const password = !guest && passwordField(t('deletion.password'), 'password', 'current');

@@ -10,7 +10,7 @@ import { actions, button, choice, link, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
 import { begin } from '../ui/play.js';
 import { prefer, preferences } from '../ui/preferences.js';
-import { go, setTitle } from '../ui/router.js';
+import { go, refreshWithPreferences, setTitle } from '../ui/router.js';
 import { codeForm } from './join.js';
 
 /** @type {[keyof typeof ICONS, route: string, mode: 'daily' | 'campaign' | 'weekly' | 'local'][]} */
@@ -22,7 +22,8 @@ const MODES = [
 ];
 
 /** @type {Screen} */
-export function homeScreen() {
+export function homeScreen(_, signal) {
+  refreshWithPreferences(signal);
   setTitle('');
   const tiles = MODES.map(([glyph, route, mode]) =>
     link([icon(glyph), h('b', {}, t(`mode.${mode}`)), h('span', {}, t(`home.pitch.${mode}`))], route, 'card tile'),

@@ -44,8 +44,8 @@ async function join({ code, host }) {
     await begin({ type: 'room_join', code });
   } catch (error) {
     if (!refusedWith(error, 'blocked')) throw error;
-    // Nobody learns that they were blocked: to them the invitation has gone.
-    throw new Refusal({ code: error.code, reason: (await hasBlocked(host.id)) ? 'you_blocked' : 'no_such_room' });
+    // Nobody is told that they were blocked.
+    throw new Refusal({ code: error.code, reason: (await hasBlocked(host.id)) ? 'you_blocked' : 'host_unavailable' });
   }
 }
 

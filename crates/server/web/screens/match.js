@@ -17,7 +17,7 @@ import { currentPlayer, ensurePlayer, session } from '../net/session.js';
 import { dismissDialogs } from '../ui/dialog.js';
 import { fill, focusOn, h } from '../ui/dom.js';
 import { preferences } from '../ui/preferences.js';
-import { redirect, setTitle } from '../ui/router.js';
+import { redirect, refreshWithPreferences, setTitle } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 import { play } from '../ui/sound.js';
 
@@ -39,6 +39,7 @@ export async function matchScreen([id = ''], signal) {
   const stage = new Stage(battle, signal);
   applied.listen((event) => stage.update(event), signal);
   session.changed.listen(() => stage.update(), signal);
+  refreshWithPreferences(signal);
   return stage.element;
 }
 

@@ -4,21 +4,20 @@ import { playerName } from '../game/words.js';
 import { LANGUAGES } from '../i18n/languages.js';
 import { t } from '../i18n/messages.js';
 import { blockedPlayers, setBlocked } from '../net/blocks.js';
-import { onSavedByAnotherTab } from '../net/storage.js';
 import { actions, button, choice, toggle } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { pagedTable, playerLink } from '../ui/lists.js';
 import { messageOf } from '../ui/notices.js';
 import { allowNotifications, canNotify, notifies } from '../ui/notifications.js';
 import { prefer, preferences, usesRussianLetters } from '../ui/preferences.js';
-import { refresh } from '../ui/router.js';
+import { refreshWithPreferences } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 
 const THEMES = /** @type {const} */ (['auto', 'light', 'dark']);
 
 /** @type {Screen} */
 export function settingsScreen(_, signal) {
-  onSavedByAnotherTab('preferences', refresh, signal);
+  refreshWithPreferences(signal);
   const { language, theme } = preferences;
   /** @type {[string, HTMLElement][]} */
   const languages = Object.entries(LANGUAGES).map(([lang, name]) => [lang, h('span', { lang }, name)]);
@@ -39,13 +38,13 @@ export function settingsScreen(_, signal) {
     notifications(),
     preference('phrases'),
     preference('paced'),
-    preference('russian', usesRussianLetters()),
+    preference('russianLetters', usesRussianLetters()),
     h('h2', {}, t('settings.blocked')),
     blockList(),
   );
 }
 
-/** @param {'sound' | 'phrases' | 'paced' | 'russian'} name @param {boolean} [on] */
+/** @param {'sound' | 'phrases' | 'paced' | 'russianLetters'} name @param {boolean} [on] */
 function preference(name, on = Boolean(preferences[name])) {
   return toggle(t(`settings.${name}`), t(`settings.${name}.hint`), on, (chosen) => prefer({ [name]: chosen }));
 }

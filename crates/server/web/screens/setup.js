@@ -9,6 +9,7 @@ import { choice, form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { begin } from '../ui/play.js';
 import { preferences } from '../ui/preferences.js';
+import { refreshWithPreferences } from '../ui/router.js';
 import { rulesEditor } from '../ui/rules-editor.js';
 import { levelChoice } from './home.js';
 
@@ -42,7 +43,8 @@ const KINDS = {
 };
 
 /** @type {Screen} */
-export async function setupScreen([name = '']) {
+export async function setupScreen([name = ''], signal) {
+  refreshWithPreferences(signal);
   if (!Object.hasOwn(KINDS, name)) throw noSuchPage();
   const { title, start, openers, command } = KINDS[name];
   /** @type {{ rulesets: Ruleset[] }} */

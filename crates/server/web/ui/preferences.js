@@ -10,8 +10,10 @@ const DEFAULTS = {
   sound: true,
   notify: false,
   phrases: true,
-  /** Russian column letters. Until the player chooses, they follow the language. */
-  russian: /** @type {boolean | null} */ (null),
+  /** Until the player chooses, the column letters follow the language. */
+  russianLetters: /** @type {boolean | null} */ (null),
+  /** The same choice as older pages saved it, where false need not have been a choice. */
+  russian: false,
   paced: true,
   level: /** @type {Level} */ ('medium'),
   ruleset: 'classic',
@@ -37,7 +39,8 @@ export function prefer(changes) {
 
 export const followOtherTabs = () => onSavedByAnotherTab('preferences', reread);
 
-export const usesRussianLetters = () => preferences.russian ?? currentLanguage() === 'ru';
+export const usesRussianLetters = () =>
+  preferences.russianLetters ?? (preferences.russian || currentLanguage() === 'ru');
 
 export const columnLetters = () => (usesRussianLetters() ? RUSSIAN : LATIN);
 

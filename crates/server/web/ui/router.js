@@ -1,6 +1,7 @@
 import { t } from '../i18n/messages.js';
 import { noSuchPage, refusedWith } from '../net/refusal.js';
 import { linkDown } from '../net/socket.js';
+import { onSavedByAnotherTab } from '../net/storage.js';
 import { actions, button, link } from './controls.js';
 import { dismissDialogs } from './dialog.js';
 import { fill, focusOn, h } from './dom.js';
@@ -48,6 +49,9 @@ export function startRouter(table) {
   window.addEventListener('hashchange', refresh);
   refresh();
 }
+
+/** For a screen that shows preferences, which another tab may change under it. @param {AbortSignal} signal */
+export const refreshWithPreferences = (signal) => onSavedByAnotherTab('preferences', refresh, signal);
 
 /** Builds the present route's screen afresh. */
 export async function refresh() {

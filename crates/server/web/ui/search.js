@@ -4,7 +4,7 @@ import { t } from '../i18n/messages.js';
 import { refusedWith } from '../net/refusal.js';
 import { session } from '../net/session.js';
 import { link, linkDown, pushed, send } from '../net/socket.js';
-import { tab } from '../net/storage.js';
+import { device, tab } from '../net/storage.js';
 import { showError, toast } from './notices.js';
 
 /** After longer than this, the player may not be there to meet an opponent. */
@@ -21,6 +21,8 @@ const forgetSearch = () => tab.save('search', null);
 
 export async function cancelSearch() {
   forgetSearch();
+  // Another tab that is cut off just now would take the search up again.
+  device.save('searchCancelled', Date.now());
   cancelling = true;
   await send({ type: 'queue_leave' }).finally(() => (cancelling = false));
 }
@@ -44,7 +46,7 @@ function review({ type }) {
   // With another last match, the search did find an opponent. The player is told of that battle instead.
   const wasCutShort =
     !session.activity && search?.player === session.player?.id && search?.lastMatch === session.lastMatch;
-  if (!search || !wasCutShort) return forgetSearch();
+  if (!search || !wasCutShort || device.load('searchCancelled', 0) >= search.heard) return forgetSearch();
   const now = Date.now();
   if (now - welcomed < LATE_DROP_MS && now - search.heard < RESUME_WITHIN_MS) return void resume(search);
   forgetSearch();

@@ -21,7 +21,7 @@ function waitFor(ms) {
 /** Says that what is under the player's finger has just changed. */
 export function settle() {
   // The pass-and-play curtain hides a secret, so it waits longer, and until the tapping has stopped.
-  const hidesSecret = Boolean(main().querySelector('[data-secret]'));
+  const hidesSecret = Boolean(main().querySelector('[data-secret]')) && !document.querySelector('dialog[open]');
   const ms = parseFloat(getComputedStyle(main()).getPropertyValue(hidesSecret ? '--settle-secret' : '--settle'));
   prolongMs = hidesSecret ? ms : 0;
   // A finger that is down already was aimed at the old screen too.

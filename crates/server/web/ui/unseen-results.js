@@ -21,6 +21,13 @@ export function markSeen(match) {
   if (match === liveMatch() || match === session.lastMatch) saveSeen(match);
 }
 
+/** A result in a hidden tab is seen only when the tab is. @param {string} match @param {AbortSignal} signal */
+export function markSeenInView(match, signal) {
+  const mark = () => document.hidden || markSeen(match);
+  document.addEventListener('visibilitychange', mark, { signal });
+  mark();
+}
+
 /** The player's latest ended match, if they have not seen how it ended. */
 export function unseenResult() {
   const seen = lastSeen();
