@@ -16,8 +16,8 @@ use crate::{
 
 const FAILED_HELLO: Disconnect = Disconnect::Close(close::POLICY, "the hello failed");
 
-pub async fn greet(connection: &mut Connection, context: &Context) -> Result<Box<Session>, Disconnect> {
-    let Context { services, admission, .. } = context;
+pub async fn greet(connection: &mut Connection, context: Box<Context>) -> Result<Box<Session>, Disconnect> {
+    let Context { services, admission, .. } = &*context;
     let limits = &admission.limits;
     let hello = tokio::select! {
         first = first_message(connection) => first?,
@@ -32,7 +32,7 @@ pub async fn greet(connection: &mut Connection, context: &Context) -> Result<Box
         let (mailbox, notices) = Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize);
         let most = limits.sockets_per_player.get() as usize;
         let subscription = services.bus.subscribe(Topic::Player(caller.id()), &mailbox, most).await?;
-        Ok(Session::new(context.clone(), mailbox, notices, subscription.ok_or(Refusal::TooManySockets)?))
+        Ok(Session::new(Context::clone(&context), mailbox, notices, subscription.ok_or(Refusal::TooManySockets)?))
     };
     let (fault, end) = match admit.await {
         Ok(session) => return Ok(Box::new(session)),

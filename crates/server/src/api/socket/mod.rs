@@ -40,16 +40,17 @@ pub fn accept(upgrade: WebSocketUpgrade, context: Context, peer: impl Send + 'st
     Ok(upgrade.on_upgrade(move |socket| async move {
         // A task of its own frees the memory that the upgrade needed.
         let connection = Box::new(Connection::new(socket, context.admission.limits.write_timeout.0));
-        context.services.tasks.clone().spawn_graceful(serve(connection, context, (permit, peer)));
+        context.services.tasks.clone().spawn_graceful(serve(connection, Box::new(context), (permit, peer)));
     }))
 }
 
-async fn serve(mut connection: Box<Connection>, context: Context, _permits: impl Send) {
-    let stopping = context.services.tasks.stopping();
+/// Its task just fits in 2 KiB, and the allocator's next size is a quarter larger. Hence the boxes.
+async fn serve(mut connection: Box<Connection>, context: Box<Context>, _permits: impl Send) {
+    let stopping = context.services.tasks.stopping().clone();
     let mut session = None;
     let end = {
         let talk = async {
-            let session = session.insert(Box::pin(hello::greet(&mut connection, &context)).await?);
+            let session = session.insert(Box::pin(hello::greet(&mut connection, context)).await?);
             Box::pin(session.welcome(&mut connection)).await?;
             session.run(&mut connection).await
         };
