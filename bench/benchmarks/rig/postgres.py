@@ -11,12 +11,15 @@ from pathlib import Path
 
 from .process import Process, find, free_port, output_of, scratch, service
 
+LOG_FILES = 16
+LOG_FILE_MB = 16
 SETTINGS = {
     "listen_addresses": "127.0.0.1",
     "unix_socket_directories": "",
     "fsync": "on",
     "synchronous_commit": "on",
     "shared_buffers": "1GB",
+    "min_wal_size": f"{LOG_FILES * LOG_FILE_MB}MB",
     "max_wal_size": "4GB",
 }
 
@@ -34,6 +37,11 @@ class Postgres:
     def sql(self, *statements: str) -> str:
         """Runs the statements in one session, and gives their rows, one a line."""
         return output_of([tool("psql"), "-XAtq", "-vON_ERROR_STOP=1", *(f"-c{each}" for each in statements), self.url])
+
+    def recycle_log_files(self) -> None:
+        """Gives it old log files to reuse, as a database in service has. Making a new one stalls every commit."""
+        fill_one = "SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()"
+        self.sql(*[fill_one] * LOG_FILES, "CHECKPOINT")
 
 
 @contextmanager
@@ -54,4 +62,6 @@ def postgres(commit_delay_ms: int = 0) -> Iterator[Postgres]:
             return subprocess.run([tool("pg_isready"), "-qd", url], check=False).returncode == 0
 
         with service([tool("postgres"), "-D", folder, *settings], is_ready, user=user, stop=signal.SIGQUIT) as process:
-            yield Postgres(url, process)
+            database = Postgres(url, process)
+            database.recycle_log_files()
+            yield database
