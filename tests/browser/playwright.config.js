@@ -11,7 +11,7 @@ export default defineConfig({
   testMatch: '*.spec.js',
   outputDir: '../../test-results',
   reporter: 'list',
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   // Generous, because they only bound a failure: no test waits for time to pass.
   timeout: 300_000,
