@@ -125,7 +125,7 @@ for (const language of process.env.SCREENSHOTS ? ['ru', 'en'] : ['ru']) {
       await visitor.confirm(t('leave.action'));
       await look(visitor, 'called-off', t('result.aborted'));
       await visitor.follow(t('daily.standings_link'));
-      await visitor.reads(t('guest.note'));
+      await visitor.reads(t('daily.winners'));
       await look(visitor, 'daily', /./);
 
       await visitor.open('/register');
