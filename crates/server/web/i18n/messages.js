@@ -21,7 +21,7 @@ export function useCatalogue(tag, messages) {
 }
 
 /** @param {string} key @returns {key is MessageKey} */
-export const hasMessage = (key) => Object.hasOwn(catalogue, key);
+const hasMessage = (key) => Object.hasOwn(catalogue, key);
 
 /** A message, with its `{placeholders}` filled. @param {MessageKey} key @param {Params} [params] */
 export function t(key, params = {}) {

@@ -4,7 +4,7 @@
 import { t } from '../i18n/messages.js';
 import { hasBlocked } from '../net/blocks.js';
 import { Refusal, refusedWith } from '../net/refusal.js';
-import { noteRematch, session } from '../net/session.js';
+import { noteRematch, ownSeat, session } from '../net/session.js';
 import { send } from '../net/socket.js';
 import { button, enable, link, primary } from '../ui/controls.js';
 import { fill, h, setText } from '../ui/dom.js';
@@ -30,7 +30,7 @@ async function offerRematch(battle) {
 
 /** @param {Table} table */
 export function rematchControls({ battle, seat, signal }) {
-  const plays = battle.created.players.some(({ id }) => id === session.player?.id);
+  const plays = ownSeat(battle.created) !== null;
   const news = h('p', { class: 'offer', role: 'status' });
   const offer = primary('', () => offerRematch(battle));
   const cancel = button('', () => send({ type: 'rematch_cancel', match: battle.id }));

@@ -33,6 +33,12 @@ let enlisting = null;
 /** The id of the player's match under way. */
 export const liveMatch = () => (session.activity?.kind === 'match' ? session.activity.match : null);
 
+/** The player's seat in a match, the first if they hold both, or null. @param {EventOf<'created'>} created */
+export function ownSeat({ players }) {
+  const seat = players.findIndex(({ id }) => id === session.player?.id);
+  return seat < 0 ? null : seat;
+}
+
 export function startSession() {
   pushed.listen((message) => note(message) && session.changed.emit());
   session.changed.listen(() => (link.hurried = liveMatch() !== null && session.created?.rules.timer !== null));

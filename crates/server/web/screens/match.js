@@ -13,7 +13,7 @@ import { resultPanel } from '../match/result.js';
 import { sealedView } from '../match/sealed.js';
 import { isLocal } from '../match/table.js';
 import { get } from '../net/api.js';
-import { currentPlayer, ensurePlayer, session } from '../net/session.js';
+import { currentPlayer, ensurePlayer, ownSeat, session } from '../net/session.js';
 import { dismissDialogs } from '../ui/dialog.js';
 import { fill, focusOn, h } from '../ui/dom.js';
 import { preferences } from '../ui/preferences.js';
@@ -54,10 +54,9 @@ class Stage {
 
   /** @param {Battle} battle @param {AbortSignal} signal */
   constructor(battle, signal) {
-    const seat = battle.created.players.findIndex(({ id }) => id === session.player?.id);
     this.battle = battle;
     this.signal = signal;
-    this.seat = seat < 0 ? null : seat;
+    this.seat = ownSeat(battle.created);
     this.shared = isLocal(battle) && this.seat !== null;
     signal.addEventListener('abort', () => this.#showing?.life.abort());
     showPhrases({ battle, seat: this.seat, signal });

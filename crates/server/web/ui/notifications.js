@@ -1,7 +1,7 @@
 // The device's notifications, for a turn or a pairing while no tab is in view.
 /** @import { MatchEvent } from '../types.js' */
 import { t } from '../i18n/messages.js';
-import { liveMatch, session } from '../net/session.js';
+import { liveMatch, ownSeat, session } from '../net/session.js';
 import { pushed } from '../net/socket.js';
 import { preferences } from './preferences.js';
 import { addressOf } from './router.js';
@@ -58,8 +58,8 @@ function trackVisibility() {
 
 /** Names the move that the player owes after an event, if the event says. @param {MatchEvent} event */
 function moveOwed(event) {
-  const seat = session.created?.players.findIndex(({ id }) => id === session.player?.id) ?? -1;
-  const state = 'next' in event && event.next?.seats[seat];
+  const seat = session.created && ownSeat(session.created);
+  const state = seat !== null && 'next' in event && event.next?.seats[seat];
   return state && state.shots > 0 ? `${liveMatch()} ${state.step}` : null;
 }
 
