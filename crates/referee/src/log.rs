@@ -21,9 +21,21 @@ impl MatchLog {
     /// Reads the first record, those after it, and the last one of an ended match.
     /// It fails only with [`Unreadable::Newer`]: part of such a match must not pass for all of it.
     pub fn decode(head: &[u8], middle: &[u8], tail: Option<&[u8]>, seq: u32) -> Result<MatchLog, Unreadable> {
+        MatchLog::decode_after(0, head, middle, tail, seq)
+    }
+
+    /// As [`decode`](Self::decode), leaving out the records between the first and `after`. `middle` may lack those.
+    pub fn decode_after(
+        after: u32,
+        head: &[u8],
+        middle: &[u8],
+        tail: Option<&[u8]>,
+        seq: u32,
+    ) -> Result<MatchLog, Unreadable> {
         let mut records = readable(head)?;
-        records.extend(readable(middle)?);
-        let unbroken = records.iter().zip(1..=seq).take_while(|(record, expected)| record.seq == *expected).count();
+        records.extend(readable(middle)?.into_iter().filter(|record| record.seq > after));
+        let expected = (1..=seq).filter(|&seq| seq == 1 || seq > after);
+        let unbroken = records.iter().zip(expected).take_while(|(record, expected)| record.seq == *expected).count();
         records.truncate(unbroken);
         records.extend(readable(tail.unwrap_or_default())?);
         Ok(MatchLog { records, seq, ended: tail.is_some() })
@@ -41,12 +53,11 @@ impl MatchLog {
         }
     }
 
-    /// Who fired first, if the battle started and was played in turns.
+    /// Who fired first in an ended match, if the battle started and was played in turns. It needs only both ends.
     pub fn opener(&self) -> Option<Seat> {
-        self.records.iter().find_map(|record| match record.kind {
-            RecordKind::Started { first, .. } => first,
-            _ => None,
-        })
+        let setup = self.setup()?;
+        let started = matches!(&self.records.last()?.kind, RecordKind::Ended(ending) if ending.reveal.is_some());
+        (started && !setup.rules.shots.is_simultaneous()).then_some(setup.first)
     }
 
     /// Both fleets, if the battle started.

@@ -62,6 +62,7 @@ pub struct WeeklyScore {
     pub player: Player,
     pub points: u32,
     pub games: u32,
+    pub sort_key: i64,
 }
 
 pub struct StoredWeek {
@@ -89,7 +90,12 @@ impl FromRow for DailyWin {
 
 impl FromRow for WeeklyScore {
     fn from_row(row: &Row) -> Result<WeeklyScore> {
-        Ok(WeeklyScore { player: Player::from_row(row)?, points: row.get("points")?, games: row.get("games")? })
+        Ok(WeeklyScore {
+            player: Player::from_row(row)?,
+            points: row.get("points")?,
+            games: row.get("games")?,
+            sort_key: row.get("sort_key")?,
+        })
     }
 }
 
@@ -147,15 +153,21 @@ impl Connection {
         self.rows(&sql, args![contest, shots, Time(ended), player, limit]).await
     }
 
-    /// A contest's players by most wins and then fewest games.
-    pub async fn most_wins(&mut self, contest: &str, offset: u32, limit: u32) -> Result<Vec<WeeklyScore>> {
+    /// A contest's players by most wins and then fewest games, from just past `after`.
+    pub async fn most_wins(
+        &mut self,
+        contest: &str,
+        after: Option<(i64, PlayerId)>,
+        limit: u32,
+    ) -> Result<Vec<WeeklyScore>> {
+        let (sort_key, player) = after.unwrap_or((i64::MIN, PlayerId(Uuid::nil())));
         let sql = format!(
-            "SELECT {PLAYER}, s.points, s.games FROM (
-                SELECT player, count(*) FILTER (WHERE result = 'won') AS points, count(*) AS games
-                FROM entries WHERE contest = $1 AND scores AND result <> 'aborted' GROUP BY player
-            ) s JOIN players p ON p.id = s.player WHERE NOT p.banned ORDER BY s.points DESC, s.games, p.id LIMIT $3 OFFSET $2"
+            "SELECT {PLAYER}, s.points, s.games, s.sort_key FROM standings s {}
+            WHERE s.contest = $1 AND (s.sort_key, s.player) > ($2, $3) AND p.banned IS NOT TRUE
+            ORDER BY s.sort_key, s.player LIMIT $4",
+            self.dialect().look_up("players", "p", "p.id = s.player"),
         );
-        self.rows(&sql, args![contest, offset, limit]).await
+        self.rows(&sql, args![contest, sort_key, player, limit]).await
     }
 
     /// Fixes a week's twist, unless it has one.

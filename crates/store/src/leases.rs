@@ -1,13 +1,14 @@
 //! The leases of running servers.
 
-use std::fmt;
+use std::{collections::HashMap, fmt};
 
+use deepsix_protocol::{MatchId, PlayerId};
 use uuid::Uuid;
 
 use crate::{
     Connection, DedicatedConnection, Result, Transaction,
     open::schema_version,
-    sql::{FromRow, Row, args},
+    sql::{FromRow, Row, Value, args},
 };
 
 /// Fresh for each spell of service, so that nothing written under an old one can pass for new.
@@ -43,6 +44,12 @@ pub struct Renewal {
     pub revision: i64,
 }
 
+/// How far the store has got with some matches and players. Those that it lacks are missing.
+pub struct Progress {
+    pub seqs: HashMap<MatchId, u32>,
+    pub versions: HashMap<PlayerId, i64>,
+}
+
 impl FromRow for Lease {
     fn from_row(row: &Row) -> Result<Lease> {
         Ok(Lease {
@@ -55,15 +62,37 @@ impl FromRow for Lease {
 }
 
 impl DedicatedConnection {
-    pub async fn renew_lease(&mut self, node: NodeId, troubles: i64) -> Result<Renewal> {
+    /// A lease that has fallen behind `least_beat` is left so, or a retry could hide that the store has lost commits.
+    pub async fn renew_lease(&mut self, node: NodeId, least_beat: i64, troubles: i64) -> Result<Renewal> {
         let mut connection = self.take().await?;
-        connection.run("UPDATE nodes SET beat = beat + 1, troubles = $2 WHERE id = $1", args![node, troubles]).await?;
+        let sql = "UPDATE nodes SET beat = beat + 1, troubles = $3 WHERE id = $1 AND beat >= $2";
+        connection.run(sql, args![node, least_beat, troubles]).await?;
         let sql =
             "SELECT n.id, n.lone, n.beat, n.troubles, r.number AS revision FROM nodes n, revision r ORDER BY n.id";
         let rows = connection.map_rows(sql, &[], |row| Ok((Lease::from_row(row)?, row.get("revision")?))).await?;
         self.finish(connection).await?;
         let revision = rows.first().map_or(0, |(_, revision)| *revision);
         Ok(Renewal { leases: rows.into_iter().map(|(lease, _)| lease).collect(), revision })
+    }
+
+    pub async fn progress_of(&mut self, matches: &[MatchId], players: &[PlayerId]) -> Result<Progress> {
+        let mut connection = self.take().await?;
+        let seqs = connection.latest_seqs(matches).await?;
+        let sql = format!("SELECT player, version FROM player_states WHERE player {}", connection.dialect().in_list());
+        let read = |row: &Row| Ok((row.get("player")?, row.get("version")?));
+        let versions = connection.map_rows(&sql, &[Value::players(players)], read).await?;
+        self.finish(connection).await?;
+        Ok(Progress {
+            seqs: seqs.into_iter().map(|latest| (latest.match_id, latest.seq)).collect(),
+            versions: versions.into_iter().collect(),
+        })
+    }
+
+    /// Makes every node recover.
+    pub async fn end_all_leases(&mut self) -> Result<()> {
+        let mut connection = self.take().await?;
+        connection.run("DELETE FROM nodes", &[]).await?;
+        self.finish(connection).await
     }
 }
 

@@ -30,7 +30,7 @@ pub use error::{Error, OpenError, Result};
 pub use fair_play::{Abort, Block};
 pub use history::{PastMatch, PastRating};
 pub use journal::{Append, Wakeup};
-pub use leases::{Lease, NodeId, Renewal};
+pub use leases::{Lease, NodeId, Progress, Renewal};
 pub use matches::{LatestSeq, MatchLocation, NewMatch, Rematch, StoredMatch};
 pub use moderation::{FiledReport, OneSidedPair, PlayerTotals};
 pub use open::{Location, Options};

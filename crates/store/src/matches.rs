@@ -33,6 +33,9 @@ pub struct StoredMatch {
 }
 
 pub struct MatchLocation {
+    pub id: MatchId,
+    /// Its latest.
+    pub seq: u32,
     pub people: [Option<PlayerId>; 2],
     /// `None` once it has ended.
     pub owner: Option<NodeId>,
@@ -68,7 +71,12 @@ fn read_people(row: &Row) -> Result<[Option<PlayerId>; 2]> {
 
 impl FromRow for MatchLocation {
     fn from_row(row: &Row) -> Result<MatchLocation> {
-        Ok(MatchLocation { people: read_people(row)?, owner: row.get("owner")? })
+        Ok(MatchLocation {
+            id: row.get("id")?,
+            seq: row.get("seq")?,
+            people: read_people(row)?,
+            owner: row.get("owner")?,
+        })
     }
 }
 
@@ -134,8 +142,8 @@ impl Transaction {
             ),
             Write::to(
                 "live_matches",
-                "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, owned_since)
-                VALUES ($1, $2, 0, 1, $3, $4, $5)",
+                "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, check_at, owned_since)
+                VALUES ($1, $2, 0, 1, $3, $4, $4, $5)",
                 args![id, owner, wakeup.running, Time(wakeup.at), Time(now)],
             ),
         ];
@@ -151,20 +159,27 @@ impl Transaction {
 
 impl Connection {
     pub async fn stored_match(&mut self, id: MatchId) -> Result<Option<StoredMatch>> {
-        Ok(self.stored_where("= $1", args![id]).await?.remove(&id))
+        self.stored_match_after(id, 0).await
+    }
+
+    /// Its `middle` may lack any of the records up to `after`.
+    pub async fn stored_match_after(&mut self, id: MatchId, after: u32) -> Result<Option<StoredMatch>> {
+        Ok(self.stored_where("= $1", args![id, after]).await?.remove(&id))
     }
 
     pub async fn stored_matches(&mut self, ids: &[MatchId]) -> Result<HashMap<MatchId, StoredMatch>> {
-        self.stored_where(self.dialect().in_list(), &[Value::matches(ids)]).await
+        self.stored_where(self.dialect().in_list(), &[Value::matches(ids), 0_u32.into()]).await
     }
 
     async fn stored_where(&mut self, id_is: &str, args: &[Value<'_>]) -> Result<HashMap<MatchId, StoredMatch>> {
         // One statement, so one snapshot: a match that ends meanwhile is seen wholly live or wholly archived.
         let sql = format!(
-            "SELECT m.id AS id, {newest} AS seq, coalesce(m.log, l.recent) AS records, m.head AS head, m.tail AS tail,
+            "SELECT m.id AS id, {newest} AS seq, m.head AS head, m.tail AS tail,
+                CASE WHEN m.last_seq <= $2 + 1 THEN NULL ELSE coalesce(m.log, l.recent) END AS records,
                 m.player0 AS player0, m.player1 AS player1, coalesce(m.last_seq, l.seq, 0) AS last_seq
             FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id {id_is}
-            UNION ALL SELECT match_id, seq, records, NULL, NULL, NULL, NULL, NULL FROM events WHERE match_id {id_is}",
+            UNION ALL SELECT match_id, seq, NULL, NULL, records, NULL, NULL, NULL FROM events
+            WHERE match_id {id_is} AND seq > $2",
             newest = i64::MAX,
         );
         let mut found = HashMap::new();
@@ -180,7 +195,8 @@ impl Connection {
     }
 
     pub async fn locate_match(&mut self, id: MatchId) -> Result<Option<MatchLocation>> {
-        let sql = "SELECT m.player0, m.player1, l.owner FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id = $1";
+        let sql = "SELECT m.id, coalesce(m.last_seq, l.seq, 0) AS seq, m.player0, m.player1, l.owner
+            FROM matches m LEFT JOIN live_matches l ON l.id = m.id WHERE m.id = $1";
         self.row(sql, args![id]).await
     }
 
@@ -191,6 +207,19 @@ impl Connection {
             self.dialect().in_list()
         );
         self.rows(&sql, &[Value::matches(ids)]).await
+    }
+
+    pub async fn ended_among(&mut self, ids: &[MatchId]) -> Result<Vec<MatchId>> {
+        let sql = format!("SELECT id FROM matches WHERE id {} AND last_seq IS NOT NULL", self.dialect().in_list());
+        self.column("id", &sql, &[Value::matches(ids)]).await
+    }
+
+    /// In id order, from just past `after`.
+    pub async fn live_rated_matches(&mut self, after: Option<MatchId>, limit: u32) -> Result<Vec<MatchId>> {
+        let stored = self.dialect().look_up("matches", "m", "m.id = l.id");
+        let sql =
+            format!("SELECT l.id FROM live_matches l {stored} WHERE l.id > $1 AND m.rated ORDER BY l.id LIMIT $2");
+        self.column("id", &sql, args![after.map(|id| id.0).unwrap_or_default(), limit]).await
     }
 
     pub async fn rematch_of(&mut self, id: MatchId) -> Result<Option<MatchId>> {

@@ -70,6 +70,8 @@ impl fmt::Display for Location {
 pub struct Options {
     /// The size of the Postgres pool.
     pub connections: u32,
+    /// The size of the pool of [`Store::for_readers`].
+    pub read_connections: u32,
     /// How long a statement, or the wait for a connection, may take.
     pub timeout: Duration,
 }
@@ -82,7 +84,7 @@ impl Store {
             Location::Postgres(connect) => open_postgres(connect, options.connections, timeout.clone()).await?,
             Location::Sqlite(path) => open_sqlite(path, options).await?,
         };
-        Ok(Store { pools, timeout })
+        Ok(Store::new(pools, timeout, options))
     }
 }
 

@@ -20,6 +20,7 @@ pub struct MatchResult<'a> {
     pub public: bool,
     pub rating_pool: Option<&'a str>,
     pub settles_entries: bool,
+    pub adds_to_standings: bool,
 }
 
 pub struct PlayerResult<'a> {
@@ -126,6 +127,9 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         let walked_out = own.outcome == Outcome::Lost;
         writes.push(Write::to("aborts", sql, args![player, result.id, own.state.origin, walked_out, ended]));
     }
+    if result.adds_to_standings {
+        writes.push(add_to_standings(player, result.id, own.outcome));
+    }
     if result.settles_entries {
         let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE match_id = $2 AND result IS NULL AND player = $1";
         writes.push(Write::to("entries", sql, args![player, result.id, own.outcome.name(), own.shots, ended]));
@@ -135,6 +139,19 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         writes.push(Write::to("player_states", sql, args![player]));
     }
     writes
+}
+
+/// It must come before the write that settles the entry.
+fn add_to_standings(player: PlayerId, match_id: MatchId, outcome: Outcome) -> Write<'static> {
+    let points = i64::from(outcome == Outcome::Won);
+    Write::to(
+        "standings",
+        "INSERT INTO standings (contest, player, points, games, sort_key)
+        SELECT contest, player, $3, 1, $4 FROM entries WHERE match_id = $2 AND result IS NULL AND player = $1 AND scores
+        ON CONFLICT (player, contest)
+        DO UPDATE SET points = standings.points + $3, games = standings.games + 1, sort_key = standings.sort_key + $4",
+        args![player, match_id, points, 1 - (points << 32)],
+    )
 }
 
 fn save_rating(player: PlayerId, pool: &str, after: StoredRating) -> Write<'_> {

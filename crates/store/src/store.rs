@@ -7,7 +7,7 @@ use tokio::{
 };
 
 use crate::{
-    Connection, Result, Transaction,
+    Connection, Options, Result, Transaction,
     sql::{Dialect, Driver, Pool, QueryTimeout},
 };
 
@@ -18,8 +18,10 @@ const DEDICATED_WAIT: Duration = Duration::from_millis(100);
 /// A Postgres database or a SQLite file. Clones share their connections.
 #[derive(Clone)]
 pub struct Store {
-    pub(crate) pools: Pools,
-    pub(crate) timeout: QueryTimeout,
+    pools: Pools,
+    timeout: QueryTimeout,
+    /// The same database, by other connections.
+    for_readers: Option<Arc<Store>>,
 }
 
 #[derive(Clone)]
@@ -34,6 +36,27 @@ pub(crate) enum Pools {
 }
 
 impl Store {
+    pub(crate) fn new(pools: Pools, timeout: QueryTimeout, options: Options) -> Store {
+        let size = options.read_connections;
+        let own_timeout = QueryTimeout::new(options.timeout);
+        let mut own_pools = pools.clone();
+        match &mut own_pools {
+            Pools::Postgres(pool) => *pool = pool.sibling(size, own_timeout.clone()),
+            Pools::Sqlite { readers, .. } => {
+                let connect = readers.connect_options().as_ref().clone();
+                *readers = readers.options().clone().max_connections(size).connect_lazy_with(connect);
+            }
+        }
+        let for_readers = Store { pools: own_pools, timeout: own_timeout, for_readers: None };
+        Store { pools, timeout, for_readers: Some(Arc::new(for_readers)) }
+    }
+
+    /// The store for what clients only read. It takes none of play's connections, and what it leaves
+    /// [unanswered](Self::unanswered) is counted apart.
+    pub fn for_readers(&self) -> Store {
+        self.for_readers.as_deref().unwrap_or(self).clone()
+    }
+
     /// A connection for reading.
     pub async fn read(&self) -> Result<Connection> {
         let driver = match &self.pools {
@@ -66,7 +89,7 @@ impl Store {
             Pools::Postgres(pool) => Pools::Postgres(pool.dedicated()),
             sqlite => sqlite.clone(),
         };
-        DedicatedConnection(Store { pools, timeout: self.timeout.clone() })
+        DedicatedConnection(Store { pools, timeout: self.timeout.clone(), for_readers: None })
     }
 
     /// How many requests have got no answer, and so have an unknown outcome.
@@ -76,12 +99,14 @@ impl Store {
 
     /// Closes every connection, which folds SQLite's write-ahead log into its file.
     pub async fn close(&self) {
-        match &self.pools {
-            Pools::Postgres(pool) => pool.close().await,
-            Pools::Sqlite { writer, readers, .. } => {
-                readers.close().await;
-                writer.close().await;
+        for store in [&self.for_readers(), self] {
+            match &store.pools {
+                Pools::Postgres(pool) => pool.close().await,
+                Pools::Sqlite { readers, .. } => readers.close().await,
             }
+        }
+        if let Pools::Sqlite { writer, .. } = &self.pools {
+            writer.close().await;
         }
     }
 

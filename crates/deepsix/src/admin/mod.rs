@@ -11,13 +11,13 @@ use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use deepsix_protocol::MatchId;
 use deepsix_server::{moderation::Moderation, settings::Period};
-use deepsix_store::{Location, Options, Store};
+use deepsix_store::{Location, OpenError, Options, Store};
 use output::{Field, record};
 
 use crate::settings::{self, StoreFlags};
 
 /// Counting or copying a large store takes far longer than anything that a server does.
-const OPTIONS: Options = Options { connections: 1, timeout: Duration::from_secs(3600) };
+const OPTIONS: Options = Options { connections: 1, read_connections: 1, timeout: Duration::from_secs(3600) };
 
 #[derive(Args)]
 #[command(mut_args(|flag| flag.global(true)))]
@@ -84,6 +84,8 @@ enum Task {
         #[arg(value_name = "MATCH")]
         match_id: MatchId,
     },
+    /// After a restore: abort the live rated matches, which may have had other results since the backup
+    Restored,
     /// Count players, matches, reports and servers
     Totals,
     /// Write a consistent copy of the SQLite database to a new file
@@ -97,12 +99,7 @@ impl Admin {
     pub async fn run(self) -> anyhow::Result<()> {
         let location = settings::load(self.store)?.database.location().map_err(anyhow::Error::msg)?;
         self.task.check_kind_of(&location)?;
-        let store = match self.task {
-            Task::CopyFrom { .. } => {
-                Store::open(&location, OPTIONS).await.with_context(|| format!("can't use {location}"))?
-            }
-            _ => open(&location).await?,
-        };
+        let store = self.task.open(&location).await.with_context(|| format!("can't use {location}"))?;
         let answer = self.task.run(&store).await;
         store.close().await;
         let text = if self.json { serde_json::to_string(&answer?)? } else { answer?.to_string() };
@@ -121,6 +118,15 @@ impl Task {
         }
     }
 
+    async fn open(&self, location: &Location) -> Result<Store, OpenError> {
+        match self {
+            Task::CopyFrom { .. } => Store::open(location, OPTIONS).await,
+            // The backup may be an older version's, and no server has run on it yet. It must still be Deepsix's.
+            Task::Restored if Store::needs_migration(location).await? => Store::open(location, OPTIONS).await,
+            _ => Store::open_existing(location, OPTIONS).await,
+        }
+    }
+
     async fn run(self, store: &Store) -> anyhow::Result<Field> {
         let moderation = &Moderation::standalone(store.clone())?;
         match self {
@@ -134,13 +140,10 @@ impl Task {
                 moderation.abort_match(match_id).await?;
                 Ok(record! { "match": match_id, "aborted": true })
             }
+            Task::Restored => Ok(record! { "aborted": moderation.abort_rated_matches().await? }),
             Task::Totals => overview::totals(moderation).await,
             Task::Backup { file } => transfer::backup(store, &file).await,
             Task::CopyFrom { file } => transfer::copy_from(store, file).await,
         }
     }
-}
-
-async fn open(location: &Location) -> anyhow::Result<Store> {
-    Store::open_existing(location, OPTIONS).await.with_context(|| format!("can't use {location}"))
 }

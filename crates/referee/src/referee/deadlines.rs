@@ -35,6 +35,11 @@ impl Referee {
         }
     }
 
+    /// Moves the last record's time onto a clock that has been stepped since, for a claim and an idle abort.
+    pub fn rebase(&mut self, onto_the_clock: impl FnOnce(UnixMs) -> UnixMs) {
+        self.last_time = onto_the_clock(self.last_time);
+    }
+
     /// Starts a running clock afresh after a fault of the server's.
     pub fn resume(&mut self, now: UnixMs) -> Option<Record> {
         self.deadline?;

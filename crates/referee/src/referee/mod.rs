@@ -124,7 +124,7 @@ impl Referee {
     }
 
     fn record(&mut self, kind: RecordKind, now: UnixMs) -> Record {
-        let record = Record { seq: self.seq + 1, time: now.max(self.last_time), kind };
+        let record = Record { seq: self.seq + 1, time: now, kind };
         self.note(&record);
         record
     }

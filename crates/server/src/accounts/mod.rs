@@ -17,13 +17,13 @@ use deepsix_store::{Account, Error, Store, Transaction};
 use derive_new::new;
 pub use names::name_key;
 pub use passwords::Passwords;
-pub use profiles::{Profiles, rating_pool};
+pub use profiles::{Profiles, RATING_POINTS, rating_pool};
 pub use tokens::{Caller, TOUCH_EVERY_MS, hash_token};
 
 use crate::{
     base::{
         Clock, Refusal, Result,
-        limits::{AccountLimits, Address},
+        limits::{AccountLimits, Address, Share},
         settings::Period,
     },
     bus::{Bus, Notice, Topic},
@@ -71,7 +71,7 @@ impl Accounts {
             return Err(Refusal::AlreadyRegistered.into());
         }
         self.rates.sign_ups.check(from)?;
-        let hash = self.passwords.hash(form.password).await?;
+        let hash = self.passwords.hash(Share::of(from), form.password).await?;
         let key = name_key(&name);
         let id = guest.as_ref().map_or_else(PlayerId::random, |guest| guest.id);
         let player = Player::new(id, name, false, form.bot == Some(true));
@@ -96,7 +96,7 @@ impl Accounts {
         let key = name_key(&form.name);
         self.rates.check_guess(&key, from)?;
         let account = self.store.read().await?.account_named(&key).await?;
-        self.passwords.verify(form.password, account.as_ref()).await?;
+        self.passwords.verify(Share::of(from), form.password, account.as_ref()).await?;
         let account = account.ok_or(Refusal::BadCredentials)?;
         self.rates.note_owner(&key, from);
         if account.banned {
@@ -116,10 +116,10 @@ impl Accounts {
         Ok(Me::new(state.player.clone(), state.shown_activity(), state.last_match))
     }
 
-    pub async fn change_password(&self, caller: &Caller, form: PasswordChange) -> Result<()> {
+    pub async fn change_password(&self, caller: &Caller, from: Address, form: PasswordChange) -> Result<()> {
         Passwords::check(&form.new_password)?;
-        self.confirm(caller, form.password).await?;
-        let hash = self.passwords.hash(form.new_password).await?;
+        self.confirm(caller, from, form.password).await?;
+        let hash = self.passwords.hash(Share::of(from), form.new_password).await?;
         let mut transaction = self.lock_if_unchanged(&caller.account).await?;
         transaction.set_password(caller.id(), &hash).await?;
         let revoked = transaction.revoke_tokens(caller.id(), Some(&caller.token)).await?;
@@ -128,9 +128,9 @@ impl Accounts {
         Ok(())
     }
 
-    pub async fn delete(&self, caller: &Caller, password: Option<String>) -> Result<()> {
+    pub async fn delete(&self, caller: &Caller, from: Address, password: Option<String>) -> Result<()> {
         if !caller.account.player.guest {
-            self.confirm(caller, password.unwrap_or_default()).await?;
+            self.confirm(caller, from, password.unwrap_or_default()).await?;
         }
         let (mut transaction, state) = LockedPlayers::caller(&self.store, caller.id()).await?;
         check_free(&state)?;
@@ -143,9 +143,9 @@ impl Accounts {
     }
 
     /// Checks the password of one who holds a token already.
-    async fn confirm(&self, caller: &Caller, password: String) -> Result<()> {
+    async fn confirm(&self, caller: &Caller, from: Address, password: String) -> Result<()> {
         self.rates.token_guesses.check(caller.token)?;
-        self.passwords.verify(password, Some(&caller.account)).await
+        self.passwords.verify(Share::of(from), password, Some(&caller.account)).await
     }
 
     /// Locks the account, unless its password has changed while the old one was being checked.

@@ -9,7 +9,7 @@ use argon2::{
 use deepsix_store::Account;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::{Refusal, Result, Workers};
+use crate::base::{Refusal, Result, Workers, limits::Share};
 
 const LENGTHS: RangeInclusive<usize> = 8..=256;
 
@@ -26,14 +26,14 @@ impl Passwords {
         if LENGTHS.contains(&typed.nfkc().count()) { Ok(()) } else { Err(Refusal::PasswordLength(LENGTHS).into()) }
     }
 
-    pub async fn hash(&self, typed: String) -> Result<String> {
-        Ok(self.0.run(move || hash(&typed)).await??)
+    pub async fn hash(&self, share: Share, typed: String) -> Result<String> {
+        Ok(self.0.run(share, move || hash(&typed)).await??)
     }
 
     /// It takes as long whether or not there is such an account.
-    pub async fn verify(&self, typed: String, account: Option<&Account>) -> Result<()> {
+    pub async fn verify(&self, share: Share, typed: String, account: Option<&Account>) -> Result<()> {
         let stored = account.and_then(|account| account.password_hash.clone());
-        let holds = self.0.run(move || verify(&typed, stored.as_deref())).await?;
+        let holds = self.0.run(share, move || verify(&typed, stored.as_deref())).await?;
         if holds { Ok(()) } else { Err(Refusal::BadCredentials.into()) }
     }
 }

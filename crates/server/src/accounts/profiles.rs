@@ -13,11 +13,12 @@ use crate::{
     matches::summary_of,
 };
 
-const RATING_POINTS: u32 = 200;
+pub const RATING_POINTS: u32 = 200;
 
 /// What anyone can read about a player.
 #[derive(Clone, new)]
 pub struct Profiles {
+    /// The readers'.
     store: Store,
     clock: Clock,
 }

@@ -32,14 +32,13 @@ impl Accounts {
     pub async fn authenticate(&self, token: TokenHash) -> Result<Caller> {
         let now = self.clock.now();
         let found = self.store.read().await?.token(&token).await?.ok_or(Refusal::BadToken)?;
-        let idle_ms = now - found.last_used;
-        if idle_ms >= self.settings.token_lifetime.milliseconds() {
+        if found.last_used <= self.clock.ago(self.settings.token_lifetime.milliseconds()) {
             return Err(Refusal::BadToken.into());
         }
         if found.account.banned {
             return Err(Refusal::Banned.into());
         }
-        if idle_ms >= TOUCH_EVERY_MS {
+        if now - found.last_used >= TOUCH_EVERY_MS {
             let touch = async { self.store.write().await?.touch_token(&token, found.account.player.id, now).await };
             // A full disk shouldn't keep a player from reading.
             touch.await.unwrap_or_else(|error| tracing::debug!(%error, "a token's use was not stored"));

@@ -11,7 +11,7 @@ pub use http::{openapi, serve};
 use crate::{
     accounts::{Accounts, Profiles},
     base::{
-        Clock, Tasks,
+        Clock, Reads, Tasks,
         limits::{Address, Cap, RateLimit},
         settings::{Limits, Network, Rate},
     },
@@ -48,6 +48,7 @@ pub struct Services {
     pub phrases: Phrases,
     pub contests: Contests,
     pub moderation: Moderation,
+    pub reads: Reads,
     pub bus: Bus,
     pub tasks: Tasks,
 }

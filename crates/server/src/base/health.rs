@@ -1,8 +1,10 @@
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 use deepsix_store::Store;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
+
+use super::Clock;
 
 /// The latest good heartbeat.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,8 @@ pub struct GoodBeat {
 /// What the heartbeat knows, for the rest of the node.
 pub struct Health {
     store: Store,
+    clock: Clock,
+    rewound: AtomicBool,
     troubles_here: AtomicU64,
     troubles_elsewhere: AtomicU64,
     beats_begun: AtomicU64,
@@ -29,9 +33,11 @@ pub struct Health {
 }
 
 impl Health {
-    pub fn new(store: Store) -> Health {
+    pub fn new(store: Store, clock: Clock) -> Health {
         Health {
             store,
+            clock,
+            rewound: AtomicBool::new(false),
             troubles_here: AtomicU64::new(0),
             troubles_elsewhere: AtomicU64::new(0),
             beats_begun: AtomicU64::new(0),
@@ -43,14 +49,14 @@ impl Health {
         }
     }
 
-    /// Rises whenever a player may have been kept from moving: by the database, by NATS, or by any node.
+    /// Rises whenever a player may have been kept from moving: by the database, NATS, a clock or any node.
     pub fn troubles(&self) -> u64 {
         self.own_troubles() + self.troubles_elsewhere.load(SeqCst)
     }
 
     /// Those that the other nodes are told of. Passing theirs on as well would echo for ever.
     pub fn own_troubles(&self) -> u64 {
-        self.troubles_here.load(SeqCst) + self.store.unanswered()
+        self.troubles_here.load(SeqCst) + self.store.unanswered() + self.clock.steps()
     }
 
     /// Whether the count of troubles is still `troubles` once every node has had a good heartbeat after this call.
@@ -77,6 +83,22 @@ impl Health {
 
     pub fn note_trouble_elsewhere(&self) {
         self.troubles_elsewhere.fetch_add(1, SeqCst);
+    }
+
+    /// Says that the store lacks what it had committed. The heartbeat then stops the node.
+    pub fn note_rewind(&self, evidence: &str) {
+        if !self.rewound.swap(true, SeqCst) {
+            tracing::error!(
+                evidence,
+                "the database is behind what it had committed, as after a restore or an asynchronous failover"
+            );
+        }
+        self.note_trouble();
+        self.beat_now.notify_one();
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.rewound.load(SeqCst)
     }
 
     pub fn begin_beat(&self) -> u64 {

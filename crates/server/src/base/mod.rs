@@ -6,12 +6,14 @@ pub mod limits;
 pub mod metrics;
 pub mod paging;
 pub mod policy;
+mod reads;
 mod refusal;
 pub mod settings;
 mod tasks;
 mod workers;
 
-pub use clock::{Clock, ManualClock};
+pub use clock::{Clock, ManualClock, SteadyMs};
+pub use reads::Reads;
 pub use refusal::Refusal;
 pub use tasks::Tasks;
 pub use workers::Workers;

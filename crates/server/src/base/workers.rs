@@ -5,18 +5,20 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::oneshot;
 
-use super::{Refusal, Result};
+use super::{
+    Refusal, Result,
+    limits::{FairQueue, Share},
+};
 
 type Job = Box<dyn FnOnce() + Send>;
 
 /// Threads for heavy work, which give way to those that serve moves. They end when the last clone is dropped.
 #[derive(Clone)]
 pub struct Workers {
-    what: &'static str,
+    turns: FairQueue,
     jobs: mpsc::Sender<Job>,
-    permits: Arc<Semaphore>,
 }
 
 impl Workers {
@@ -33,25 +35,35 @@ impl Workers {
                 }
             })?;
         }
-        Ok(Workers { what, jobs, permits: Arc::new(Semaphore::new(waiting.get() as usize)) })
+        Ok(Workers { turns: FairQueue::new(what, threads, waiting), jobs })
     }
 
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let permit = Arc::clone(&self.permits).try_acquire_owned().map_err(|_| Refusal::WorkersBusy(self.what))?;
+    /// Refuses the job if too many wait.
+    pub async fn run<T: Send + 'static>(&self, share: Share, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        self.turns.check_room(share)?;
+        self.run_however_busy(share, job).await
+    }
+
+    /// For a job of which a match has one at most, so that the number of matches bounds them.
+    pub async fn run_however_busy<T: Send + 'static>(
+        &self,
+        share: Share,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.turns.wait_for_turn(share).await;
         let (answer, outcome) = oneshot::channel();
         // Failing to send drops the answer too.
         let _ = self.jobs.send(Box::new(move || {
-            drop(permit);
-            if !answer.is_closed() {
-                let _ = answer.send(job());
-            }
+            let done = job();
+            drop(turn);
+            let _ = answer.send(done);
         }));
-        outcome.await.map_err(|_| Refusal::WorkerFailed(self.what).into())
+        outcome.await.map_err(|_| Refusal::WorkerFailed(self.turns.what()).into())
     }
 }
 
 /// Only Linux has a niceness for each thread. A refusal just leaves the thread as it was.
-fn lower_priority() {
+pub(super) fn lower_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
 }
@@ -70,8 +82,11 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_only_its_own_job() {
         let workers = one_thread();
-        assert_eq!(workers.run::<()>(|| panic!("on purpose")).await.unwrap_err().code, ErrorCode::Unavailable);
-        assert_eq!(workers.run(|| 7).await, Ok(7));
+        assert_eq!(
+            workers.run::<()>(Share::SERVER, || panic!("on purpose")).await.unwrap_err().code,
+            ErrorCode::Unavailable
+        );
+        assert_eq!(workers.run(Share::SERVER, || 7).await, Ok(7));
     }
 
     #[tokio::test]
@@ -79,12 +94,12 @@ mod tests {
         let workers = one_thread();
         let (started, has_started) = oneshot::channel();
         let (release, released) = mpsc::channel();
-        let mut running = Box::pin(workers.run(move || (started.send(()), released.recv()).1));
+        let mut running = Box::pin(workers.run(Share::SERVER, move || (started.send(()), released.recv()).1));
         assert!((&mut running).now_or_never().is_none());
         has_started.await.unwrap();
-        let mut waiting = Box::pin(workers.run(|| 2));
+        let mut waiting = Box::pin(workers.run(Share::SERVER, || 2));
         assert!((&mut waiting).now_or_never().is_none());
-        assert_eq!(workers.run(|| 3).await.unwrap_err().code, ErrorCode::RateLimited);
+        assert_eq!(workers.run(Share::SERVER, || 3).await.unwrap_err().code, ErrorCode::RateLimited);
         release.send(1).unwrap();
         assert_eq!((running.await, waiting.await), (Ok(Ok(1)), Ok(2)));
     }
@@ -94,6 +109,6 @@ mod tests {
     async fn jobs_run_at_a_lower_priority_than_their_callers() {
         let niceness = || rustix::process::getpriority_process(None).unwrap();
         let before = niceness();
-        assert_eq!((one_thread().run(niceness).await, niceness()), (Ok((before + 10).min(19)), before));
+        assert_eq!((one_thread().run(Share::SERVER, niceness).await, niceness()), (Ok((before + 10).min(19)), before));
     }
 }

@@ -11,9 +11,10 @@ use std::{
 use dashmap::DashMap;
 use deepsix_protocol::PlayerId;
 use deepsix_store::TokenHash;
+use parking_lot::Mutex;
 use tokio::sync::mpsc::{self, error::TrySendError};
 
-use super::{Notice, Topic};
+use super::{Fact, Notice, Topic, shown::Shown};
 
 /// Spectators woken before the players' own tasks get a turn.
 const SPECTATORS_AT_A_TIME: usize = 4;
@@ -46,13 +47,14 @@ impl Mailbox {
 pub struct Hub {
     topics: DashMap<Topic, Vec<Arc<Mailbox>>>,
     for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
+    shown: Mutex<Shown>,
 }
 
 impl Hub {
     /// The hub, and the task that serves its spectators.
     pub fn new(spectator_queue: usize) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
         let (for_spectators, queue) = mpsc::channel(spectator_queue);
-        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators });
+        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators, shown: Mutex::default() });
         (Arc::clone(&hub), hub.serve_spectators(queue))
     }
 
@@ -81,6 +83,19 @@ impl Hub {
 
     pub fn listeners(&self, topic: Topic) -> Vec<Arc<Mailbox>> {
         self.topics.get(&topic).map(|listeners| listeners.clone()).unwrap_or_default()
+    }
+
+    /// The latest of the facts that were announced after the first `count`, and how many there have been.
+    pub fn shown_since(&self, count: u64) -> (Vec<Fact>, u64) {
+        self.shown.lock().since(count)
+    }
+
+    /// Delivers news of a commit that has just been made, here or on another node.
+    pub(super) fn announce(&self, topic: Topic, notice: &Arc<Notice>) {
+        if let Some(fact) = Fact::of(topic, notice) {
+            self.shown.lock().add(fact);
+        }
+        self.deliver(topic, notice);
     }
 
     pub fn deliver(&self, topic: Topic, notice: &Arc<Notice>) {

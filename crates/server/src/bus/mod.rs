@@ -4,6 +4,7 @@ mod connection;
 mod hub;
 mod nats;
 mod notice;
+mod shown;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
 pub use notice::{Frame, Notice, OfferState, Topic};
 use serde::{Serialize, de::DeserializeOwned};
+pub use shown::Fact;
 
 use crate::base::{Refusal, Result};
 
@@ -66,7 +68,7 @@ impl Bus {
 
     pub fn publish(&self, topic: Topic, notice: impl Into<Arc<Notice>>) {
         let notice = notice.into();
-        self.hub.deliver(topic, &notice);
+        self.hub.announce(topic, &notice);
         if let Some(nats) = &self.nats {
             nats.publish(topic, notice);
         }

@@ -194,7 +194,7 @@ async fn pass_on(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: A
     while let Some(Some(message)) = stop.run_until_cancelled(messages.next()).await {
         match message.reply {
             Some(reply_to) => drop(Box::pin(nats.connection.client.publish(reply_to, Bytes::new())).await),
-            None => nats.decode(&message.payload).into_iter().for_each(|notice| hub.deliver(topic, &Arc::new(notice))),
+            None => nats.decode(&message.payload).into_iter().for_each(|notice| hub.announce(topic, &Arc::new(notice))),
         }
     }
     // It fails only if the connection has gone, and the subscription with it.

@@ -7,7 +7,7 @@ use deepsix_store::{Entry, Outcome, Replace};
 
 use super::{Contests, built_in::stage_id};
 use crate::{
-    base::{Refusal, Result},
+    base::{Refusal, Result, limits::Address},
     lobby::against_computer,
 };
 
@@ -43,7 +43,7 @@ impl Contests {
         Ok(Campaign::new(stages.collect()))
     }
 
-    pub async fn start_stage(&self, player: PlayerId, number: u32) -> Result<MatchId> {
+    pub async fn start_stage(&self, player: PlayerId, from: Address, number: u32) -> Result<MatchId> {
         let stages = self.campaign(Some(player)).await?.stages;
         let unknown = Refusal::NoSuchStage { last: stages.len() };
         let stage = stages.into_iter().find(|stage| stage.stage == number).ok_or(unknown)?;
@@ -57,6 +57,6 @@ impl Contests {
         );
         let entry =
             Entry { contest: contest(number), player, against: None, scores: true, replace: Replace::UnlessWon };
-        self.lobby.start_solo(self.lobby.lock_solo(player).await?, setup, Some(entry)).await
+        self.lobby.start_solo(self.lobby.lock_solo(player).await?, from, setup, Some(entry)).await
     }
 }

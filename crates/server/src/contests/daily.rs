@@ -11,6 +11,7 @@ use super::{Contests, calendar::Day};
 use crate::{
     base::{
         Result,
+        limits::Address,
         paging::{Page, ranked},
     },
     lobby::against_computer,
@@ -28,7 +29,7 @@ pub struct DailyMatch {
 }
 
 impl Contests {
-    pub async fn start_daily(&self, player: PlayerId, practice: bool) -> Result<DailyMatch> {
+    pub async fn start_daily(&self, player: PlayerId, from: Address, practice: bool) -> Result<DailyMatch> {
         let day = Day::at(self.clock.now());
         let twist = self.modes.twist(day.0);
         let mut setup = against_computer(player, self.modes.daily_level(day.0), twist.rules, Mode::Daily).entered_in(
@@ -40,14 +41,14 @@ impl Contests {
         let mut locked = self.lobby.lock_solo(player).await?;
         let counted = !practice && !locked.transaction.is_entered_already(&entry).await?;
         setup.practice = !counted;
-        let id = self.lobby.start_solo(locked, setup, counted.then_some(entry)).await?;
+        let id = self.lobby.start_solo(locked, from, setup, counted.then_some(entry)).await?;
         Ok(DailyMatch { id, counted })
     }
 
     /// A page's cursor is the last rank on it, and where that winner sorts.
     pub async fn daily(&self, player: Option<PlayerId>, page: Page<(u32, (u32, UnixMs, PlayerId))>) -> Result<Daily> {
         let day = Day::at(self.clock.now());
-        let mut connection = self.store.read().await?;
+        let mut connection = self.store.for_readers().read().await?;
         let (ranked_above, after) = page.after.unzip();
         let wins = connection.fastest_wins(&contest(day), after, page.fetch()).await?;
         let (wins, next) =

@@ -14,24 +14,20 @@ use crate::{
     },
 };
 
-pub struct LadderChoice<'a> {
-    pub ruleset: &'a str,
+pub struct LadderChoice {
+    pub ruleset: String,
     pub bots: bool,
     pub with_provisional: bool,
 }
 
 impl Contests {
     /// A page's cursor is the last rank on it, and where that player sorts.
-    pub async fn leaderboard(
-        &self,
-        choice: LadderChoice<'_>,
-        page: Page<(u32, (f64, PlayerId))>,
-    ) -> Result<Leaderboard> {
+    pub async fn leaderboard(&self, choice: LadderChoice, page: Page<(u32, (f64, PlayerId))>) -> Result<Leaderboard> {
         let now = self.clock.now();
         let settled_at = (!choice.with_provisional).then_some(now);
-        let ladder = Ladder { pool: rating_pool(choice.ruleset)?, bots: choice.bots, settled_at };
+        let ladder = Ladder { pool: rating_pool(&choice.ruleset)?, bots: choice.bots, settled_at };
         let (above, after) = page.after.unzip();
-        let rows = self.store.read().await?.leaderboard(ladder, after, page.fetch()).await?;
+        let rows = self.store.for_readers().read().await?.leaderboard(ladder, after, page.fetch()).await?;
         let (rows, next) = page.cut(ranked(above, rows), |(rank, row)| (*rank, (row.rating.rating, row.player.id)));
         let entries = rows.into_iter().map(|(rank, row)| {
             let rating = shown(&row.rating, now);

@@ -1,7 +1,7 @@
 use std::num::NonZeroU32;
 
 use deepsix_protocol::{
-    Mode, Player, Scoring,
+    Mode, Player, PlayerId, Scoring,
     http::{Twist, WeeklyEvent, WeeklyEvents, WeeklyStanding, WeeklyStandings},
 };
 use deepsix_referee::Contest;
@@ -58,18 +58,20 @@ impl Contests {
     /// A page's cursor is the number of its last week.
     pub async fn weekly_events(&self, page: Page<i32>) -> Result<WeeklyEvents> {
         let last = page.after.map_or(Week::at(self.clock.now()), |week| Week(i64::from(week).max(1) - 1));
-        let events = self.events_up_to(&mut self.store.read().await?, last, page.fetch()).await?;
+        let events = self.events_up_to(&mut self.store.for_readers().read().await?, last, page.fetch()).await?;
         let (events, next) = page.cut(events, |(week, _)| week.0 as i32);
         Ok(WeeklyEvents::new(events.into_iter().map(|(_, event)| event).collect(), next))
     }
 
-    /// A page's cursor is its last rank.
-    pub async fn weekly_standings(&self, name: &str, page: Page<u32>) -> Result<WeeklyStandings> {
+    /// A page's cursor is the last rank on it, and where that player sorts.
+    pub async fn weekly_standings(&self, name: &str, page: Page<(u32, (i64, PlayerId))>) -> Result<WeeklyStandings> {
         let week = Week::named(name).ok_or(Refusal::NoSuchEvent)?;
-        let mut connection = self.store.read().await?;
+        let mut connection = self.store.for_readers().read().await?;
         let event = self.event_of(&mut connection, week).await?;
-        let scores = connection.most_wins(&contest(week), page.after.unwrap_or(0), page.fetch()).await?;
-        let (scores, next) = page.cut(ranked(page.after, scores), |(rank, _)| *rank);
+        let (above, after) = page.after.unzip();
+        let scores = connection.most_wins(&contest(week), after, page.fetch()).await?;
+        let (scores, next) =
+            page.cut(ranked(above, scores), |(rank, score)| (*rank, (score.sort_key, score.player.id)));
         let standings =
             scores.into_iter().map(|(rank, score)| WeeklyStanding::new(rank, score.player, score.points, score.games));
         let mut page = WeeklyStandings::new(event, standings.collect(), next);

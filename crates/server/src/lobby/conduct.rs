@@ -2,9 +2,9 @@
 
 use deepsix_protocol::{PlayerId, UnixMs};
 use deepsix_referee::time::{DAY, HOUR};
-use deepsix_store::Connection;
+use deepsix_store::{Abort, Connection};
 
-use crate::base::{Refusal, Result, limits::Address, policy::LeavingPolicy};
+use crate::base::{Clock, Refusal, Result, limits::Address, policy::LeavingPolicy};
 
 /// An address may hold a classroom, so it takes this many times one player's aborts to count against it.
 const PLAYERS_TO_AN_ADDRESS: u32 = 3;
@@ -20,9 +20,14 @@ pub async fn check(
     policy: LeavingPolicy,
     player: PlayerId,
     from: Address,
-    now: UnixMs,
+    clock: &Clock,
 ) -> Result<bool> {
-    let aborts = connection.aborts_of(player, now - ABORTS_COUNT_FOR_MS).await?;
+    let now = clock.now();
+    let stored = connection.aborts_of(player, clock.ago(ABORTS_COUNT_FOR_MS)).await?;
+    // One whose age can't be known is forgiven, or its cooldown would last until the clock caught up.
+    let rebased = |abort: Abort| Some(Abort { time: clock.rebase(abort.time)?, ..abort });
+    let mut aborts: Vec<_> = stored.into_iter().filter_map(rebased).collect();
+    aborts.sort_unstable_by_key(|abort| -abort.time);
     let before_the_start: Vec<_> = aborts.iter().filter(|abort| !abort.walked_out).map(|abort| abort.time).collect();
     let wait_ms = cooldown_end(&before_the_start, policy) - now;
     if wait_ms > 0 {
@@ -32,7 +37,7 @@ pub async fn check(
     if aborts.iter().filter(|abort| abort.time > now - DAY).count() as u32 >= policy.suspect_aborts {
         return Ok(true);
     }
-    let from_address = connection.aborts_from(from.origin(), now - ADDRESS_ANSWERS_FOR_MS).await?;
+    let from_address = connection.aborts_from(from.origin(), clock.ago(ADDRESS_ANSWERS_FOR_MS)).await?;
     Ok(from_address >= policy.suspect_aborts.saturating_mul(PLAYERS_TO_AN_ADDRESS))
 }
 

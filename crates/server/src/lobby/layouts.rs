@@ -1,9 +1,9 @@
-use deepsix_rules::{Layout, Rules, RulesSpec};
+use deepsix_rules::{Layout, Preset, Rules, RulesSpec};
 use derive_new::new;
 
 use crate::base::{
     Result, Workers,
-    limits::{Address, RateLimit},
+    limits::{Address, RateLimit, Share},
 };
 
 /// Finds room for the fleets that clients ask for, which can be heavy work.
@@ -21,12 +21,21 @@ impl Layouts {
             return Ok(spec.resolve()?);
         }
         self.rate.check(from)?;
-        Ok(self.workers.run(move || spec.resolve()).await??)
+        Ok(self.workers.run(Share::of(from), move || spec.resolve()).await??)
+    }
+
+    /// Charges for another match under these rules as their first was charged, since it draws layouts again.
+    pub fn charge_for_rematch(&self, rules: &Rules, from: Address) -> Result<()> {
+        let has_the_fleet = |preset: &Preset| {
+            let known = preset.rules();
+            (known.grid, &known.fleet, known.touching) == (rules.grid, &rules.fleet, rules.touching)
+        };
+        if Preset::ALL.iter().any(has_the_fleet) { Ok(()) } else { self.rate.check(from) }
     }
 
     pub async fn draw(&self, spec: Option<RulesSpec>, from: Address) -> Result<Layout> {
         self.rate.check(from)?;
         let draw = move || Layout::random(&spec.unwrap_or_default().resolve()?, &mut rand::rng());
-        Ok(self.workers.run(draw).await??)
+        Ok(self.workers.run(Share::of(from), draw).await??)
     }
 }

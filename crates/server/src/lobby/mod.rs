@@ -15,6 +15,7 @@ use deepsix_protocol::PlayerId;
 use deepsix_store::{Activity, PlayerState, Store};
 use derive_new::new;
 pub use layouts::Layouts;
+pub use rematch::offers_expired_by;
 pub use solo::against_computer;
 pub use waves::Pair;
 

@@ -30,7 +30,7 @@ impl Lobby {
         check_free(&state)?;
         let now = self.clock.now();
         let suspect = match self.settings.leaving {
-            Some(policy) => conduct::check(&mut transaction, policy, player, from, now).await?,
+            Some(policy) => conduct::check(&mut transaction, policy, player, from, &self.clock).await?,
             None => false,
         };
         let ticket = Ticket { ruleset: request.ruleset, rated, suspect, since: now };

@@ -1,16 +1,19 @@
 //! Offering, accepting and withdrawing a rematch.
 
-use deepsix_protocol::{MatchId, Mode, PlayerId};
+use deepsix_protocol::{MatchId, Mode, PlayerId, UnixMs};
 use deepsix_referee::{MatchLog, MatchRefusal, Setup, time::MINUTE, view::seat_of};
 use deepsix_rules::Seat;
 use deepsix_store::Offer;
 
 use super::Lobby;
 use crate::{
-    base::{Refusal, Result},
+    base::{
+        Clock, Refusal, Result,
+        limits::{Address, Share},
+    },
     bus::{OfferState, distinct},
     matches::{
-        LockedPlayers, NamedLog, check_free,
+        LockedPlayers, MatchEnds, check_free,
         notices::{announce_lapsed, announce_offer},
         toss,
     },
@@ -18,11 +21,17 @@ use crate::{
 
 const OFFER_LASTS_MS: i64 = 2 * MINUTE;
 
+/// The stored expiry up to which offers have had their time.
+pub fn offers_expired_by(clock: &Clock) -> UnixMs {
+    clock.ago(OFFER_LASTS_MS) + OFFER_LASTS_MS
+}
+
 impl Lobby {
     /// Returns the new match once there is one.
-    pub async fn offer_rematch(&self, player: PlayerId, id: MatchId) -> Result<Option<MatchId>> {
-        let (NamedLog { log, people, .. }, seat) = self.ended_match(player, id).await?;
+    pub async fn offer_rematch(&self, player: PlayerId, from: Address, id: MatchId) -> Result<Option<MatchId>> {
+        let (MatchEnds { log, people }, seat) = self.ended_match(player, id).await?;
         let setup = rematch_setup(id, &log).ok_or(Refusal::NoSuchMatch)?;
+        self.layouts.charge_for_rematch(&setup.rules, from)?;
         let players: Vec<_> = distinct(people).collect();
         let mut locked = LockedPlayers::of(&self.store, &players).await?;
         if let Some(rematch) = locked.transaction.rematch_of(id).await? {
@@ -40,14 +49,15 @@ impl Lobby {
         locked.states.iter().try_for_each(check_free)?;
         // The computer, or the same player in the other seat, accepts at once.
         let Some(opponent) = opponent else {
-            return Ok(Some(self.matches.start(locked, setup, &[]).await?));
+            return Ok(Some(self.matches.start(locked, setup, &[], Share::of(from)).await?));
         };
         let now = self.clock.now();
+        let expired_by = offers_expired_by(&self.clock);
         match locked.transaction.take_offer(id).await? {
             // Rolling back leaves the first offer as it was.
-            Some(own) if own.expires > now && own.from == player => Ok(None),
-            Some(theirs) if theirs.expires > now => {
-                let rematch = self.matches.start(locked, setup, &[]).await?;
+            Some(own) if own.expires > expired_by && own.from == player => Ok(None),
+            Some(theirs) if theirs.expires > expired_by => {
+                let rematch = self.matches.start(locked, setup, &[], Share::of(from)).await?;
                 announce_offer(&self.bus, &theirs, OfferState::Accepted);
                 Ok(Some(rematch))
             }
@@ -71,7 +81,7 @@ impl Lobby {
 
     /// The standing offers made by or to the player.
     pub async fn offers_of(&self, player: PlayerId) -> Result<Vec<Offer>> {
-        Ok(self.store.read().await?.offers_of(&[player], self.clock.now()).await?)
+        Ok(self.store.read().await?.offers_of(&[player], offers_expired_by(&self.clock)).await?)
     }
 
     /// What became of an offer that is gone.
@@ -81,14 +91,14 @@ impl Lobby {
     }
 
     pub async fn withdraw_expired_offers(&self) -> Result<()> {
-        let lapsed = self.store.write().await?.take_expired_offers(self.clock.now()).await?;
+        let lapsed = self.store.write().await?.take_expired_offers(offers_expired_by(&self.clock)).await?;
         announce_lapsed(&self.bus, &lapsed);
         Ok(())
     }
 
     /// The match, and the player's seat in it.
-    async fn ended_match(&self, player: PlayerId, id: MatchId) -> Result<(NamedLog, Seat)> {
-        let read = self.matches.read(id).await?;
+    async fn ended_match(&self, player: PlayerId, id: MatchId) -> Result<(MatchEnds, Seat)> {
+        let read = self.matches.ends_of(id).await?;
         let seat = seat_of(player, read.people).ok_or(MatchRefusal::NotAPlayer)?;
         if read.log.ended { Ok((read, seat)) } else { Err(Refusal::MatchNotEnded.into()) }
     }

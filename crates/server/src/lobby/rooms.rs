@@ -1,12 +1,15 @@
 //! Private rooms, found by their invite codes.
 
-use deepsix_protocol::{MatchId, Mode, PlayerId, RoomCode, command::RoomCreate, http};
+use deepsix_protocol::{MatchId, Mode, PlayerId, RoomCode, UnixMs, command::RoomCreate, http};
 use deepsix_referee::{Occupant, Setup, time::DAY};
 use deepsix_store::{Activity, Connection, Error, PlayerState, Room};
 
 use super::Lobby;
 use crate::{
-    base::{Refusal, Result, limits::Address},
+    base::{
+        Refusal, Result,
+        limits::{Address, Share},
+    },
     matches::{
         LockedPlayers, check_free,
         notices::{announce_activity, announce_lapsed},
@@ -70,15 +73,20 @@ impl Lobby {
         check_free(state_of(guest)?)?;
         let setup =
             Setup::new(players.map(Occupant::Person), room.rules()?, Mode::Room, room.first.unwrap_or_else(toss));
-        self.matches.start(LockedPlayers { transaction, states }, setup, &[]).await
+        self.matches.start(LockedPlayers { transaction, states }, setup, &[], Share::of(from)).await
     }
 
     pub async fn close_expired_rooms(&self) -> Result<()> {
-        let hosts = self.store.read().await?.hosts_of_expired_rooms(self.clock.now(), EXPIRED_AT_A_TIME).await?;
+        let hosts = self.store.read().await?.hosts_of_expired_rooms(self.rooms_expired_by(), EXPIRED_AT_A_TIME).await?;
         for host in hosts {
             self.cancel_if_unchanged(&host).await?;
         }
         Ok(())
+    }
+
+    /// The stored expiry up to which rooms have had their time.
+    fn rooms_expired_by(&self) -> UnixMs {
+        self.clock.ago(LIFETIME_MS) + LIFETIME_MS
     }
 
     /// The room and its host.
@@ -86,7 +94,7 @@ impl Lobby {
         let code = RoomCode::parse(typed).ok_or(Refusal::NoSuchRoom)?;
         let host = connection.room_host(&code.to_string()).await?.ok_or(Refusal::NoSuchRoom)?;
         match host.activity.clone() {
-            Some(Activity::Room(room)) if self.clock.now() < room.expires => Ok((host, room)),
+            Some(Activity::Room(room)) if self.rooms_expired_by() < room.expires => Ok((host, room)),
             _ => Err(Refusal::NoSuchRoom.into()),
         }
     }

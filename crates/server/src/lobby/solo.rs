@@ -10,7 +10,10 @@ use deepsix_store::Entry;
 
 use super::Lobby;
 use crate::{
-    base::{Result, limits::Address},
+    base::{
+        Result,
+        limits::{Address, Share},
+    },
     matches::{LockedPlayers, check_free, toss},
 };
 
@@ -22,13 +25,13 @@ impl Lobby {
     pub async fn play_computer(&self, player: PlayerId, from: Address, request: BotStart) -> Result<MatchId> {
         let rules = self.layouts.resolve_rules(request.rules, from).await?;
         let setup = against_computer(player, request.level, rules, Mode::Bot);
-        self.start_solo(self.lock_solo(player).await?, setup, None).await
+        self.start_solo(self.lock_solo(player).await?, from, setup, None).await
     }
 
     pub async fn pass_and_play(&self, player: PlayerId, from: Address, request: LocalStart) -> Result<MatchId> {
         let rules = self.layouts.resolve_rules(request.rules, from).await?;
         let setup = Setup::new([Occupant::Person(player); 2], rules, Mode::Local, request.first.unwrap_or_else(toss));
-        self.start_solo(self.lock_solo(player).await?, setup, None).await
+        self.start_solo(self.lock_solo(player).await?, from, setup, None).await
     }
 
     /// Locks a player who is free to start a match.
@@ -38,7 +41,13 @@ impl Lobby {
         Ok(LockedPlayers { transaction, states: vec![state] })
     }
 
-    pub async fn start_solo(&self, locked: LockedPlayers, setup: Setup, entry: Option<Entry>) -> Result<MatchId> {
-        self.matches.start(locked, setup, entry.as_slice()).await
+    pub async fn start_solo(
+        &self,
+        locked: LockedPlayers,
+        from: Address,
+        setup: Setup,
+        entry: Option<Entry>,
+    ) -> Result<MatchId> {
+        self.matches.start(locked, setup, entry.as_slice(), Share::of(from)).await
     }
 }

@@ -15,7 +15,8 @@ use deepsix_store::{Entry, QueuedPlayer, Transaction};
 use super::Lobby;
 use crate::{
     base::{
-        Refusal, Result,
+        Clock, Refusal, Result,
+        limits::Share,
         metrics::{QUEUE_DEPTH, QUEUE_WAIT},
     },
     matches::{LockedPlayers, toss},
@@ -65,7 +66,7 @@ impl Lobby {
         }
         let mut pairs = Vec::new();
         for pool in pools.values() {
-            let candidates: Vec<_> = pool.iter().map(|queued| candidate(queued, now)).collect();
+            let candidates: Vec<_> = pool.iter().map(|queued| candidate(queued, &self.clock, now)).collect();
             for places in pair(&candidates, &blocks, now).into_iter().take(self.settings.pairs_per_wave.get() as usize)
             {
                 let seat = toss();
@@ -106,9 +107,10 @@ impl Lobby {
     }
 
     pub async fn start_pair(&self, pair: &Pair, locked: LockedPlayers, setup: Setup, entries: &[Entry]) -> Result<()> {
-        self.matches.start(locked, setup, entries).await?;
+        self.matches.start(locked, setup, entries, Share::SERVER).await?;
         for queued in &pair.0 {
-            metrics::histogram!(QUEUE_WAIT).record((self.clock.now() - queued.ticket.since) as f64 / 1000.0);
+            let waited_ms = self.clock.rebase(queued.ticket.since).map_or(0, |since| self.clock.now() - since);
+            metrics::histogram!(QUEUE_WAIT).record(waited_ms as f64 / 1000.0);
         }
         Ok(())
     }
@@ -132,7 +134,7 @@ fn rating_of(queued: &QueuedPlayer, now: UnixMs) -> StoredRating {
     queued.rating.unwrap_or(ratings::newcomer(now))
 }
 
-fn candidate(queued: &QueuedPlayer, now: UnixMs) -> Candidate {
+fn candidate(queued: &QueuedPlayer, clock: &Clock, now: UnixMs) -> Candidate {
     let QueuedPlayer { state, ticket, .. } = queued;
     let StoredRating { rating, deviation, .. } = ratings::aged(&rating_of(queued, now), now);
     Candidate {
@@ -140,7 +142,7 @@ fn candidate(queued: &QueuedPlayer, now: UnixMs) -> Candidate {
         rating,
         // With nothing at stake, a close rating is preferred but never waited for.
         deviation: if ticket.rated { deviation } else { ratings::newcomer(now).deviation },
-        since: ticket.since,
+        since: clock.rebase(ticket.since).unwrap_or(now),
         last_opponent: state.last_opponent,
         suspect: ticket.suspect,
     }

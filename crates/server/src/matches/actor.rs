@@ -42,11 +42,14 @@ struct Actor {
     failures: FailureCounts,
     /// A failure may have come between a commit and its notices.
     viewers_may_lag: bool,
+    /// The last record that the store is known to have held.
+    committed: u32,
 }
 
 pub async fn run(matches: Arc<Matches>, id: MatchId, inbox: mpsc::Receiver<Message>, mut start: Start) {
     let _counted = Counted::new(LIVE_MATCHES);
-    let mut actor = Actor { matches, id, inbox, failures: FailureCounts::default(), viewers_may_lag: false };
+    let mut actor =
+        Actor { matches, id, inbox, failures: FailureCounts::default(), viewers_may_lag: false, committed: 0 };
     loop {
         let attempt = AssertUnwindSafe(actor.attempt(std::mem::replace(&mut start, Start::Load))).catch_unwind();
         match attempt.await.unwrap_or_else(|_| Err(Failure::Broken("its actor panicked".into()))) {
@@ -68,10 +71,12 @@ impl Actor {
             Err(Failure::Newer) => return Box::pin(self.decline()).await,
             outcome => outcome?,
         };
-        match live {
-            Some(mut live) => live.run(&self.matches, &mut self.inbox, &mut self.failures).await,
-            None => Ok(()),
-        }
+        let Some(mut live) = live else {
+            return Ok(());
+        };
+        let outcome = live.run(&self.matches, &mut self.inbox, &mut self.failures).await;
+        self.committed = live.committed();
+        outcome
     }
 
     async fn open(&mut self, start: Start) -> Result<Option<Box<LiveMatch>>, Failure> {
@@ -85,7 +90,7 @@ impl Actor {
         }
         let Matches { store, node, clock, .. } = &*self.matches;
         let live = if self.failures.broken < FAILURES_TO_ABORT {
-            LiveMatch::load(&self.matches, self.id).await?
+            LiveMatch::load(&self.matches, self.id, self.committed).await?
         } else {
             tracing::error!(match_id = %self.id, "aborting a match that keeps failing");
             abort_unfolded(store, self.id, Some(*node), clock.now()).await?;

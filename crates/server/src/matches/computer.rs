@@ -10,7 +10,8 @@ use deepsix_referee::{
 use deepsix_rules::{Salt, Seat};
 use futures_util::future::BoxFuture;
 
-use crate::base::Workers;
+use super::Matches;
+use crate::base::limits::Share;
 
 pub struct Computer {
     pub seat: Seat,
@@ -31,9 +32,9 @@ impl Computer {
     }
 
     /// Its next action, once it owes one; `None` if it can't find any. The thinking survives being cancelled.
-    pub async fn next_action(&mut self, workers: &Workers, referee: &Referee) -> Option<Action> {
+    pub async fn next_action(&mut self, matches: &Matches, share: Share, referee: &Referee) -> Option<Action> {
         if self.thinking.is_none() && referee.awaits(self.seat) {
-            self.thinking = Some(self.think(workers.clone(), referee));
+            self.thinking = Some(self.think(matches, share, referee));
         }
         let Some(thinking) = &mut self.thinking else {
             return std::future::pending().await;
@@ -43,10 +44,12 @@ impl Computer {
         action
     }
 
-    fn think(&self, workers: Workers, referee: &Referee) -> BoxFuture<'static, Option<Action>> {
+    fn think(&self, matches: &Matches, share: Share, referee: &Referee) -> BoxFuture<'static, Option<Action>> {
         let level = self.level;
         let sight = self.sight.clone();
         let rules_to_hide_under = (!referee.has_started()).then(|| referee.setup().rules.clone());
+        // Hiding a dense fleet takes far longer than a move, and must not hold up others' moves.
+        let workers = if referee.has_started() { &matches.computer_workers } else { &matches.layout_workers }.clone();
         let decide = move || {
             let rng = &mut rand::rng();
             Some(match rules_to_hide_under {
@@ -59,6 +62,6 @@ impl Computer {
                 },
             })
         };
-        Box::pin(async move { workers.run(decide).await.ok()? })
+        Box::pin(async move { workers.run_however_busy(share, decide).await.ok()? })
     }
 }

@@ -2,7 +2,7 @@
 
 use deepsix_protocol::{AbortCause, EndReason, MatchId, PlayerId, UnixMs};
 use deepsix_referee::{
-    Setup, Terms,
+    Contest, Setup, Terms,
     ratings::{StoredRating, newcomer},
     record::{self, Ending, Record, RecordKind},
 };
@@ -47,6 +47,7 @@ pub async fn commit_ending(
         public: terms.is_some_and(|terms| terms.public),
         rating_pool,
         settles_entries: terms.is_none_or(|terms| terms.contest.is_some()),
+        adds_to_standings: !ending.is_aborted() && terms.is_some_and(|terms| terms.contest == Some(Contest::Weekly)),
     };
     let players = states.iter_mut().map(|state| result_for(state, people, terms, ending)).collect();
     transaction.add_result(&result, players).await?;

@@ -2,10 +2,10 @@
 
 use std::pin::pin;
 
-use deepsix_protocol::{ErrorCode, MatchId, UnixMs};
+use deepsix_protocol::{AbortCause, ErrorCode, MatchId, PlayerId, UnixMs};
 use deepsix_referee::{
     Action, Referee,
-    record::{self, Record, Unreadable},
+    record::{self, Record, RecordKind, Unreadable},
     time::MINUTE,
 };
 use deepsix_rules::{Layout, Seat};
@@ -21,7 +21,7 @@ use super::{
     reading::decode,
     registry::Message,
 };
-use crate::base::{Refusal, Result, Workers};
+use crate::base::{Refusal, Result, limits::Share};
 
 /// How long a match with no clock stays in memory after its players' last command.
 const LINGER_MS: i64 = MINUTE;
@@ -34,6 +34,12 @@ pub struct LiveMatch {
     stored_deadline: Option<UnixMs>,
     troubles_at_deadline_start: u64,
     last_used: UnixMs,
+    /// How often the clock had been stepped when the times here were read. After another step they mean nothing.
+    clock_steps: u64,
+    /// Nothing has been heard from either player since the clock was `resumed`.
+    awaits_return: bool,
+    /// That of the latest command.
+    share: Share,
 }
 
 pub fn wakeup_of(referee: &Referee) -> Wakeup {
@@ -42,25 +48,45 @@ pub fn wakeup_of(referee: &Referee) -> Wakeup {
 }
 
 impl LiveMatch {
-    pub fn new(matches: &Matches, referee: Referee, ownership: Ownership, records: &[Record]) -> Box<LiveMatch> {
+    pub fn new(
+        matches: &Matches,
+        referee: Referee,
+        ownership: Ownership,
+        records: &[Record],
+        share: Share,
+        clock_steps: u64,
+    ) -> Box<LiveMatch> {
         let mut computer = Computer::of(referee.setup()).map(Box::new);
         computer.iter_mut().for_each(|computer| computer.observe(records));
         Box::new(LiveMatch {
             stored_deadline: referee.deadline(),
             troubles_at_deadline_start: matches.health.troubles(),
             last_used: matches.clock.now(),
+            clock_steps,
+            awaits_return: false,
+            share,
             referee,
             ownership,
             computer,
         })
     }
 
+    /// The last record that has been stored.
+    pub fn committed(&self) -> u32 {
+        self.ownership.seq
+    }
+
     /// Raises the fence, and resumes from the store. `None` if the match has ended or is another node's.
-    pub async fn load(matches: &Matches, id: MatchId) -> Result<Option<Box<LiveMatch>>, Failure> {
+    pub async fn load(matches: &Matches, id: MatchId, committed: u32) -> Result<Option<Box<LiveMatch>>, Failure> {
         let permit = matches.registry.loads.acquire().await;
         let Some(ownership) = matches.store.write().await?.renew_ownership(id, matches.node).await? else {
             return Ok(None);
         };
+        if ownership.seq < committed {
+            matches.health.note_rewind(&format!("match {id} is at seq {}, and was at {committed}", ownership.seq));
+            // The node is about to stop. A write before then would give a `seq` two meanings on one socket.
+            return std::future::pending().await;
+        }
         let stored = matches.store.read().await?.stored_match(id).await?.ok_or(Unreadable::Damaged)?;
         drop(permit);
         LiveMatch::resume(matches, ownership, &stored).await.map(Some)
@@ -69,7 +95,7 @@ impl LiveMatch {
     /// Folds the stored records and restarts any clock.
     pub async fn resume(
         matches: &Matches,
-        ownership: Ownership,
+        mut ownership: Ownership,
         stored: &StoredMatch,
     ) -> Result<Box<LiveMatch>, Failure> {
         let log = decode(stored)?;
@@ -80,8 +106,13 @@ impl LiveMatch {
             return Err(Failure::Uncertain("another has written to it".into()));
         }
         let referee = Referee::fold(ownership.match_id, &log.records).filter(|referee| !referee.has_ended());
-        let mut live = LiveMatch::new(matches, referee.ok_or(Unreadable::Damaged)?, ownership, &log.records);
-        let resumed = live.referee.resume(matches.clock.now());
+        let mut referee = referee.ok_or(Unreadable::Damaged)?;
+        let clock = &matches.clock;
+        let clock_steps = clock.steps();
+        ownership.since = clock.rebase(ownership.since).unwrap_or_else(|| clock.now());
+        referee.rebase(|time| clock.rebase(time).unwrap_or(ownership.since));
+        let mut live = LiveMatch::new(matches, referee, ownership, &log.records, Share::SERVER, clock_steps);
+        let resumed = live.referee.resume(clock.now());
         live.commit(matches, resumed.into_iter().collect()).await?;
         Ok(live)
     }
@@ -98,6 +129,7 @@ impl LiveMatch {
         let mut alarm_at = UnixMs::MAX;
         while !self.referee.has_ended() {
             let now = clock.now();
+            self.check_clock(matches)?;
             let wakeup = wakeup_of(&self.referee);
             if now >= wakeup.at {
                 Box::pin(self.meet_deadline(matches, inbox, failures)).await?;
@@ -115,7 +147,7 @@ impl LiveMatch {
             tokio::select! {
                 biased;
                 Some(message) = inbox.recv() => self.handle(matches, message, failures).await?,
-                (seat, action) = computer_action(&mut self.computer, &matches.computer_workers, &self.referee) => {
+                (seat, action) = computer_action(&mut self.computer, matches, self.share, &self.referee) => {
                     Box::pin(self.play_computer(matches, seat, action)).await?;
                 }
                 () = &mut alarm => alarm_at = UnixMs::MAX,
@@ -124,14 +156,28 @@ impl LiveMatch {
         Ok(())
     }
 
+    fn check_clock(&self, matches: &Matches) -> Result<(), Failure> {
+        if matches.clock.steps() == self.clock_steps {
+            Ok(())
+        } else {
+            Err(Failure::Uncertain("the clock was stepped".into()))
+        }
+    }
+
     async fn handle(
         &mut self,
         matches: &Matches,
         message: Message,
         failures: &mut FailureCounts,
     ) -> Result<(), Failure> {
-        let Message::Command(command, sender) = message else {
-            return Err(Failure::Uncertain("it was changed from outside".into()));
+        if let Err(stepped) = self.check_clock(matches) {
+            message.reply(None);
+            return Err(stepped);
+        }
+        let (command, sender) = match message {
+            Message::Command(command, sender) => (command, sender),
+            Message::Reload => return Err(Failure::Uncertain("it was changed from outside".into())),
+            Message::Rouse => return Ok(()),
         };
         // Should a command make the referee panic, its sender can't abort the match by repeating it.
         let earlier = std::mem::take(failures);
@@ -153,16 +199,18 @@ impl LiveMatch {
     }
 
     async fn judge(&mut self, matches: &Matches, command: MatchCommand) -> Result<Vec<Record>> {
-        let MatchCommand { player, seat, mut action } = command;
+        let MatchCommand { player, seat, mut action, share } = command;
         let seat = self.referee.seat_of(player, seat)?;
         self.last_used = matches.clock.now();
+        self.awaits_return = false;
+        self.share = share;
         if let Action::Ready { layout: layout @ None, .. } = &mut action
             && self.referee.awaits(seat)
             && !self.referee.has_started()
         {
             let rules = self.referee.setup().rules.clone();
             let draw = move || Layout::random(&rules, &mut rand::rng());
-            *layout = Some(Box::pin(matches.layout_workers.run(draw)).await??);
+            *layout = Some(Box::pin(matches.layout_workers.run(share, draw)).await??);
         }
         self.referee.act(seat, action, matches.clock.now(), self.ownership.since)
     }
@@ -184,6 +232,7 @@ impl LiveMatch {
         inbox: &mut mpsc::Receiver<Message>,
         failures: &mut FailureCounts,
     ) -> Result<(), Failure> {
+        let is_deserted = self.awaits_return && are_both_away(matches, self.referee.setup().people()).await;
         let sound = matches.health.is_sound_since(self.troubles_at_deadline_start).await;
         for _ in 0..inbox.len() {
             if !self.referee.has_ended()
@@ -196,8 +245,12 @@ impl LiveMatch {
         if self.referee.has_ended() || now < self.referee.due() {
             return Ok(());
         }
-        let resumed = if sound { None } else { self.referee.resume(now) };
-        let records = resumed.map_or_else(|| self.referee.expire(now), |resumed| vec![resumed]);
+        let records = match if sound { None } else { self.referee.resume(now) } {
+            Some(resumed) => vec![resumed],
+            // It may have been played to its end in a history that was lost.
+            None if is_deserted && self.awaits_return => vec![self.referee.abort(AbortCause::Server, [false; 2], now)],
+            None => self.referee.expire(now),
+        };
         self.commit(matches, records).await
     }
 
@@ -222,6 +275,7 @@ impl LiveMatch {
         };
         let freed = freed.ok_or_else(|| Failure::Uncertain("its ownership was lost".into()))?;
         self.ownership.seq = seq;
+        self.awaits_return = matches!(records[..], [.., Record { kind: RecordKind::Resumed { .. }, .. }]);
         if self.stored_deadline != self.referee.deadline() {
             self.stored_deadline = self.referee.deadline();
             self.troubles_at_deadline_start = troubles;
@@ -233,13 +287,23 @@ impl LiveMatch {
     }
 }
 
+async fn are_both_away(matches: &Matches, people: [Option<PlayerId>; 2]) -> bool {
+    match people {
+        [Some(one), Some(other)] if one != other => {
+            !matches.bus.is_online(one).await && !matches.bus.is_online(other).await
+        }
+        _ => false,
+    }
+}
+
 async fn computer_action(
     computer: &mut Option<Box<Computer>>,
-    workers: &Workers,
+    matches: &Matches,
+    share: Share,
     referee: &Referee,
 ) -> (Seat, Option<Action>) {
     match computer {
-        Some(computer) => (computer.seat, computer.next_action(workers, referee).await),
+        Some(computer) => (computer.seat, computer.next_action(matches, share, referee).await),
         None => std::future::pending().await,
     }
 }

@@ -4,6 +4,7 @@
 
 mod actor;
 mod adoption;
+mod backlog;
 mod computer;
 mod ending;
 mod failure;
@@ -19,6 +20,7 @@ mod starting;
 
 use std::sync::Arc;
 
+pub use backlog::{Backlog, Watched};
 use deepsix_store::{NodeId, Store};
 use derive_new::new;
 pub use ending::abort_from_outside;
@@ -26,13 +28,13 @@ use failure::Failure;
 pub use journal::Journal;
 pub use phrases::Phrases;
 pub use players::{LockedPlayers, check_free};
-pub use reading::{NamedLog, summary_of};
+pub use reading::{MatchEnds, ReplayFile, summary_of};
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;
 pub use starting::toss;
 
 use crate::{
-    base::{Clock, Tasks, Workers, health::Health},
+    base::{Clock, Reads, Tasks, Workers, health::Health},
     bus::Bus,
 };
 
@@ -50,4 +52,5 @@ pub struct Matches {
     registry: Registry,
     layout_workers: Workers,
     computer_workers: Workers,
+    reads: Reads,
 }

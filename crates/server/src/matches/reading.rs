@@ -1,4 +1,6 @@
-//! Reading a match back from the store, for catching up, replays and recovery.
+//! Reading a match back from the store, for replays, rematches and recovery.
+
+use std::sync::Arc;
 
 use deepsix_protocol::{MatchId, Player, PlayerId, Replay, http::MatchSummary};
 use deepsix_referee::{
@@ -7,21 +9,31 @@ use deepsix_referee::{
     view::{Viewer, summarise},
 };
 use deepsix_store::{MatchLocation, PastMatch, StoredMatch};
+use sha2::{Digest, Sha256};
 
 use super::Matches;
-use crate::base::{Refusal, Result};
+use crate::base::{Refusal, Result, limits::Share};
 
-/// A match's records, and the players whom they name by id.
-pub struct NamedLog {
+/// A match's first record, and its last if it has ended.
+pub struct MatchEnds {
     pub log: MatchLog,
     /// By seat, with `None` for the computer.
     pub people: [Option<PlayerId>; 2],
-    /// Those who still exist.
-    pub players: Vec<Player>,
+}
+
+pub struct ReplayFile {
+    /// Once the match has ended. It changes if a player's name does.
+    pub tag: Option<String>,
+    /// `None` if the reader has it already.
+    pub json: Option<Vec<u8>>,
 }
 
 pub(super) fn decode(stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
-    MatchLog::decode(&stored.head, &stored.middle, stored.tail.as_deref(), stored.seq)
+    decode_after(0, stored)
+}
+
+pub(super) fn decode_after(after: u32, stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
+    MatchLog::decode_after(after, &stored.head, &stored.middle, stored.tail.as_deref(), stored.seq)
 }
 
 fn summary(id: MatchId, log: &MatchLog, players: &[Player]) -> Option<MatchSummary> {
@@ -34,26 +46,53 @@ pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSu
     Ok(summary(past.id, &ends, players).filter(|summary| summary.ended.is_some()))
 }
 
+/// The last record's time tells one history from another.
+fn tag_of(stored: &StoredMatch, players: &[Player]) -> Option<String> {
+    let in_seats = stored.people.map(|person| players.iter().find(|player| Some(player.id) == person));
+    let digest =
+        Sha256::new().chain_update(stored.tail.as_ref()?).chain_update(serde_json::json!(in_seats).to_string());
+    Some(hex::encode(&digest.finalize()[..12]))
+}
+
 impl Matches {
     pub async fn locate(&self, id: MatchId) -> Result<MatchLocation> {
         Ok(self.store.read().await?.locate_match(id).await?.ok_or(Refusal::NoSuchMatch)?)
     }
 
-    pub async fn read(&self, id: MatchId) -> Result<NamedLog> {
-        let mut connection = self.store.read().await?;
-        let stored = connection.stored_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
-        let log = decode(&stored).map_err(|_| Refusal::NewerMatch)?;
-        let players = connection.players(stored.people.into_iter().flatten()).await?;
-        Ok(NamedLog { log, people: stored.people, players })
+    pub async fn ends_of(&self, id: MatchId) -> Result<MatchEnds> {
+        let stored = self.store.read().await?.stored_match_after(id, u32::MAX).await?.ok_or(Refusal::NoSuchMatch)?;
+        let log = decode_after(u32::MAX, &stored).map_err(|_| Refusal::NewerMatch)?;
+        Ok(MatchEnds { log, people: stored.people })
     }
 
     pub async fn rematch_of(&self, id: MatchId) -> Result<Option<MatchId>> {
         Ok(self.store.read().await?.rematch_of(id).await?)
     }
 
-    pub async fn replay(&self, id: MatchId) -> Result<Replay> {
-        let NamedLog { log, players, .. } = self.read(id).await?;
-        let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;
-        Ok(Replay::new(summary, log.events_after(0, Viewer::SPECTATOR, &players)))
+    /// A match as a spectator sees it. `has` says whether the reader holds the file with a given tag.
+    pub async fn replay(
+        self: &Arc<Self>,
+        reader: Share,
+        id: MatchId,
+        has: impl FnOnce(&str) -> bool + Send + 'static,
+    ) -> Result<ReplayFile> {
+        let matches = Arc::clone(self);
+        let read = async move {
+            let mut connection = matches.store.for_readers().read().await?;
+            let ends = connection.stored_match_after(id, u32::MAX).await?.ok_or(Refusal::NoSuchMatch)?;
+            let players = connection.players(ends.people.into_iter().flatten()).await?;
+            if let Some(tag) = tag_of(&ends, &players).filter(|tag| has(tag)) {
+                return Ok(ReplayFile { tag: Some(tag), json: None });
+            }
+            matches.reads.charge(reader, ends.seq)?;
+            let stored = connection.stored_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
+            let log = decode(&stored).map_err(|_| Refusal::NewerMatch)?;
+            let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;
+            let replay = Replay::new(summary, log.events_after(0, Viewer::SPECTATOR, &players));
+            let json = serde_json::to_vec(&replay).map_err(|_| Refusal::NewerMatch)?;
+            // A damaged match may yet be mended.
+            Ok(ReplayFile { tag: tag_of(&stored, &players).filter(|_| log.is_whole()), json: Some(json) })
+        };
+        self.reads.run(reader, 0, read).await
     }
 }

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use dashmap::DashMap;
 use deepsix_protocol::{MatchId, PlayerId};
-use deepsix_referee::Action;
+use deepsix_referee::{Action, time::HOUR};
 use deepsix_rules::Seat;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, mpsc, oneshot};
@@ -14,7 +14,12 @@ use super::{
     Matches,
     actor::{self, Start},
 };
-use crate::base::{Result, settings::Settings};
+use crate::base::{Result, limits::Share, settings::Settings};
+
+const WOKEN_AT_A_TIME: u32 = 1000;
+/// Until a match that has been given an actor is looked at again, in case that went wrong.
+const CHECK_AGAIN_AFTER_MS: i64 = HOUR;
+const COMPARED_AT_A_TIME: usize = 1000;
 
 /// A player's command to a match.
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +27,8 @@ pub struct MatchCommand {
     pub player: PlayerId,
     pub seat: Option<Seat>,
     pub action: Action,
+    /// Whose turn at the threads any work that follows takes.
+    pub share: Share,
 }
 
 /// The match's latest `seq` or a refusal. `None` if the command was not read, and should be sent elsewhere.
@@ -31,6 +38,8 @@ pub enum Message {
     Command(Box<MatchCommand>, oneshot::Sender<Reply>),
     /// The match was changed from outside.
     Reload,
+    /// The clock may have been stepped.
+    Rouse,
 }
 
 impl Message {
@@ -77,10 +86,11 @@ impl Matches {
         self.registry.inboxes.entry(id).or_insert_with(spawn).clone()
     }
 
-    /// Starts the actors of the matches that are due, and with `or_running` of all that should have one.
-    pub async fn wake_due(self: &Arc<Self>, or_running: bool) -> Result<()> {
-        let due = self.store.read().await?.matches_to_wake(self.node, self.clock.now(), or_running).await?;
-        for id in due {
+    /// Starts the actors of the matches that are due, or that should have had one all along.
+    pub async fn wake_due(self: &Arc<Self>) -> Result<()> {
+        let now = self.clock.now();
+        let mut connection = self.store.write().await?;
+        for id in connection.matches_to_wake(self.node, now, now + CHECK_AGAIN_AFTER_MS, WOKEN_AT_A_TIME).await? {
             self.open(id, Start::Load);
         }
         Ok(())
@@ -89,13 +99,21 @@ impl Matches {
     /// An actor whose match an operator has ended would go on refusing moves by the old state.
     pub async fn reload_ended(&self) -> Result<()> {
         let in_memory: Vec<_> = self.registry.inboxes.iter().map(|entry| *entry.key()).collect();
-        let mut live = self.store.read().await?.matches_to_wake(self.node, i64::MAX, true).await?;
-        live.sort_unstable();
-        let ended = in_memory.into_iter().filter(|id| live.binary_search(id).is_err());
-        for inbox in ended.filter_map(|id| self.registry.inbox(id)) {
-            // A full inbox holds a command, whose write will find the same.
-            let _ = inbox.try_send(Message::Reload);
+        for batch in in_memory.chunks(COMPARED_AT_A_TIME) {
+            let ended = self.store.read().await?.ended_among(batch).await?;
+            for inbox in ended.into_iter().filter_map(|id| self.registry.inbox(id)) {
+                // A full inbox holds a command, whose write will find the same.
+                let _ = inbox.try_send(Message::Reload);
+            }
         }
         Ok(())
+    }
+
+    /// Has every actor notice a step of the clock now, and not only at its deadline.
+    pub fn rouse_all(&self) {
+        for inbox in &self.registry.inboxes {
+            // A full inbox rouses it too.
+            let _ = inbox.try_send(Message::Rouse);
+        }
     }
 }

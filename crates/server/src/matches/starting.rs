@@ -14,7 +14,7 @@ use super::{
     live::{LiveMatch, wakeup_of},
     notices::{announce_activity, announce_lapsed, announce_records, announce_rematch},
 };
-use crate::base::{Refusal, Result};
+use crate::base::{Refusal, Result, limits::Share};
 
 /// How many of a player's battles against the computer they open themselves.
 const BATTLES_OPENED_BY_A_BEGINNER: u32 = 3;
@@ -32,6 +32,7 @@ impl Matches {
         players: LockedPlayers,
         mut setup: Setup,
         entries: &[Entry],
+        asker: Share,
     ) -> Result<MatchId> {
         let LockedPlayers { mut transaction, mut states } = players;
         let people = setup.people();
@@ -41,6 +42,7 @@ impl Matches {
             setup.first = Seat::Zero;
         }
         let id = MatchId::random();
+        let clock_steps = self.clock.steps();
         let now = self.clock.now();
         let (referee, created) = Referee::open(id, setup, now);
         let created = [created];
@@ -69,7 +71,7 @@ impl Matches {
         }
         tracing::debug!(match_id = %id, ?people, mode = %referee.setup().mode, "match created");
         // It fails only if the node is stopping, and then the match is adopted.
-        let _ = handover.send(LiveMatch::new(self, referee, ownership, &created));
+        let _ = handover.send(LiveMatch::new(self, referee, ownership, &created, asker, clock_steps));
         Ok(id)
     }
 }

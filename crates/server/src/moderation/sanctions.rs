@@ -5,9 +5,11 @@ use deepsix_protocol::{MatchId, Player, PlayerId};
 use super::{Error, Moderation, Result};
 use crate::{
     accounts::Passwords,
-    base::Refusal,
+    base::{Refusal, limits::Share},
     matches::{LockedPlayers, abort_from_outside},
 };
+
+const MATCHES_LISTED_AT_A_TIME: u32 = 1000;
 
 impl Moderation {
     /// A ban takes the player off the leaderboards, and ends their ticket, room and rematch offers.
@@ -28,7 +30,7 @@ impl Moderation {
     /// Returns how many tokens that revoked.
     pub async fn reset_password(&self, player: &Player, password: String) -> Result<usize> {
         Passwords::check(&password).map_err(Error::Password)?;
-        let hash = self.passwords.hash(password).await.map_err(Error::Password)?;
+        let hash = self.passwords.hash(Share::SERVER, password).await.map_err(Error::Password)?;
         let mut transaction = self.store.begin().await?;
         transaction.set_password(player.id, &hash).await?;
         let revoked = transaction.revoke_tokens(player.id, None).await?;
@@ -44,6 +46,26 @@ impl Moderation {
             Ok(true) => Ok(()),
             Ok(false) => Err(Refusal::AlreadyEnded(id).into()),
             Err(failure) => Err(Error::NotAborted(failure.to_string())),
+        }
+    }
+
+    /// Aborts every live rated match, since one that a restore has revived may have had another result.
+    /// Returns how many there were.
+    pub async fn abort_rated_matches(&self) -> Result<u64> {
+        let mut aborted = 0;
+        let mut after = None;
+        loop {
+            let mut connection = self.store.read().await?;
+            let live = connection.live_rated_matches(after, MATCHES_LISTED_AT_A_TIME).await?;
+            drop(connection);
+            after = match live.last() {
+                Some(&last) => Some(last),
+                None => return Ok(aborted),
+            };
+            for id in live {
+                let outcome = abort_from_outside(&self.store, id, self.clock.now()).await;
+                aborted += u64::from(outcome.map_err(|failure| Error::NotAborted(format!("{id}: {failure}")))?);
+            }
         }
     }
 }

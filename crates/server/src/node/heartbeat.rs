@@ -3,7 +3,7 @@
 use deepsix_store::{DedicatedConnection, Lease, Renewal};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Node, peers::Peers};
+use super::{Node, peers::Peers, rewind::find_loss};
 use crate::base::health::GoodBeat;
 
 struct Heartbeat<'a> {
@@ -11,6 +11,9 @@ struct Heartbeat<'a> {
     connection: DedicatedConnection,
     peers: Peers,
     last_good: Instant,
+    /// What the store is known to have held: the lease's count of renewals, and that many of the hub's facts.
+    renewals: i64,
+    facts_checked: u64,
     revision: Option<i64>,
     nats_troubles: Option<u64>,
 }
@@ -23,6 +26,8 @@ pub async fn run(node: &Node) -> String {
         connection: node.store.dedicated(),
         peers: Peers::default(),
         last_good: Instant::now(),
+        renewals: 0,
+        facts_checked: 0,
         revision: None,
         nats_troubles: None,
     };
@@ -34,6 +39,7 @@ pub async fn run(node: &Node) -> String {
         }
         match timeout_at(give_up_at, heartbeat.beat()).await {
             Ok(Ok(true)) => last_failure = None,
+            Ok(Ok(false)) if node.health.is_rewound() => return "the database has lost commits".into(),
             Ok(Ok(false)) => return "its lease was taken".into(),
             Ok(Err(cause)) => {
                 node.health.note_trouble();
@@ -65,11 +71,7 @@ impl Heartbeat<'_> {
                 health.note_trouble();
             }
         }
-        let Renewal { mut leases, revision } = self
-            .connection
-            .renew_lease(node.id, health.own_troubles() as i64)
-            .await
-            .map_err(|error| error.to_string())?;
+        let Renewal { mut leases, revision } = self.renew().await.map_err(|error| error.to_string())?;
         let Some(place) = leases.iter().position(|lease| lease.node == node.id) else {
             return Ok(false);
         };
@@ -98,6 +100,28 @@ impl Heartbeat<'_> {
         }
         health.finish_beat(GoodBeat { beat, all_renewed_after: self.peers.all_renewed_after() }, place, nodes);
         Ok(true)
+    }
+
+    /// If the store has lost commits, this ends every lease instead: any node's sockets may have been shown them.
+    async fn renew(&mut self) -> deepsix_store::Result<Renewal> {
+        let Node { id, health, services, .. } = self.node;
+        let (facts, count) = services.bus.hub.shown_since(self.facts_checked);
+        let mut renewal = self.connection.renew_lease(*id, self.renewals, health.own_troubles() as i64).await?;
+        let Some(own) = renewal.leases.iter().find(|lease| lease.node == *id) else {
+            return Ok(renewal);
+        };
+        if own.beat < self.renewals {
+            health.note_rewind(&format!("it lacks {} of this server's heartbeats", self.renewals - own.beat));
+        } else if let Some(loss) = find_loss(&mut self.connection, &facts).await? {
+            health.note_rewind(&loss);
+        }
+        self.renewals = self.renewals.max(own.beat);
+        self.facts_checked = count;
+        if health.is_rewound() {
+            self.connection.end_all_leases().await?;
+            renewal.leases.clear();
+        }
+        Ok(renewal)
     }
 
     async fn end_lease(&self, lease: &Lease) -> deepsix_store::Result<()> {

@@ -9,6 +9,7 @@ mod peers;
 mod process;
 mod reconcile;
 mod retention;
+mod rewind;
 mod server;
 mod upkeep;
 
@@ -40,7 +41,7 @@ struct Node {
 impl Node {
     /// A node whose lease has just been taken.
     fn new(id: NodeId, process: Arc<Process>, store: Store, nats: Option<Arc<Nats>>) -> Arc<Node> {
-        let health = Arc::new(Health::new(store.clone()));
+        let health = Arc::new(Health::new(store.clone(), process.clock.clone()));
         let services = Arc::new(wire_up(id, &process, &store, &health, nats));
         Arc::new(Node { id, process, store, health, services })
     }
@@ -52,7 +53,10 @@ impl Node {
         let starting = async {
             matches.accept_forwarded_commands().await?;
             lobby.drop_stranded_tickets().await?;
-            matches.adopt_at_start().await?;
+            let running = matches.adopt_at_start().await?;
+            // No clock runs before its players can come back.
+            ready();
+            matches.resume_all(&running).await?;
             tasks.spawn(pairing::run(
                 lobby.clone(),
                 contests.clone(),
@@ -62,7 +66,6 @@ impl Node {
             tasks.spawn(upkeep::run(Arc::clone(self)));
             tasks.spawn(reconcile::run(Arc::clone(self)));
             tasks.spawn(retention::run(self.store.clone(), clock.clone(), settings.retention.clone()));
-            ready();
             std::future::pending::<Result<()>>().await
         };
         tokio::select! {
@@ -70,11 +73,19 @@ impl Node {
             Err(fault) = starting => fault.message,
         }
     }
+
+    /// Logs it if the store lacks what this node, which has stopped, last showed its sockets.
+    async fn look_back(&self) {
+        let (facts, _) = self.services.bus.hub.shown_since(0);
+        if let Ok(Some(loss)) = rewind::find_loss(&mut self.store.dedicated(), &facts).await {
+            self.health.note_rewind(&loss);
+        }
+    }
 }
 
 /// Builds each part from those below it, and starts the tasks that they rely on.
 fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, nats: Option<Arc<Nats>>) -> Services {
-    let Process { settings, policy, clock, rates, passwords, .. } = process;
+    let Process { settings, policy, clock, rates, passwords, reads, .. } = process;
     let limits = &settings.limits;
     let tasks = Tasks::default();
 
@@ -95,6 +106,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         Registry::new(settings),
         process.layout_workers.clone(),
         process.computer_workers.clone(),
+        reads.clone(),
     ));
 
     let accounts = Accounts::new(
@@ -128,10 +140,11 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
 
     let modes = Arc::clone(&process.modes);
     Services {
-        profiles: Profiles::new(store.clone(), clock.clone()),
+        profiles: Profiles::new(store.for_readers(), clock.clone()),
         phrases: Phrases::new(store.clone(), bus.clone(), rates.phrases.clone()),
         contests: Contests::new(store.clone(), clock.clone(), lobby.clone(), modes, policy.weekly_points_per_address),
         moderation: Moderation::new(store.clone(), clock.clone(), passwords.clone()),
+        reads: reads.clone(),
         accounts,
         layouts,
         lobby,

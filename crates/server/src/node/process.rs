@@ -1,10 +1,10 @@
-use std::{num::NonZeroU32, sync::Arc};
+use std::sync::Arc;
 
 use crate::{
     accounts::Passwords,
     api::Admission,
     base::{
-        Clock, Workers,
+        Clock, Reads, Workers,
         limits::{Cap, RateLimits},
         policy::Policy,
         settings::Settings,
@@ -22,18 +22,20 @@ pub struct Process {
     pub passwords: Passwords,
     pub layout_workers: Workers,
     pub computer_workers: Workers,
+    pub reads: Reads,
 }
 
 impl Process {
     pub fn new(settings: Settings, clock: Clock, modes: Modes) -> std::io::Result<Process> {
         let limits = &settings.limits;
         let policy = Policy::of(&settings);
+        let rates = RateLimits::new(policy.rates.as_ref(), limits.rate_buckets.get(), &clock);
         Ok(Process {
-            rates: RateLimits::new(policy.rates.as_ref(), limits.rate_buckets.get(), &clock),
+            reads: Reads::new(&settings, rates.reads.clone())?,
+            rates,
             passwords: Passwords::new(limits.password_hashes, limits.waiting_jobs)?,
             layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs)?,
-            // A match has at most one job waiting, so the number of matches bounds them.
-            computer_workers: Workers::new("thinking", limits.computer_threads, NonZeroU32::MAX)?,
+            computer_workers: Workers::new("thinking", limits.computer_threads, limits.waiting_jobs)?,
             modes: Arc::new(modes),
             settings,
             policy,

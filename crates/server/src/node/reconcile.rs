@@ -10,6 +10,7 @@ use super::Node;
 use crate::{
     base::{Clock, Result},
     bus::{Hub, Notice, Topic},
+    lobby::offers_expired_by,
     matches::notices::activity_of,
 };
 
@@ -55,7 +56,7 @@ async fn pass(store: &Store, hub: &Hub, clock: &Clock) -> Result<()> {
         }
     }
     for batch in players.chunks(BATCH) {
-        check_players(store, hub, batch, clock.now()).await?;
+        check_players(store, hub, batch, offers_expired_by(clock)).await?;
         sleep(PAUSE_BETWEEN_BATCHES).await;
     }
     for batch in watched.chunks(BATCH) {
@@ -79,12 +80,12 @@ fn matches_of(state: &PlayerState) -> impl Iterator<Item = MatchId> + use<> {
     state.last_match.into_iter().chain(state.current_match())
 }
 
-async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], now: UnixMs) -> Result<()> {
+async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_by: UnixMs) -> Result<()> {
     let sockets: Vec<_> = players.iter().flat_map(|&player| hub.listeners(Topic::Player(player))).collect();
     let mut connection = store.read().await?;
     let valid = connection.valid_tokens(&sockets.iter().map(|socket| socket.token).collect::<Vec<_>>()).await?;
     let states = connection.player_states(players).await?;
-    let offers = connection.offers_of(players, now).await?;
+    let offers = connection.offers_of(players, expired_by).await?;
     let latest = connection.latest_seqs(&states.iter().flat_map(matches_of).collect::<Vec<_>>()).await?;
     drop(connection);
 

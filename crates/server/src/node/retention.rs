@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use deepsix_protocol::UnixMs;
 use deepsix_store::{Result, Store};
 use tokio::time::sleep;
 
@@ -26,7 +25,7 @@ pub async fn run(store: Store, clock: Clock, keep: Retention) {
         // The first sweep waits too, so that players who were kept out by an outage can come back first.
         sleep(keep.interval.0).await;
         for kind in [Kind::Tokens, Kind::Guests, Kind::UnrankedMatches, Kind::Aborts] {
-            match sweep(&store, kind, &keep, clock.now()).await {
+            match sweep(&store, kind, &keep, &clock).await {
                 Ok(0) => {}
                 Ok(rows) => tracing::debug!(?kind, rows, "swept"),
                 Err(error) => tracing::warn!(?kind, %error, "a sweep failed, and the next will try again"),
@@ -35,16 +34,18 @@ pub async fn run(store: Store, clock: Clock, keep: Retention) {
     }
 }
 
-async fn sweep(store: &Store, kind: Kind, keep: &Retention, now: UnixMs) -> Result<u64> {
+async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Result<u64> {
     let batch = keep.batch.get();
     let mut total = 0;
     loop {
         let mut transaction = store.begin().await?;
         let rows = match kind {
-            Kind::Tokens => transaction.sweep_tokens(now - keep.tokens.milliseconds(), batch).await,
-            Kind::Guests => transaction.sweep_guests(now - keep.guests.milliseconds(), batch).await,
-            Kind::UnrankedMatches => transaction.sweep_matches(now - keep.unranked_matches.milliseconds(), batch).await,
-            Kind::Aborts => transaction.sweep_aborts(now - ABORTS_COUNT_FOR_MS, batch).await,
+            Kind::Tokens => transaction.sweep_tokens(clock.ago(keep.tokens.milliseconds()), batch).await,
+            Kind::Guests => transaction.sweep_guests(clock.ago(keep.guests.milliseconds()), batch).await,
+            Kind::UnrankedMatches => {
+                transaction.sweep_matches(clock.ago(keep.unranked_matches.milliseconds()), batch).await
+            }
+            Kind::Aborts => transaction.sweep_aborts(clock.ago(ABORTS_COUNT_FOR_MS), batch).await,
         }?;
         transaction.commit().await?;
         total += rows;

@@ -102,7 +102,11 @@ impl Server {
 
     async fn open_store(&self) -> Result<Store, StartError> {
         let database = &self.process.settings.database;
-        let options = Options { connections: database.connections.get(), timeout: database.timeout.0 };
+        let options = Options {
+            connections: database.connections.get(),
+            read_connections: database.read_connections.get(),
+            timeout: database.timeout.0,
+        };
         let give_up_at = Instant::now() + database.wait.0;
         let mut waiting = Waiting::default();
         loop {
@@ -129,9 +133,12 @@ impl Server {
         let mut ready = Some(ready);
         loop {
             let node = match self.start_node(store, lease, ready.is_some()).await {
-                Ok(node) => current.insert(node),
+                Ok(node) => node,
                 Err(error) => return error,
             };
+            if let Some(previous) = current.replace(Arc::clone(&node)) {
+                previous.look_back().await;
+            }
             let serving = node.serve(|| {
                 self.availability.send_replace(Availability::Up(Arc::clone(&node.services)));
                 match ready.take() {
@@ -142,7 +149,7 @@ impl Server {
             let cause = serving.await;
             tracing::warn!(cause, "closing all sockets to recover; no clock runs until then");
             ::metrics::counter!(RECOVERIES).increment(1);
-            self.stop_node(Some(node));
+            self.stop_node(Some(&node));
             sleep(RETRY_PAUSE).await;
         }
     }

@@ -9,14 +9,14 @@ const SWEEPS_BETWEEN_SLOW_CHORES: u64 = 5;
 
 pub async fn run(node: Arc<Node>) {
     let Node { process, health, services, .. } = &*node;
-    let mut troubles_swept = health.troubles();
+    let mut clock_steps = process.clock.steps();
     for round in 1.. {
         let _ = tokio::time::timeout(process.settings.timing.sweep.0, health.node_left.notified()).await;
-        let troubles = health.troubles();
-        // A failure has been logged, and the next sweep finds the same work.
-        if sweep(services, troubles != troubles_swept).await.is_ok() {
-            troubles_swept = troubles;
+        if std::mem::replace(&mut clock_steps, process.clock.steps()) != clock_steps {
+            services.matches.rouse_all();
         }
+        // A failure has been logged, and the next sweep finds the same work.
+        let _ = sweep(services).await;
         if round % SWEEPS_BETWEEN_SLOW_CHORES == 0 {
             process.rates.forget_idle();
             if health.has_turn(round / SWEEPS_BETWEEN_SLOW_CHORES) {
@@ -26,10 +26,9 @@ pub async fn run(node: Arc<Node>) {
     }
 }
 
-async fn sweep(Services { matches, lobby, .. }: &Services, after_trouble: bool) -> Result<()> {
+async fn sweep(Services { matches, lobby, .. }: &Services) -> Result<()> {
     matches.adopt_orphans().await?;
-    // After trouble, a match may be this node's though the answer that said so was lost.
-    matches.wake_due(after_trouble).await?;
+    matches.wake_due().await?;
     lobby.withdraw_expired_offers().await?;
     lobby.close_expired_rooms().await
 }

@@ -8,7 +8,7 @@ use deepsix_protocol::PlayerId;
 use super::{Dialect, FromRow, Transaction, Value};
 use crate::Result;
 
-/// A statement that changes one table, and reads no other table that its batch changes.
+/// A statement that changes one table, and reads no other table that an earlier write of its batch changes.
 pub(crate) struct Write<'a> {
     table: &'static str,
     player: Option<PlayerId>,
@@ -96,7 +96,7 @@ mod tests {
         store::Pools,
     };
 
-    const OPTIONS: Options = Options { connections: 1, timeout: Duration::from_secs(60) };
+    const OPTIONS: Options = Options { connections: 1, read_connections: 1, timeout: Duration::from_secs(60) };
 
     #[test]
     fn joined_statements_keep_their_own_arguments() {
@@ -138,6 +138,6 @@ mod tests {
         let connect: PgConnectOptions = std::env::var("DEEPSIX_TEST_POSTGRES").unwrap().parse().unwrap();
         let timeout = QueryTimeout::new(OPTIONS.timeout);
         let pools = Pools::Postgres(Pool::new(connect, OPTIONS.connections, timeout.clone()));
-        every_write_to_a_row_counts(Store { pools, timeout }).await;
+        every_write_to_a_row_counts(Store::new(pools, timeout, OPTIONS)).await;
     }
 }

@@ -45,6 +45,14 @@ impl Dialect {
         }
     }
 
+    /// Follows a column, to test that `select` gives it. That is run first, and the column is then probed by its index.
+    pub fn in_rows(self, select: &str) -> String {
+        match self {
+            Dialect::Postgres => format!("= ANY(ARRAY({select}))"),
+            Dialect::Sqlite => format!("IN ({select})"),
+        }
+    }
+
     /// As `in_list` with the list's length hidden, since Postgres would plan afresh for each short list.
     pub fn in_short_list(self) -> &'static str {
         match self {

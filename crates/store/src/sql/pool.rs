@@ -74,6 +74,11 @@ impl Pool {
         Pool::of(Connector { is_dedicated: true, ..self.0.manager().clone() }, 1)
     }
 
+    /// Another pool of connections to the same database, with its own count of those that go unanswered.
+    pub fn sibling(&self, size: u32, timeout: QueryTimeout) -> Pool {
+        Pool::of(Connector { timeout, ..self.0.manager().clone() }, size as usize)
+    }
+
     fn of(connector: Connector, size: usize) -> Pool {
         let pool = managed::Pool::builder(connector).max_size(size).queue_mode(QueueMode::Lifo).build();
         Pool(pool.expect("only a pool with time-outs can fail to build"))

@@ -57,10 +57,11 @@ pub async fn me(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<Jso
 #[utoipa::path(put, path = "/me/password", request_body = PasswordChange, security(("token" = [])), responses((status = 204, description = "Changed")))]
 pub async fn change_password(
     Part(accounts): Part<Accounts>,
+    Extension(from): Extension<Address>,
     caller: Caller,
     Body(form): Body<PasswordChange>,
 ) -> ApiResult<StatusCode> {
-    accounts.change_password(&caller, form).await?;
+    accounts.change_password(&caller, from, form).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -68,9 +69,10 @@ pub async fn change_password(
 #[utoipa::path(delete, path = "/me", request_body = Option<Deletion>, security(("token" = [])), responses((status = 204, description = "Deleted")))]
 pub async fn delete_me(
     Part(accounts): Part<Accounts>,
+    Extension(from): Extension<Address>,
     caller: Caller,
     Body(form): Body<Deletion>,
 ) -> ApiResult<StatusCode> {
-    accounts.delete(&caller, form.password).await?;
+    accounts.delete(&caller, from, form.password).await?;
     Ok(StatusCode::NO_CONTENT)
 }

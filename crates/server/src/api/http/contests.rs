@@ -1,4 +1,4 @@
-use axum::Json;
+use axum::{Json, response::Response};
 use deepsix_protocol::{
     PlayerId, UnixMs,
     http::{Campaign, Daily, Leaderboard, WeeklyEvents, WeeklyStandings},
@@ -10,6 +10,7 @@ use super::{
     extract::{Part, Path, Query},
     paging::PageQuery,
     problem::ApiResult,
+    reader::Reader,
 };
 use crate::{
     accounts::Caller,
@@ -28,16 +29,17 @@ pub async fn campaign(Part(contests): Part<Contests>, caller: Option<Caller>) ->
     responses((status = 200, description = "The challenge and a page of its winners", body = Daily)))]
 pub async fn daily(
     Part(contests): Part<Contests>,
+    reader: Reader,
     caller: Option<Caller>,
     page: Page<(u32, (u32, UnixMs, PlayerId))>,
-) -> ApiResult<Json<Daily>> {
-    Ok(Json(contests.daily(caller.map(|caller| caller.id()), page).await?))
+) -> ApiResult<Response> {
+    reader.json(page.fetch(), async move { contests.daily(caller.map(|caller| caller.id()), page).await }).await
 }
 
 /// This week's event, and the past ones that were played.
 #[utoipa::path(get, path = "/events", params(PageQuery), responses((status = 200, description = "A page of events", body = WeeklyEvents)))]
-pub async fn events(Part(contests): Part<Contests>, page: Page<i32>) -> ApiResult<Json<WeeklyEvents>> {
-    Ok(Json(contests.weekly_events(page).await?))
+pub async fn events(Part(contests): Part<Contests>, reader: Reader, page: Page<i32>) -> ApiResult<Response> {
+    reader.json(page.fetch(), async move { contests.weekly_events(page).await }).await
 }
 
 /// A week's standings.
@@ -45,10 +47,11 @@ pub async fn events(Part(contests): Part<Contests>, page: Page<i32>) -> ApiResul
     responses((status = 200, description = "A page of the standings", body = WeeklyStandings)))]
 pub async fn event(
     Part(contests): Part<Contests>,
+    reader: Reader,
     Path(week): Path<String>,
-    page: Page<u32>,
-) -> ApiResult<Json<WeeklyStandings>> {
-    Ok(Json(contests.weekly_standings(&week, page).await?))
+    page: Page<(u32, (i64, PlayerId))>,
+) -> ApiResult<Response> {
+    reader.json(page.fetch(), async move { contests.weekly_standings(&week, page).await }).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -66,14 +69,12 @@ pub struct LadderQuery {
     responses((status = 200, description = "A page of the leaderboard", body = Leaderboard)))]
 pub async fn leaderboard(
     Part(contests): Part<Contests>,
+    reader: Reader,
     Path(ruleset): Path<String>,
     Query(query): Query<LadderQuery>,
     page: Page<(u32, (f64, PlayerId))>,
-) -> ApiResult<Json<Leaderboard>> {
-    let choice = LadderChoice {
-        ruleset: &ruleset,
-        bots: query.bots == Some(true),
-        with_provisional: query.provisional == Some(true),
-    };
-    Ok(Json(contests.leaderboard(choice, page).await?))
+) -> ApiResult<Response> {
+    let choice =
+        LadderChoice { ruleset, bots: query.bots == Some(true), with_provisional: query.provisional == Some(true) };
+    reader.json(page.fetch(), async move { contests.leaderboard(choice, page).await }).await
 }

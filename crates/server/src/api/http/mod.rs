@@ -10,6 +10,7 @@ mod paging;
 mod play;
 mod players;
 mod problem;
+mod reader;
 mod spec;
 
 use std::{sync::Arc, time::Duration};
@@ -78,7 +79,7 @@ fn router(state: HttpState) -> Router {
         .allow_origin(Any)
         .allow_methods(tower_http::cors::AllowMethods::mirror_request())
         .allow_headers(tower_http::cors::AllowHeaders::mirror_request())
-        .expose_headers([header::RETRY_AFTER])
+        .expose_headers([header::RETRY_AFTER, header::ETAG])
         .max_age(Duration::from_secs(3600));
     Router::from(api())
         .layer(middleware::from_fn_with_state(state.clone(), admit))
@@ -102,7 +103,7 @@ async fn admit(
     state.admission.requests.check(from)?;
     request.extensions_mut().insert(from);
     let mut response = next.run(request).await;
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     Ok(response)
 }

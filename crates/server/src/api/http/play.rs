@@ -1,6 +1,10 @@
 use std::sync::Arc;
 
-use axum::{Extension, Json};
+use axum::{
+    Extension, Json,
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
 use deepsix_protocol::{
     MatchId, Replay,
     http::{DrawnLayout, LayoutRequest, NamedRules, Room, Rulesets},
@@ -12,9 +16,9 @@ use super::{
     problem::ApiResult,
 };
 use crate::{
-    base::limits::Address,
+    base::limits::{Address, Share},
     lobby::{Layouts, Lobby},
-    matches::Matches,
+    matches::{Matches, ReplayFile},
 };
 
 /// Every preset.
@@ -51,7 +55,24 @@ pub async fn room(
 
 /// A match as a spectator sees it. Once it has ended, this is the replay file.
 #[utoipa::path(get, path = "/matches/{id}", params(("id" = uuid::Uuid, Path, description = "The match's id")),
-    responses((status = 200, description = "The match and its events", body = Replay)))]
-pub async fn replay(Part(matches): Part<Arc<Matches>>, Path(id): Path<MatchId>) -> ApiResult<Json<Replay>> {
-    Ok(Json(matches.replay(id).await?))
+    responses((status = 200, description = "The match and its events", body = Replay),
+        (status = 304, description = "The match has ended, and `If-None-Match` names its `ETag`")))]
+pub async fn replay(
+    Part(matches): Part<Arc<Matches>>,
+    Extension(from): Extension<Address>,
+    Path(id): Path<MatchId>,
+    request: HeaderMap,
+) -> ApiResult<Response> {
+    let has = move |tag: &str| {
+        let mut held = request.get_all(header::IF_NONE_MATCH).into_iter().filter_map(|tags| tags.to_str().ok());
+        held.any(|tags| tags == "*" || tags.contains(&format!("\"{tag}\"")))
+    };
+    let ReplayFile { tag, json } = matches.replay(Share::of(from), id, has).await?;
+    // Knowing the id is the right to read, so no shared cache may keep it.
+    let caching =
+        tag.map(|tag| [(header::ETAG, format!("W/\"{tag}\"")), (header::CACHE_CONTROL, "private, no-cache".into())]);
+    Ok(match json {
+        Some(json) => (caching, [(header::CONTENT_TYPE, "application/json")], json).into_response(),
+        None => (StatusCode::NOT_MODIFIED, caching, ()).into_response(),
+    })
 }

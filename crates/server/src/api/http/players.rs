@@ -1,4 +1,4 @@
-use axum::Json;
+use axum::response::Response;
 use deepsix_protocol::{
     MatchId, UnixMs,
     http::{History, Profile, RatingHistory},
@@ -8,17 +8,18 @@ use super::{
     extract::{Part, Path},
     paging::PageQuery,
     problem::ApiResult,
+    reader::Reader,
 };
 use crate::{
-    accounts::{Caller, Profiles},
+    accounts::{Caller, Profiles, RATING_POINTS},
     base::paging::Page,
 };
 
 /// A player and their ratings in every ranked rule set.
 #[utoipa::path(get, path = "/players/{name}", params(("name" = String, Path, description = "In any case")),
     responses((status = 200, description = "The profile", body = Profile)))]
-pub async fn profile(Part(profiles): Part<Profiles>, Path(name): Path<String>) -> ApiResult<Json<Profile>> {
-    Ok(Json(profiles.profile(&name).await?))
+pub async fn profile(Part(profiles): Part<Profiles>, reader: Reader, Path(name): Path<String>) -> ApiResult<Response> {
+    reader.json(0, async move { profiles.profile(&name).await }).await
 }
 
 /// A player's ended matches, newest first. Others see only the ranked ones.
@@ -26,11 +27,14 @@ pub async fn profile(Part(profiles): Part<Profiles>, Path(name): Path<String>) -
     responses((status = 200, description = "A page of matches", body = History)))]
 pub async fn history(
     Part(profiles): Part<Profiles>,
+    reader: Reader,
     caller: Option<Caller>,
     Path(name): Path<String>,
     page: Page<(UnixMs, MatchId)>,
-) -> ApiResult<Json<History>> {
-    Ok(Json(profiles.history(&name, caller.map(|caller| caller.id()), page).await?))
+) -> ApiResult<Response> {
+    reader
+        .json(page.fetch(), async move { profiles.history(&name, caller.map(|caller| caller.id()), page).await })
+        .await
 }
 
 /// A player's rating after each of their latest rated matches.
@@ -39,7 +43,8 @@ pub async fn history(
     responses((status = 200, description = "Oldest first", body = RatingHistory)))]
 pub async fn rating_history(
     Part(profiles): Part<Profiles>,
+    reader: Reader,
     Path((name, ruleset)): Path<(String, String)>,
-) -> ApiResult<Json<RatingHistory>> {
-    Ok(Json(profiles.rating_history(&name, &ruleset).await?))
+) -> ApiResult<Response> {
+    reader.json(RATING_POINTS, async move { profiles.rating_history(&name, &ruleset).await }).await
 }

@@ -29,7 +29,7 @@ impl Session {
             // Boxed, so that a socket at rest is no larger than a move needs.
             Err(command) => return Box::pin(self.execute_other(connection, *command)).await,
         };
-        let command = MatchCommand { player: self.mailbox.player, seat, action };
+        let command = MatchCommand { player: self.mailbox.player, seat, action, share: self.share };
         let seq = self.services.matches.send(&mut self.route, id, command).await;
         self.move_time.record(started.elapsed());
         Ok(seq.map(Reply::with_seq))
@@ -67,15 +67,17 @@ impl Session {
             Command::RoomCancel(_) => lobby.cancel_room(player).await.map(done),
             Command::BotStart(start) => lobby.play_computer(player, from, start).await.map(Reply::with_match),
             Command::LocalStart(start) => lobby.pass_and_play(player, from, start).await.map(Reply::with_match),
-            Command::CampaignStart(start) => contests.start_stage(player, start.stage).await.map(Reply::with_match),
+            Command::CampaignStart(start) => {
+                contests.start_stage(player, from, start.stage).await.map(Reply::with_match)
+            }
             Command::DailyStart(start) => {
-                let started = contests.start_daily(player, start.practice == Some(true)).await?;
+                let started = contests.start_daily(player, from, start.practice == Some(true)).await?;
                 let mut reply = Reply::with_match(started.id);
                 reply.counted = Some(started.counted);
                 Ok(reply)
             }
             Command::Rematch(offer) => {
-                Ok(lobby.offer_rematch(player, offer.match_id).await?.map(Reply::with_match).unwrap_or_default())
+                Ok(lobby.offer_rematch(player, from, offer.match_id).await?.map(Reply::with_match).unwrap_or_default())
             }
             Command::RematchCancel(cancel) => lobby.cancel_rematch(player, cancel.match_id).await.map(done),
             Command::Say(say) => phrases.say(player, say).await.map(done),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket};
-use deepsix_protocol::{Fault, RequestId, ServerMessage, close};
+use deepsix_protocol::{ErrorCode, Fault, RequestId, ServerMessage, close};
 use futures_util::{FutureExt, SinkExt};
 use tokio::time::{sleep, timeout};
 
@@ -28,8 +28,11 @@ impl Disconnect {
 
 /// A socket that can't read what it must send would fall behind for good. Reconnecting catches it up.
 impl From<Fault> for Disconnect {
-    fn from(_: Fault) -> Disconnect {
-        Disconnect::RESTART
+    fn from(fault: Fault) -> Disconnect {
+        match fault.code {
+            ErrorCode::RateLimited => Disconnect::Close(close::TRY_LATER, "the server is busy reading"),
+            _ => Disconnect::RESTART,
+        }
     }
 }
 

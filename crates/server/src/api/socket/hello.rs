@@ -21,7 +21,7 @@ pub async fn greet(connection: &mut Connection, context: Box<Context>) -> Result
     let limits = &admission.limits;
     let hello = tokio::select! {
         first = first_message(connection) => first?,
-        () = admission.clock.sleep_until(admission.clock.now() + limits.hello_timeout.milliseconds()) => None,
+        () = admission.clock.sleep_until_steady(admission.clock.steady() + limits.hello_timeout.milliseconds()) => None,
     };
     let id = hello.as_ref().and_then(|hello| hello.id.clone());
     let admit = async {
@@ -69,19 +69,19 @@ impl Session {
             return Err(FAILED_HELLO);
         };
         let live = match state.current_match() {
-            Some(id) => Some((id, self.services.matches.read(id).await?)),
+            Some(id) => Some((id, self.services.matches.backlog(id, 0, self.mailbox.player).await?)),
             None => None,
         };
         self.activity_version = state.version;
         self.ended_before_hello = state.last_match;
         let activity = state.shown_activity();
-        let seq = live.as_ref().map(|(_, read)| read.log.seq);
+        let seq = live.as_ref().map(|(_, backlog)| backlog.seq);
         let welcome = Welcome::new(state.player, activity, self.admission.clock.now(), seq, state.last_match);
         connection.push(&ServerMessage::Welcome(welcome)).await?;
-        if let Some((match_id, read)) = live {
-            self.send_and_follow(connection, match_id, &read, 0).await?;
+        if let Some((match_id, backlog)) = live {
+            self.send_and_follow(connection, match_id, &backlog).await?;
             self.push_presence(connection, match_id).await?;
-            self.services.bus.publish_to_viewers(match_id, read.people, Notice::Presence { match_id });
+            self.services.bus.publish_to_viewers(match_id, backlog.people, Notice::Presence { match_id });
         }
         self.reread_offers(connection).await
     }

@@ -1,7 +1,6 @@
 //! The matches that a socket follows, and how far it has been told of each.
 
 use deepsix_protocol::{MatchId, PlayerId, ServerMessage};
-use deepsix_referee::view::Viewer;
 use deepsix_rules::Seat;
 
 use super::{
@@ -11,11 +10,9 @@ use super::{
 use crate::{
     base::{Refusal, Result},
     bus::{Subscription, Topic},
-    matches::NamedLog,
+    matches::{Backlog, Watched},
 };
 
-/// Keeps a frame, and so the write buffer, small.
-const EVENTS_IN_A_FRAME: usize = 16;
 /// A player's ended matches are remembered a little, so that a late notice isn't taken for a new match.
 const ENDED_MATCHES_KEPT: usize = 2;
 
@@ -27,14 +24,6 @@ pub struct OpenMatch {
     online: Option<[bool; 2]>,
     /// A spectator's. A player's own matches come by the player's topic.
     subscription: Option<Box<Subscription>>,
-}
-
-/// What a `watch` finds.
-struct Watched {
-    /// A spectator's, unless the socket has one already.
-    subscription: Option<Subscription>,
-    read: NamedLog,
-    rematch: Option<MatchId>,
 }
 
 impl OpenMatch {
@@ -82,38 +71,24 @@ impl Session {
 
     /// Sends what the store has of a followed match, or of one of the player's own, beyond what was sent.
     pub async fn catch_up(&mut self, connection: &mut Connection, id: MatchId) -> Result<(), Disconnect> {
-        let read = self.services.matches.read(id).await?;
-        let Some(sent) = self.sent_of(id, read.people) else {
+        let sent = self.open_match(id).map_or(0, |open| open.sent);
+        let backlog = self.services.matches.backlog(id, sent, self.mailbox.player).await?;
+        if self.sent_of(id, backlog.people).is_none() {
             return Ok(());
-        };
-        self.send_and_follow(connection, id, &read, sent).await?;
+        }
+        self.send_and_follow(connection, id, &backlog).await?;
         self.push_presence(connection, id).await
     }
 
-    /// Sends the events after `after`, and follows the match from there.
+    /// Sends the events, and follows the match from there.
     pub async fn send_and_follow(
         &mut self,
         connection: &mut Connection,
         id: MatchId,
-        read: &NamedLog,
-        after: u32,
+        backlog: &Backlog,
     ) -> Result<(), Disconnect> {
-        self.send_events(connection, id, read, after).await?;
-        self.note_sent(id, read.people, read.log.seq, read.log.ended);
-        Ok(())
-    }
-
-    async fn send_events(
-        &mut self,
-        connection: &mut Connection,
-        id: MatchId,
-        read: &NamedLog,
-        after: u32,
-    ) -> Result<(), Disconnect> {
-        let viewer = Viewer::of(self.mailbox.player, read.people);
-        for events in read.log.events_after(after, viewer, &read.players).chunks(EVENTS_IN_A_FRAME) {
-            connection.push(&ServerMessage::new_events(id, events.to_vec())).await?;
-        }
+        send(connection, backlog).await?;
+        self.note_sent(id, backlog.people, backlog.seq, backlog.ended);
         Ok(())
     }
 
@@ -124,17 +99,18 @@ impl Session {
         id: MatchId,
         after: u32,
     ) -> Result<Result<u32>, Disconnect> {
-        let Watched { mut subscription, read, rematch } = match self.subscribe_and_read(id).await {
+        // Events that were still on their way to this socket must not be skipped for good.
+        let after = self.open_match(id).map_or(after, |open| after.min(open.sent));
+        let (mut subscription, Watched { backlog, rematch }) = match self.subscribe_and_read(id, after).await {
             Ok(found) => found,
             Err(fault) => return Ok(Err(fault)),
         };
-        match self.open_match(id).map(|open| open.sent) {
-            // Events that were still on their way to this socket must not be skipped for good.
-            Some(sent) => self.send_and_follow(connection, id, &read, after.min(sent)).await?,
-            None if read.log.ended => self.send_events(connection, id, &read, after).await?,
-            None => self.send_and_follow(connection, id, &read, after).await?,
+        if backlog.ended && self.open_match(id).is_none() {
+            send(connection, &backlog).await?;
+        } else {
+            self.send_and_follow(connection, id, &backlog).await?;
         }
-        let online = self.online(read.people).await;
+        let online = self.online(backlog.people).await;
         if let Some(open) = self.open_match(id) {
             open.online = Some(online);
             open.subscription = open.subscription.take().or(subscription.take().map(Box::new));
@@ -145,12 +121,19 @@ impl Session {
             (None, Some(subscription)) => self.rematch_watches.add(id, subscription),
             (None, None) => {}
         }
-        Ok(Ok(read.log.seq))
+        Ok(Ok(backlog.seq))
     }
 
-    async fn subscribe_and_read(&mut self, id: MatchId) -> Result<Watched> {
-        let location = self.services.matches.locate(id).await?;
-        let is_spectator = !location.people.contains(&Some(self.mailbox.player));
+    /// The subscription is a spectator's, unless the socket has one already.
+    async fn subscribe_and_read(&mut self, id: MatchId, after: u32) -> Result<(Option<Subscription>, Watched)> {
+        let player = self.mailbox.player;
+        if self.open_match(id).is_some_and(|open| open.is_own_and_live(player)) {
+            let backlog = self.services.matches.backlog(id, after, player).await?;
+            let rematch = if backlog.ended { self.services.matches.rematch_of(id).await? } else { None };
+            return Ok((None, Watched { backlog, rematch }));
+        }
+        let location = self.services.matches.locate_for(self.share, id).await?;
+        let is_spectator = !location.people.contains(&Some(player));
         let mut subscription = None;
         if is_spectator && self.open_match(id).is_none() && !self.rematch_watches.contains(id) {
             subscription = match location.owner {
@@ -161,9 +144,7 @@ impl Session {
                 }
             };
         }
-        let read = self.services.matches.read(id).await?;
-        let rematch = if read.log.ended { self.services.matches.rematch_of(id).await? } else { None };
-        Ok(Watched { subscription, read, rematch })
+        Ok((subscription, self.services.matches.watch(self.share, &location, after, player).await?))
     }
 
     async fn subscribe(&self, id: MatchId) -> Result<Subscription> {
@@ -210,4 +191,11 @@ impl Session {
         }
         online
     }
+}
+
+async fn send(connection: &mut Connection, backlog: &Backlog) -> Result<(), Disconnect> {
+    for frame in &backlog.frames {
+        connection.write_frame(frame.clone()).await?;
+    }
+    Ok(())
 }

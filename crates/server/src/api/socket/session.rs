@@ -3,7 +3,7 @@
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
 
 use axum::extract::ws::Message;
-use deepsix_protocol::{ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs, close};
+use deepsix_protocol::{ClientMessage, ErrorCode, MatchId, ServerMessage, close};
 use deepsix_rules::Seat;
 use tokio::sync::mpsc;
 
@@ -17,8 +17,8 @@ use crate::{
     accounts::TOUCH_EVERY_MS,
     api::{Admission, Services},
     base::{
-        Refusal,
-        limits::{Address, SocketRateLimit},
+        Refusal, SteadyMs,
+        limits::{Address, Share, SocketRateLimit},
         metrics::{Counted, MOVE_TIME, SOCKETS},
     },
     bus::{Mailbox, Notice, Subscription},
@@ -29,6 +29,7 @@ pub struct Session {
     pub(super) services: Arc<Services>,
     pub(super) admission: Arc<Admission>,
     pub(super) from: Address,
+    pub(super) share: Share,
     pub(super) mailbox: Arc<Mailbox>,
     pub(super) route: Route,
     pub(super) move_time: metrics::Histogram,
@@ -43,9 +44,9 @@ pub struct Session {
     subscription: Subscription,
     commands: SocketRateLimit,
     flood: SocketRateLimit,
-    last_heard: UnixMs,
-    next_ping: UnixMs,
-    token_checked: UnixMs,
+    last_heard: SteadyMs,
+    next_ping: SteadyMs,
+    token_checked: SteadyMs,
     _counted: Counted,
 }
 
@@ -56,9 +57,10 @@ impl Session {
         notices: mpsc::Receiver<Arc<Notice>>,
         subscription: Subscription,
     ) -> Session {
-        let now = admission.clock.now();
+        let now = admission.clock.steady();
         Session {
             from,
+            share: Share::of(from),
             mailbox,
             route: Route::default(),
             move_time: metrics::histogram!(MOVE_TIME),
@@ -83,7 +85,7 @@ impl Session {
 
     pub async fn run(&mut self, connection: &mut Connection) -> Result<Infallible, Disconnect> {
         let clock = self.admission.clock.clone();
-        let mut alarm = pin!(clock.sleep_until(self.next_ping));
+        let mut alarm = pin!(clock.sleep_until_steady(self.next_ping));
         loop {
             connection.flush().await?;
             tokio::select! {
@@ -92,7 +94,7 @@ impl Session {
                     self.pass_on_waiting(connection).await?;
                 }
                 message = connection.read() => self.hear(connection, message?).await?,
-                () = &mut alarm => alarm.set(clock.sleep_until(Box::pin(self.keep_alive(connection)).await?)),
+                () = &mut alarm => alarm.set(clock.sleep_until_steady(Box::pin(self.keep_alive(connection)).await?)),
             }
         }
     }
@@ -108,7 +110,7 @@ impl Session {
     }
 
     async fn hear(&mut self, connection: &mut Connection, message: Message) -> Result<(), Disconnect> {
-        self.last_heard = self.admission.clock.now();
+        self.last_heard = self.admission.clock.steady();
         let started = Instant::now();
         let (id, command) = match message {
             Message::Text(text) => match ClientMessage::parse(&text) {
@@ -142,8 +144,8 @@ impl Session {
     }
 
     /// Pings if it is time to, and returns when to look again.
-    async fn keep_alive(&mut self, connection: &mut Connection) -> Result<UnixMs, Disconnect> {
-        let now = self.admission.clock.now();
+    async fn keep_alive(&mut self, connection: &mut Connection) -> Result<SteadyMs, Disconnect> {
+        let now = self.admission.clock.steady();
         let limits = &self.admission.limits;
         let silent_at = self.last_heard + limits.silence_timeout.milliseconds();
         if now >= silent_at {

@@ -2,6 +2,7 @@
 
 mod address;
 mod cap;
+mod fair_queue;
 mod rate;
 mod recent;
 
@@ -11,6 +12,7 @@ pub use address::Address;
 pub use cap::{Cap, Permit};
 use deepsix_protocol::PlayerId;
 use deepsix_store::TokenHash;
+pub use fair_queue::{FairQueue, Share};
 pub use rate::{RateLimit, SocketRateLimit};
 use recent::RecentSet;
 
@@ -25,6 +27,7 @@ pub struct RateLimits {
     pub accounts: AccountLimits,
     pub code_guesses: RateLimit<Address>,
     pub layouts: RateLimit<Address>,
+    pub reads: RateLimit<Share>,
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
 }
@@ -56,6 +59,7 @@ impl RateLimits {
             },
             code_guesses: limit("invite codes tried from this address", |rates| rates.code_guesses).into(),
             layouts: limit("layouts asked for from this address", |rates| rates.layouts).into(),
+            reads: limit("events and rows read", |rates| rates.reads).into(),
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
         }
@@ -67,6 +71,7 @@ impl RateLimits {
         for by_address in [&self.requests, &accounts.sign_ups, &accounts.sign_ins, &self.code_guesses, &self.layouts] {
             by_address.forget_idle();
         }
+        self.reads.forget_idle();
         self.phrases.forget_idle();
         self.reports.forget_idle();
         accounts.token_guesses.forget_idle();

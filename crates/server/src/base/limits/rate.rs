@@ -1,6 +1,7 @@
 use std::{
     hash::{BuildHasher, Hash, RandomState},
     marker::PhantomData,
+    num::NonZeroU32,
     sync::Arc,
     time::Duration,
 };
@@ -32,12 +33,14 @@ pub struct Buckets {
     limiter: Option<Limiter<u64, DashMapStateStore<u64>>>,
     hasher: RandomState,
     count: u64,
+    burst: NonZeroU32,
 }
 
 impl Buckets {
     pub fn new(what: &'static str, rate: Option<Rate>, count: u32, clock: &Clock) -> Buckets {
         let limiter = rate.and_then(quota).map(|quota| RateLimiter::dashmap_with_clock(quota, clock.clone()));
-        Buckets { what, limiter, hasher: RandomState::new(), count: count.into() }
+        let burst = rate.map_or(NonZeroU32::MAX, |rate| rate.burst);
+        Buckets { what, limiter, hasher: RandomState::new(), count: count.into(), burst }
     }
 }
 
@@ -53,10 +56,20 @@ impl<Key> From<Buckets> for RateLimit<Key> {
 
 impl<Key: Hash> RateLimit<Key> {
     pub fn check(&self, key: Key) -> Result<()> {
-        let Buckets { what, limiter: Some(limiter), hasher, count } = &*self.0 else {
+        self.charge(key, 1)
+    }
+
+    /// Spends `cost` of the allowance, or nothing. A cost above the whole allowance spends all of it.
+    pub fn charge(&self, key: Key, cost: u32) -> Result<()> {
+        let (Buckets { what, limiter: Some(limiter), hasher, count, burst }, Some(cost)) =
+            (&*self.0, NonZeroU32::new(cost))
+        else {
             return Ok(());
         };
-        limiter.check_key(&(hasher.hash_one(key) % count)).map_err(|until| refusal(what, &until, limiter.clock()))
+        match limiter.check_key_n(&(hasher.hash_one(key) % count), cost.min(*burst)) {
+            Ok(Err(until)) => Err(refusal(what, &until, limiter.clock())),
+            _ => Ok(()),
+        }
     }
 
     pub fn forget_idle(&self) {

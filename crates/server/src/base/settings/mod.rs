@@ -71,6 +71,8 @@ table!(Settings {
 table!(Database {
     url: Secret = Secret::new("sqlite://deepsix.db"),
     connections: NonZeroU32 = count(10),
+    /// For replays, histories and standings, apart from the others.
+    read_connections: NonZeroU32 = count(4),
     /// For a statement, or the wait for a connection.
     timeout: Period = seconds(5),
     /// How long start-up waits for Postgres to come up.
@@ -122,6 +124,8 @@ table!(Rates {
     code_guesses: Rate = rate(120, 300),
     /// Random layouts and checks of custom rules, by address.
     layouts: Rate = rate(200, 20),
+    /// Events and rows in replays, watches and lists, by address.
+    reads: Rate = rate(100_000, 10),
     /// API requests and socket upgrades of any kind, by address.
     requests: Rate = rate(1000, 10),
 });
@@ -141,7 +145,7 @@ table!(Limits {
     password_hashes: NonZeroU32 = count(2),
     layout_threads: NonZeroU32 = count(2),
     computer_threads: NonZeroU32 = count(1),
-    /// Password hashes, or layouts, that may wait for a thread.
+    /// Password hashes, layouts or reads that may wait their turn.
     waiting_jobs: NonZeroU32 = count(1_024),
     /// Messages waiting for one socket. Past this it is closed.
     socket_outbox: NonZeroU32 = count(512),

@@ -1,0 +1,42 @@
+use axum::{
+    Json,
+    extract::FromRequestParts,
+    http::request::Parts,
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+
+use super::{
+    HttpState,
+    problem::{ApiError, ApiResult},
+};
+use crate::base::{
+    Reads, Result,
+    limits::{Address, Share},
+};
+
+/// The client of a route that only reads, and whose cost depends on what is asked for.
+pub struct Reader {
+    reads: Reads,
+    share: Share,
+}
+
+impl FromRequestParts<HttpState> for Reader {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
+        let share = parts.extensions.get::<Address>().map_or(Share::SERVER, Share::of);
+        Ok(Reader { reads: state.services_once_started().await?.reads.clone(), share })
+    }
+}
+
+impl Reader {
+    /// Answers with what a read of up to that many rows gives.
+    pub async fn json<T: Serialize>(
+        self,
+        rows: u32,
+        read: impl Future<Output = Result<T>> + Send + 'static,
+    ) -> ApiResult<Response> {
+        Ok(self.reads.run(self.share, rows, async { Ok(Json(read.await?).into_response()) }).await?)
+    }
+}
