@@ -9,6 +9,7 @@ on_every_backend!(
     a_friends_fresh_accounts_give_only_a_few_weekly_points,
     only_a_player_is_told_whether_their_own_win_scores,
     battles_between_bots_score_nothing,
+    standings_come_in_pages_by_points_and_then_fewest_games,
 );
 
 /// Each player's name, points and games.
@@ -121,4 +122,29 @@ async fn battles_between_bots_score_nothing(backend: Backend) {
     assert_eq!(scoring(&mut duel, "Hal").await, json!(["bots", "bots"]));
     duel.resign(0).await;
     assert_eq!(standings(&world, "2026-W52").await, json!([]));
+}
+
+async fn standings_come_in_pages_by_points_and_then_fewest_games(backend: Backend) {
+    let world = world_of_two_twists(backend).await;
+    let mut users = std::collections::HashMap::new();
+    for name in ["Ada", "Bo", "Cy", "Di"] {
+        users.insert(name, world.http().account(name).await);
+    }
+    for (winner, loser) in [("Ada", "Bo"), ("Ada", "Di"), ("Bo", "Di"), ("Cy", "Di")] {
+        let players = [world.connect(&users[winner]).await, world.connect(&users[loser]).await];
+        let mut duel = Duel::queued(players, "weekly").await.started().await;
+        duel.resign(duel.seat_of(loser)).await;
+    }
+    let mut rows = Vec::new();
+    let mut query = String::new();
+    loop {
+        let page = world.http().get(&format!("/events/2026-W52?limit=1{query}")).await;
+        let row = &page["standings"][0];
+        rows.push(json!([row["rank"], row["player"]["name"], row["points"], row["games"]]));
+        match page["next"].as_str() {
+            Some(cursor) => query = format!("&cursor={cursor}"),
+            None => break,
+        }
+    }
+    assert_eq!(json!(rows), json!([[1, "Ada", 2, 2], [2, "Cy", 1, 1], [3, "Bo", 1, 2], [4, "Di", 0, 3]]));
 }

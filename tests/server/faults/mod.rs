@@ -1,8 +1,10 @@
 //! What happens when processes, disks and networks fail. docs/reliability.md says which test proves which promise.
 
 pub mod chaos;
+mod clocks;
 mod cluster;
 mod damage;
+mod failover;
 mod lone;
 mod nats;
 mod postgres;

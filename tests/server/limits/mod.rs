@@ -3,6 +3,7 @@
 mod caps;
 mod connections;
 mod rates;
+mod reads;
 
 use std::num::NonZeroU32;
 

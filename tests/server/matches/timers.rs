@@ -10,6 +10,7 @@ on_every_backend!(
     a_day_without_an_event_aborts_a_match_that_has_left_memory,
     a_restart_gives_a_fresh_clock_and_loses_nothing,
     a_long_battle_resumes_from_all_of_its_rows,
+    a_resumed_battle_is_aborted_only_if_neither_person_returns,
 );
 
 fn ending(event: &Value) -> Value {
@@ -166,4 +167,35 @@ async fn a_long_battle_resumes_from_all_of_its_rows(backend: Backend) {
     assert!(duel.seats[0].events(&duel.id).starts_with(&event_log));
     assert_eq!(world.database.count("SELECT count(*) FROM events").await, 0);
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
+}
+
+async fn a_resumed_battle_is_aborted_only_if_neither_person_returns(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let deserted =
+        Duel::queued([world.account("Ada").await, world.account("Bo").await], "classic").await.started().await;
+    let attended = Duel::in_room(&world, json!({"timer": 30})).await.started().await;
+    let mut alone = world.guest().await;
+    let solo = alone.start(json!({"type": "local_start", "rules": {"timer": 30}})).await;
+    for seat in 0..2 {
+        alone.ok(json!({"type": "ready", "match": solo, "seat": seat})).await;
+    }
+    world.stop().await;
+    world.advance(1);
+    world.resume().await;
+    let _waiting = world.connect(&attended.seats[1].user).await;
+
+    let last_event = async |id: &str| {
+        world.http().get(&format!("/matches/{id}")).await["events"].as_array_mut().unwrap().pop().unwrap()
+    };
+    for id in [&deserted.id, &attended.id, &solo] {
+        eventually("its clock to restart", async || last_event(id).await["time"] == world.now()).await;
+    }
+    world.advance(50);
+    for id in [&deserted.id, &attended.id, &solo] {
+        eventually("its deadline", async || last_event(id).await["time"] == world.now()).await;
+    }
+    let ended = last_event(&deserted.id).await;
+    assert_eq!((ending(&ended), &ended["ratings"]), (json!([null, "aborted", "server"]), &Value::Null));
+    assert_eq!(last_event(&attended.id).await["kind"], "timed_out");
+    assert_eq!(last_event(&solo).await["kind"], "timed_out");
 }

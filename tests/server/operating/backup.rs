@@ -6,7 +6,7 @@ use tokio::process::Command;
 
 use super::*;
 
-on!([sqlite, postgres]: a_backup_taken_in_mid_battle_restores);
+on!([sqlite, postgres]: a_backup_taken_in_mid_battle_restores, restored_aborts_the_rated_matches_that_were_live);
 on!([postgres]: a_sqlite_store_moves_whole_into_an_empty_postgres, a_failed_copy_leaves_postgres_empty);
 
 /// What a copy must carry.
@@ -62,9 +62,8 @@ fn postgres_tool(name: &str) -> Command {
     Command::new(PathBuf::from(std::env::var("DEEPSIX_TEST_POSTGRES_BIN").unwrap()).join(name))
 }
 
-async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
-    let world = World::start(backend).await;
-    let sample = SampleData::make(&world).await;
+/// A backup of the running server, restored into another database.
+async fn back_up_and_restore(world: &World, backend: Backend) -> Database {
     let restored = Database::new(backend).await;
     let backup = world.database.folder.path().join("backup");
     let backup = backup.to_str().unwrap();
@@ -80,15 +79,42 @@ async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
             .await
             .printed();
     }
-    world.http().account("Latecomer").await;
-
     // The dump holds the lease of the server that was running, which must lapse: this world's term is too long to wait for.
     if backend == Backend::Postgres {
         restored.run("DELETE FROM nodes").await;
     }
+    restored
+}
+
+async fn a_backup_taken_in_mid_battle_restores(backend: Backend) {
+    let world = World::start(backend).await;
+    let sample = SampleData::make(&world).await;
+    let restored = back_up_and_restore(&world, backend).await;
+    world.http().account("Latecomer").await;
+
     let restored = World::on(restored, backend, |_| {}).await;
     assert_eq!(restored.http().error("GET", "/players/Latecomer", Value::Null).await, "404 not_found");
     sample.assert_is_in(&restored).await;
+}
+
+async fn restored_aborts_the_rated_matches_that_were_live(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut rated = ranked_duel(world.address(), ["Ada", "Bo"]).await;
+    let mut friendly = Duel::in_room(&world, json!({"timer": 60})).await.started().await;
+    let restored = back_up_and_restore(&world, backend).await;
+    let backed_up = rated.seq;
+    rated.finish(0).await;
+
+    assert_eq!(admin(&restored, &["restored"]).await, json!({"aborted": 1}));
+    assert_eq!(admin(&restored, &["restored"]).await, json!({"aborted": 0}));
+    let world = World::on(restored, backend, |_| {}).await;
+    let ended = world.http().get(&format!("/matches/{}", rated.id)).await["events"][backed_up as usize].take();
+    assert_eq!((&ended["reason"], &ended["cause"]), (&json!("aborted"), &json!("server")));
+    assert_replay_verifies(&world.http(), &rated.id).await;
+    assert_eq!(world.database.count("SELECT count(*) FROM ratings").await, 0);
+    rated.reconnect(&world).await;
+    Duel::queued(rated.seats, "classic").await;
+    rejoin(&mut friendly, world.address()).await;
 }
 
 async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {

@@ -55,13 +55,21 @@ impl Database {
             work.await;
             lock.rollback().await.unwrap();
         } else {
-            let mut connection = PgConnection::connect(&self.url).await.unwrap();
-            let mut lock = connection.begin().await.unwrap();
-            let sql = format!("LOCK TABLE {table} IN EXCLUSIVE MODE");
-            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut *lock).await.unwrap();
-            work.await;
-            lock.rollback().await.unwrap();
+            self.while_locked_in("EXCLUSIVE", table, work).await;
         }
+    }
+
+    /// Keeps readers out too, which only Postgres can.
+    pub async fn while_unreadable(&self, table: &str, work: impl Future<Output = ()>) {
+        self.while_locked_in("ACCESS EXCLUSIVE", table, work).await;
+    }
+
+    async fn while_locked_in(&self, mode: &str, table: &str, work: impl Future<Output = ()>) {
+        let mut connection = PgConnection::connect(&self.url).await.unwrap();
+        let mut lock = connection.begin().await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(format!("LOCK TABLE {table} IN {mode} MODE"))).execute(&mut *lock).await.unwrap();
+        work.await;
+        lock.rollback().await.unwrap();
     }
 
     /// The one number that a query gives.

@@ -109,6 +109,11 @@ impl World {
         self.advance_ms(seconds * 1000);
     }
 
+    /// Sets the wall clock forward or back, with no time passing.
+    pub fn step_clock(&self, seconds: i64) {
+        self.clock.step(seconds * 1000);
+    }
+
     /// The node that the next socket will go to, without taking the turn.
     pub fn http(&self) -> Http {
         Http::new(self.nodes[self.turn.load(Relaxed) % self.nodes.len()].address)

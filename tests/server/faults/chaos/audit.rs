@@ -17,9 +17,20 @@ use super::{
 /// Each match's replay.
 type Stored = BTreeMap<String, Value>;
 
-/// What the protocol lets a fault do to a client. The refusals answer a command whose first copy worked.
-const ALLOWED_ERRORS: [&str; 8] =
-    ["unavailable", "1012", "broken", "silent", "stale_step", "already_sealed", "wrong_phase", "busy"];
+/// What the protocol lets a fault do to a client. A read may be shed, and the other refusals answer a command
+/// whose first copy worked.
+const ALLOWED_ERRORS: &[&str] = &[
+    "unavailable",
+    "1012",
+    "broken",
+    "silent",
+    "stale_step",
+    "already_sealed",
+    "wrong_phase",
+    "busy",
+    "rate_limited",
+    "rate_limited for a replay",
+];
 
 pub async fn everything(site: &Site, ledger: &Ledger, outages: &[Outage]) {
     let mut database = PgConnection::connect(site.postgres.url()).await.unwrap();

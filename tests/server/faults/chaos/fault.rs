@@ -1,13 +1,14 @@
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use nix::sys::signal::Signal::{SIGCONT, SIGKILL, SIGSTOP, SIGTERM};
 use rand::{RngExt, rngs::StdRng};
 use tokio::time::sleep;
 
-use super::site::Site;
+use super::{ledger::Ledger, site::Site};
 use crate::{
-    faults::rig::{Loss, Proxy, Written, now_ms},
-    support::within,
+    faults::rig::{Loss, Proxy, Standby, Written, now_ms},
+    support::{Http, Value, within},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -23,6 +24,12 @@ pub enum Fault {
     PostgresStranded,
     /// Postgres commits such a write, and its reply is lost.
     LostReply(Written, Loss),
+    /// The primary crashes, and a standby that has every commit is promoted.
+    SynchronousFailover,
+    /// The same, but the standby lacks at least 40 acknowledged moves.
+    AsynchronousFailover,
+    /// Hundreds of requests at once for one replay.
+    ReaderFlood,
     /// Everything dies at once, and the servers come back before Postgres.
     Blackout,
     NatsRestart,
@@ -48,6 +55,7 @@ impl Fault {
         Fault::PostgresHang,
         Fault::LostReply(Written::Moves, Loss::Reset),
         Fault::LostReply(Written::Transaction, Loss::Reset),
+        Fault::SynchronousFailover,
     ];
     pub const OF_A_CLUSTER: &[Fault] = &[
         Fault::Kill,
@@ -56,48 +64,79 @@ impl Fault {
         Fault::NatsRestart,
         Fault::OneCutFromNats,
         Fault::OneCutFromPostgres,
+        Fault::AsynchronousFailover,
     ];
 
     /// What only a long run adds.
-    pub fn slow_ones(nodes: usize) -> &'static [Fault] {
-        const ALL: &[Fault] = &[
-            Fault::Freeze,
+    pub fn slow_ones(nodes: usize) -> Vec<Fault> {
+        let of_both = [
             Fault::PostgresStranded,
             Fault::Blackout,
             Fault::LostReply(Written::Moves, Loss::Silence),
             Fault::LostReply(Written::Transaction, Loss::Silence),
-            Fault::LostReply(Written::Moves, Loss::Reset),
-            Fault::LostReply(Written::Transaction, Loss::Reset),
-            Fault::PostgresCrash,
-            Fault::PostgresRestart,
-            Fault::PostgresHang,
-            Fault::LostNotices,
+            Fault::ReaderFlood,
         ];
-        if nodes == 1 { &ALL[..5] } else { ALL }
+        let others: &[Fault] = match nodes {
+            1 => &[Fault::Freeze, Fault::AsynchronousFailover],
+            _ => &[
+                Fault::LostReply(Written::Moves, Loss::Reset),
+                Fault::LostReply(Written::Transaction, Loss::Reset),
+                Fault::PostgresCrash,
+                Fault::PostgresRestart,
+                Fault::PostgresHang,
+                Fault::SynchronousFailover,
+                Fault::LostNotices,
+            ],
+        };
+        [&of_both, others].concat()
     }
 
     /// Returns once the fault is over and every server is ready.
-    pub async fn inflict(self, site: &mut Site, rng: &mut StdRng) -> Option<Outage> {
+    pub async fn inflict(self, site: &mut Site, ledger: &Ledger, rng: &mut StdRng) -> Option<Outage> {
         let victim = rng.random_range(0..site.members.len());
         // These lengths fall on both sides of the 3 s after which a node recovers, and of a lease's 5 s.
         let length = Duration::from_millis(match self {
             Fault::Kill | Fault::RollingRestart | Fault::LostReply(..) | Fault::Blackout => rng.random_range(0..500),
             Fault::PostgresCrash | Fault::PostgresRestart | Fault::NatsRestart => rng.random_range(0..4_000),
+            Fault::SynchronousFailover | Fault::AsynchronousFailover => rng.random_range(0..4_000),
+            Fault::ReaderFlood => 0,
             Fault::PostgresHang | Fault::LostNotices => rng.random_range(2_200..5_000),
             _ => rng.random_range(2_200..8_000),
         });
+        let standby = self.prepare_standby(site, ledger).await;
         let before = now_ms();
-        self.begin(site, victim).await;
+        self.begin(site, victim, ledger, standby).await;
         let after = now_ms();
         sleep(length).await;
         self.end(site, victim).await;
         site.all_ready().await;
-        let stops_play = !matches!(self, Fault::LostReply(..) | Fault::LostNotices);
+        let stops_play = !matches!(self, Fault::LostReply(..) | Fault::LostNotices | Fault::ReaderFlood);
         stops_play.then_some(Outage { fault: self, before, after })
     }
 
-    async fn begin(self, site: &mut Site, victim: usize) {
+    async fn prepare_standby(self, site: &Site, ledger: &Ledger) -> Option<Standby> {
+        let standby = match self {
+            Fault::SynchronousFailover => Standby::synchronous_of(&site.postgres).await,
+            Fault::AsynchronousFailover => {
+                let standby = Standby::of(&site.postgres).await;
+                standby.fall_behind(&site.postgres).await;
+                standby
+            }
+            _ => return None,
+        };
+        ledger.progress().await;
+        Some(standby)
+    }
+
+    async fn begin(self, site: &mut Site, victim: usize, ledger: &Ledger, standby: Option<Standby>) {
         match self {
+            Fault::SynchronousFailover => site.promote(standby.unwrap()).await,
+            Fault::AsynchronousFailover => {
+                site.promote(standby.unwrap()).await;
+                let stored = site.stored_seqs().await;
+                ledger.entries().rewind(&stored);
+            }
+            Fault::ReaderFlood => flood_with_reads(&site.members[victim].http(), ledger).await,
             Fault::Kill => site.stop(victim, SIGKILL).await,
             Fault::RollingRestart => site.stop(0, SIGTERM).await,
             Fault::Freeze => site.members[victim].signal(SIGSTOP),
@@ -136,8 +175,19 @@ impl Fault {
             }
             Fault::Freeze => site.members[victim].signal(SIGCONT),
             Fault::PostgresCrash | Fault::PostgresRestart | Fault::Blackout => site.start_postgres().await,
+            Fault::SynchronousFailover | Fault::AsynchronousFailover => site.point_at_postgres(),
             Fault::NatsRestart => site.start_nats().await,
             _ => site.to_postgres.iter().chain(&site.to_nats).for_each(Proxy::heal),
+        }
+    }
+}
+
+async fn flood_with_reads(http: &Http, ledger: &Ledger) {
+    let longest = ledger.entries().shown.iter().max_by_key(|(_, event_log)| event_log.len()).unwrap().0.clone();
+    let path = format!("/matches/{longest}");
+    for (status, answer) in join_all((0..300).map(|_| http.call("GET", &path, Value::Null))).await {
+        if status != 200 {
+            ledger.note_error(format!("{} for a replay", answer["code"].as_str().unwrap()));
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Entries {
     pub layouts: HashMap<(String, usize), Layout>,
     pub newest_match: Option<String>,
     pub winding_down: bool,
+    /// How often the store has lost commits. What a socket from before that is told proves nothing.
+    pub rewinds: usize,
     time_outs: usize,
     rated_matches: usize,
 }
@@ -33,31 +35,43 @@ pub struct Acknowledged {
     pub seq: usize,
 }
 
-impl Ledger {
-    pub fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
+impl Entries {
     /// Fails at once if anyone was shown another event in this place.
-    pub fn note_shown(&self, id: &str, mut event: Value) {
-        let entries = &mut *self.entries();
+    pub fn note_shown(&mut self, id: &str, mut event: Value) {
         let fields = event.as_object_mut().unwrap();
         let [layout, ..] = ["layout", "salt", "shots"].map(|secret| fields.remove(secret));
         if let Some(layout) = layout {
             let seat = event["seat"].as_u64().unwrap() as usize;
-            entries.layouts.insert((id.into(), seat), serde_json::from_value(layout).unwrap());
+            self.layouts.insert((id.into(), seat), serde_json::from_value(layout).unwrap());
         }
-        let event_log = entries.shown.entry(id.into()).or_default();
+        let event_log = self.shown.entry(id.into()).or_default();
         if let Some(earlier) = event_log.get(event["seq"].as_u64().unwrap() as usize - 1) {
             return assert_eq!(*earlier, event, "match {id} has two histories");
         }
         match event["kind"].as_str().unwrap() {
-            "created" => entries.newest_match = Some(id.into()),
-            "timed_out" => entries.time_outs += 1,
-            "ended" => entries.rated_matches += usize::from(!event["ratings"].is_null()),
+            "created" => self.newest_match = Some(id.into()),
+            "timed_out" => self.time_outs += 1,
+            "ended" => self.rated_matches += usize::from(!event["ratings"].is_null()),
             _ => {}
         }
         event_log.push(event);
+    }
+
+    /// Forgets all that came after these `seq`s, and the matches that have none.
+    pub fn rewind(&mut self, stored: &HashMap<String, usize>) {
+        let last_of = |id: &str| stored.get(id).copied().unwrap_or(0);
+        self.shown.iter_mut().for_each(|(id, event_log)| event_log.truncate(last_of(id)));
+        let before = self.acknowledged.len();
+        self.acknowledged.retain(|each| each.seq <= last_of(each.command["match"].as_str().unwrap()));
+        assert!(self.acknowledged.len() < before, "the failover lost nothing");
+        self.newest_match.take_if(|id| last_of(id) == 0);
+        self.rewinds += 1;
+    }
+}
+
+impl Ledger {
+    pub fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     pub fn note_error(&self, what: String) {

@@ -42,7 +42,7 @@ async fn run(nodes: usize, kinds: &[Fault]) {
     let mut rng = StdRng::seed_from_u64(seed);
     // Every kind comes up once before any comes up again.
     let rounds = std::iter::repeat_with(|| {
-        let mut round = [kinds, if long.is_some() { Fault::slow_ones(nodes) } else { &[] }].concat();
+        let mut round = [kinds, &long.map_or(Vec::new(), |_| Fault::slow_ones(nodes))].concat();
         round.shuffle(&mut rng);
         round
     });
@@ -65,7 +65,7 @@ async fn run(nodes: usize, kinds: &[Fault]) {
             ledger.progress().await;
             sleep(Duration::from_millis(rng.random_range(0..500))).await;
             println!("{number:3} {fault:?}");
-            outages.extend(fault.inflict(&mut site, &mut rng).await);
+            outages.extend(fault.inflict(&mut site, &ledger, &mut rng).await);
             // Time-outs must come back with the calm, or their absence from outages would prove nothing.
             if long.is_some() && number % 4 == 3 {
                 let before = ledger.time_outs();

@@ -1,7 +1,10 @@
 //! A client that does as docs/protocol.md says, and no more: it reconnects after a close or a long silence, and
 //! sends again after `unavailable`. It never polls, so an event that fails to reach it stalls its match.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, MutexGuard},
+    time::Duration,
+};
 
 use futures_util::{SinkExt, StreamExt};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
@@ -13,11 +16,11 @@ use tokio::{
 use tokio_tungstenite::{WebSocketStream, tungstenite::Message};
 
 use super::{
-    ledger::{Acknowledged, Ledger},
+    ledger::{Acknowledged, Entries, Ledger},
     site::Doors,
     tactics::{Knowledge, Plan, Role},
 };
-use crate::support::{Socket, User};
+use crate::support::{Socket, TIMEOUT, User};
 
 /// Longer than the server takes to answer `unavailable`.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(12);
@@ -27,16 +30,20 @@ struct Connection<'a> {
     stream: WebSocketStream<TcpStream>,
     known: Knowledge,
     ledger: &'a Ledger,
+    /// The ledger's count when it was opened.
+    rewinds: usize,
 }
 
 /// Returns once the run is winding down and the player is free.
 pub async fn play(user: User, role: Role, doors: Doors, ledger: Arc<Ledger>, seed: u64) {
     let mut rng = StdRng::seed_from_u64(seed);
     loop {
+        let rewinds = ledger.entries().rewinds;
         let door = doors.lock().unwrap().choose(&mut rng).copied().flatten();
         let connect = async { Socket::over(TcpStream::connect(door?).await.ok()?).await.ok() };
         if let Ok(Some(socket)) = timeout(Duration::from_secs(2), connect).await {
-            let mut connection = Connection { stream: socket.stream, known: Knowledge::default(), ledger: &ledger };
+            let mut connection =
+                Connection { stream: socket.stream, known: Knowledge::default(), ledger: &ledger, rewinds };
             match connection.play(&user, role, &mut rng).await {
                 Ok(()) => return,
                 Err(error) => ledger.note_error(error),
@@ -47,18 +54,29 @@ pub async fn play(user: User, role: Role, doors: Doors, ledger: Arc<Ledger>, see
 }
 
 impl Connection<'_> {
+    /// `None` once the store has lost some of what this socket may have been told.
+    fn entries(&self) -> Option<MutexGuard<'_, Entries>> {
+        Some(self.ledger.entries()).filter(|entries| entries.rewinds == self.rewinds)
+    }
+
     /// The error says how the socket ended.
     async fn play(&mut self, user: &User, role: Role, rng: &mut StdRng) -> Result<(), String> {
         let welcome = self.call(&json!({"type": "hello", "token": user.token})).await?;
         if welcome["type"] != "welcome" {
             return self.listen(REPLY_TIMEOUT).await.and(Err("no close after a failed hello".into()));
         }
+        if self.entries().is_none() {
+            // Either history may have answered.
+            return Err("broken".into());
+        }
         self.known.activity = welcome["activity"].clone();
         self.catch_up(&welcome["activity"]["match"], &welcome).await?;
         loop {
             let thinking = if role == Role::Idler { 100 } else { rng.random_range(10..60) };
             self.listen(Duration::from_millis(thinking)).await?;
-            let plan = role.plan(&user.id, &self.known, &self.ledger.entries(), rng);
+            let Some(plan) = self.entries().map(|entries| role.plan(&user.id, &self.known, &entries, rng)) else {
+                return self.listen(TIMEOUT / 2).await.and(Err("no close after a rewind".into()));
+            };
             match plan {
                 Plan::Wait => {}
                 Plan::Retire => return Ok(()),
@@ -69,8 +87,8 @@ impl Connection<'_> {
                 Plan::Move(command, seat) => {
                     let reply = self.call(&command).await?;
                     let id = command["match"].clone();
-                    if let Some(seq) = reply["seq"].as_u64() {
-                        self.ledger.entries().acknowledged.push(Acknowledged { command, seat, seq: seq as usize });
+                    if let Some((seq, mut entries)) = reply["seq"].as_u64().zip(self.entries()) {
+                        entries.acknowledged.push(Acknowledged { command, seat, seq: seq as usize });
                     }
                     self.catch_up(&id, &reply).await?;
                 }
@@ -106,7 +124,9 @@ impl Connection<'_> {
             match message["type"].as_str() {
                 Some("ok" | "welcome") => return Ok(message),
                 Some("error") => {
-                    self.ledger.note_error(message["code"].as_str().unwrap().into());
+                    if self.entries().is_some() {
+                        self.ledger.note_error(message["code"].as_str().unwrap().into());
+                    }
                     return self.listen(RETRY_PAUSE).await.map(|()| message);
                 }
                 _ => {}
@@ -140,7 +160,9 @@ impl Connection<'_> {
             if seq as usize > event_log.len() {
                 event_log.push(event.clone());
             }
-            self.ledger.note_shown(id, event.clone());
+            if let Some(mut entries) = self.entries() {
+                entries.note_shown(id, event.clone());
+            }
         }
         Ok(message)
     }

@@ -1,13 +1,15 @@
 use std::{
+    collections::HashMap,
     net::SocketAddr,
     sync::{Arc, Mutex},
 };
 
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
+use sqlx::{Connection, PgConnection};
 
 use crate::{
-    faults::rig::{OwnNats, OwnPostgres, Proxy, ServerConfig, ServerProcess},
+    faults::rig::{OwnNats, OwnPostgres, Proxy, ServerConfig, ServerProcess, Standby},
     support::{PASSWORD, User, eventually},
 };
 
@@ -58,7 +60,7 @@ impl Site {
         let mut answer = (0, Value::Null);
         eventually(path, async || {
             answer = self.members[0].http().call(method, path, body.clone()).await;
-            answer.0 != 503
+            ![429, 503].contains(&answer.0)
         })
         .await;
         answer
@@ -92,7 +94,25 @@ impl Site {
 
     pub async fn start_postgres(&mut self) {
         self.postgres.start().await;
+        self.point_at_postgres();
+    }
+
+    /// Crashes the primary and promotes the standby, which no server reaches yet.
+    pub async fn promote(&mut self, standby: Standby) {
+        self.stop_postgres(true).await;
+        self.postgres = standby.promote().await;
+    }
+
+    pub fn point_at_postgres(&self) {
         self.to_postgres.iter().for_each(|proxy| proxy.point_at(Some(self.postgres.url())));
+    }
+
+    /// Each stored match's last `seq`, or no limit if it has ended.
+    pub async fn stored_seqs(&self) -> HashMap<String, usize> {
+        let mut database = PgConnection::connect(self.postgres.url()).await.unwrap();
+        let sql = "SELECT id::text, seq::bigint FROM live_matches UNION ALL SELECT id::text, NULL FROM matches";
+        let rows: Vec<(String, Option<i64>)> = sqlx::query_as(sql).fetch_all(&mut database).await.unwrap();
+        rows.into_iter().map(|(id, seq)| (id, seq.map_or(usize::MAX, |seq| seq as usize))).collect()
     }
 
     pub async fn crash_nats(&mut self) {

@@ -4,11 +4,13 @@ mod players;
 mod proxy;
 mod server;
 mod services;
+mod standby;
 
 pub use players::{duel_across, is_kind, retry_until_event};
 pub use proxy::{Loss, Proxy, Written};
 pub use server::{ServerConfig, ServerProcess};
 pub use services::{OwnNats, OwnPostgres};
+pub use standby::Standby;
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.
 pub fn size(name: &str) -> Option<u64> {

@@ -13,7 +13,7 @@ use nix::{
 };
 use tempfile::TempDir;
 
-use crate::support::{eventually, service};
+use crate::support::{Database, eventually, service};
 
 const NOBODY: u32 = 65_534;
 
@@ -70,13 +70,18 @@ pub struct OwnPostgres {
 
 impl OwnPostgres {
     pub async fn new() -> OwnPostgres {
+        OwnPostgres::made_by("initdb", "-U deepsix -A trust -E UTF8 --locale=C --no-sync").await
+    }
+
+    /// Starts it on the data that this program writes.
+    pub(super) async fn made_by(program: &str, arguments: &str) -> OwnPostgres {
         let mut postgres = OwnPostgres { daemon: None, folder: TempDir::new().unwrap() };
         // Postgres refuses to run as root.
         if postgres.folder.path().metadata().unwrap().uid() == 0 {
             std::os::unix::fs::chown(&postgres.folder, Some(NOBODY), Some(NOBODY)).unwrap();
         }
-        let mut initdb = tokio::process::Command::from(postgres.program("initdb"));
-        let output = initdb.args("-U deepsix -A trust -E UTF8 --locale=C --no-sync".split(' ')).output().await.unwrap();
+        let mut command = tokio::process::Command::from(postgres.program(program));
+        let output = command.args(arguments.split(' ')).output().await.unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         postgres.start().await;
         postgres
@@ -94,6 +99,10 @@ impl OwnPostgres {
         &self.daemon.as_ref().unwrap().url
     }
 
+    pub fn database(&self) -> Database {
+        Database { url: self.url().into(), folder: TempDir::new().unwrap() }
+    }
+
     pub async fn start(&mut self) {
         let on_port = |port: u16| {
             let mut postgres = self.program("postgres");
@@ -101,7 +110,8 @@ impl OwnPostgres {
             postgres.args(["-F", "-h", "127.0.0.1", "-k", "", "-p", &port.to_string()]);
             (postgres, format!("postgres://deepsix@127.0.0.1:{port}/postgres"))
         };
-        let ready = "ready to accept connections";
+        // A standby's line ends in "read-only connections".
+        let ready = "ready to accept";
         self.daemon = Some(Daemon::start(self.folder.path(), ready, Signal::SIGQUIT, on_port).await);
     }
 
