@@ -17,6 +17,10 @@ postgres_bin() {
   [ -n "$initdb" ] && dirname "$(realpath "$initdb")"
 }
 
+pgbouncer_bin() {
+  PATH=$PATH:/usr/sbin command -v pgbouncer
+}
+
 nats_bin() {
   PATH=$PATH:/usr/sbin command -v nats-server
 }

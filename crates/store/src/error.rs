@@ -29,6 +29,24 @@ const POSTGRES_UNREACHABLE: [&str; 4] = ["08", "57P", "53300", "25006"];
 const POSTGRES_OVERLOADED: [&str; 6] = ["40", "53", "55P03", "57014", "25P03", "58"];
 /// SQLSTATEs of bad data, broken constraints, triggers' objections, values too large and corrupt pages.
 const POSTGRES_REJECTED: [&str; 9] = ["21", "22", "23", "27", "44", "54", "P0", "XX001", "XX002"];
+/// PgBouncer gives this SQLSTATE to all its errors, and to those that it passes on from Postgres while signing in.
+const PROTOCOL_VIOLATION: &str = "08P01";
+/// So only their words tell a refusal from a Postgres that is down.
+const PGBOUNCER_REFUSALS: [&str; 13] = [
+    "authentication failed",
+    "wrong password type",
+    "no such user",
+    "no such database",
+    "does not exist",
+    "login rejected",
+    "pg_hba.conf",
+    "permission denied",
+    "not permitted to log in",
+    "SSL required",
+    "TLS connection required",
+    "certificate required",
+    "unsupported startup parameter",
+];
 /// `SQLITE_BUSY`, `LOCKED`, `NOMEM`, `READONLY`, `INTERRUPT`, `IOERR`, `FULL`, `CANTOPEN` and `PROTOCOL`.
 const SQLITE_OVERLOADED: [u32; 9] = [5, 6, 7, 8, 9, 10, 13, 14, 15];
 /// `SQLITE_CORRUPT`, `TOOBIG`, `CONSTRAINT` and `MISMATCH`.
@@ -47,6 +65,8 @@ fn classify(cause: &dyn DatabaseError) -> Error {
             primary if SQLITE_REJECTED.contains(&primary) => Error::Rejected,
             _ => Error::Denied,
         }
+    } else if code == PROTOCOL_VIOLATION && PGBOUNCER_REFUSALS.iter().any(|words| cause.message().contains(words)) {
+        Error::Denied
     } else if starts_with_any(&POSTGRES_UNREACHABLE) {
         Error::Unreachable
     } else if starts_with_any(&POSTGRES_OVERLOADED) {
@@ -66,6 +86,11 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::ColumnDecode { .. } | sqlx::Error::ColumnNotFound(_) | sqlx::Error::Decode(_) => {
                 Error::Corrupt(error.to_string())
             }
+            sqlx::Error::Io(ref cause) => match cause.get_ref().and_then(|cause| cause.downcast_ref()) {
+                Some(OpenError::NotUp(cause)) => Error::Unreachable(cause.clone()),
+                Some(OpenError::Unusable(cause)) => Error::Denied(cause.clone()),
+                None => Error::Unreachable(error.to_string()),
+            },
             _ => Error::Unreachable(error.to_string()),
         }
     }
@@ -91,6 +116,19 @@ pub enum OpenError {
     NotUp(String),
     #[error("{0}")]
     Unusable(String),
+}
+
+impl OpenError {
+    pub(crate) fn no_answer() -> OpenError {
+        OpenError::NotUp("it does not answer".into())
+    }
+}
+
+/// A pool's failure to connect travels as any other, and [`Error`] unwraps it.
+impl From<OpenError> for sqlx::Error {
+    fn from(error: OpenError) -> sqlx::Error {
+        sqlx::Error::Io(std::io::Error::other(error))
+    }
 }
 
 impl From<sqlx::Error> for OpenError {

@@ -25,8 +25,7 @@ impl Store {
         if matches!(location, Location::Sqlite(path) if matches!(path.try_exists(), Ok(false))) {
             return Err(OpenError::Unusable("it does not exist".into()));
         }
-        let version = timeout(CONNECT_TIMEOUT, stored_version(location)).await;
-        let version = version.map_err(|_| OpenError::NotUp("it does not answer".into()))??;
+        let version = stored_version(location).await?;
         Ok(version.ok_or_else(|| OpenError::Unusable("it holds no Deepsix data".into()))? < schema_version())
     }
 
@@ -39,18 +38,18 @@ impl Store {
     }
 }
 
-async fn stored_version(location: &Location) -> sqlx::Result<Option<i64>> {
+async fn stored_version(location: &Location) -> Result<Option<i64>, OpenError> {
     const VERSION: &str = "SELECT max(version) FROM _sqlx_migrations";
     let version = match location {
-        Location::Postgres(options) => {
-            let mut connection = options.connect().await?;
-            let version = sqlx::query_scalar(VERSION).fetch_one(&mut connection).await;
+        Location::Postgres(postgres) => {
+            let mut connection = postgres.connect(CONNECT_TIMEOUT).await?;
+            let version = in_time(sqlx::query_scalar(VERSION).fetch_one(&mut connection)).await?;
             connection.close().await?;
             version
         }
         Location::Sqlite(path) => {
-            let mut connection = SqliteConnectOptions::new().filename(path).connect().await?;
-            let version = sqlx::query_scalar(VERSION).fetch_one(&mut connection).await;
+            let mut connection = in_time(SqliteConnectOptions::new().filename(path).connect()).await??;
+            let version = in_time(sqlx::query_scalar(VERSION).fetch_one(&mut connection)).await?;
             connection.close().await?;
             version
         }
@@ -61,6 +60,10 @@ async fn stored_version(location: &Location) -> sqlx::Result<Option<i64>> {
         {
             Ok(None)
         }
-        other => other,
+        other => Ok(other?),
     }
+}
+
+async fn in_time<T>(work: impl Future<Output = T>) -> Result<T, OpenError> {
+    timeout(CONNECT_TIMEOUT, work).await.map_err(|_| OpenError::no_answer())
 }

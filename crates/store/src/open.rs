@@ -1,16 +1,15 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use sqlx::{
     ConnectOptions, Connection as _,
-    postgres::PgConnectOptions,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::{sync::Semaphore, time};
+use tokio::sync::Semaphore;
 
 use crate::{
-    OpenError, Store,
+    Location, OpenError, Postgres, Store, postgres,
     sql::{Pool, QueryTimeout},
     store::Pools,
 };
@@ -22,48 +21,6 @@ static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations
 /// The number of this program's newest migration, which is the same for both databases.
 pub(crate) fn schema_version() -> i64 {
     SQLITE_MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or(0)
-}
-
-/// Where the data is. `Display` leaves the password out.
-#[derive(Clone)]
-pub enum Location {
-    Postgres(Box<PgConnectOptions>),
-    Sqlite(PathBuf),
-}
-
-impl FromStr for Location {
-    type Err = String;
-
-    fn from_str(url: &str) -> Result<Location, String> {
-        match url.split_once(':') {
-            Some(("sqlite", rest)) => {
-                let path = rest.strip_prefix("//").unwrap_or(rest).split('?').next().unwrap_or_default();
-                match path {
-                    "" | ":memory:" => Err("a SQLite URL must name a file, as in sqlite://deepsix.db".into()),
-                    path => Ok(Location::Sqlite(path.into())),
-                }
-            }
-            Some(("postgres" | "postgresql", _)) => match PgConnectOptions::from_str(url) {
-                Ok(options) => Ok(Location::Postgres(Box::new(options.disable_statement_logging()))),
-                Err(error) => Err(format!("the Postgres URL can't be read: {error}")),
-            },
-            _ => Err("a database URL must start with postgres:// or sqlite://".into()),
-        }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Location::Sqlite(path) => {
-                write!(f, "the SQLite file {}", std::path::absolute(path).as_ref().unwrap_or(path).display())
-            }
-            Location::Postgres(options) => {
-                let name = options.get_database().unwrap_or(options.get_username());
-                write!(f, "the Postgres database {name} at {}:{}", options.get_host(), options.get_port())
-            }
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -88,16 +45,10 @@ impl Store {
     }
 }
 
-async fn open_postgres(
-    connect: &PgConnectOptions,
-    connections: u32,
-    timeout: QueryTimeout,
-) -> Result<Pools, OpenError> {
-    let mut first = time::timeout(CONNECT_TIMEOUT, connect.connect())
-        .await
-        .map_err(|_| OpenError::NotUp("it does not answer".into()))??;
-    sqlx::raw_sql("SET client_min_messages = warning").execute(&mut first).await?;
-    sqlx::migrate!("./migrations/postgres").run_direct(None, &mut first, false).await?;
+async fn open_postgres(connect: &Arc<Postgres>, connections: u32, timeout: QueryTimeout) -> Result<Pools, OpenError> {
+    let mut first = connect.connect(CONNECT_TIMEOUT).await?;
+    postgres::migrate(&mut first).await?;
+    connect.log_warnings();
     first.close().await?;
     Ok(Pools::Postgres(Pool::new(connect.clone(), connections, timeout)))
 }

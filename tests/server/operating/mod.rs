@@ -5,6 +5,7 @@ mod image;
 mod moderation;
 mod observing;
 mod packaging;
+mod postgres;
 mod retention;
 mod scale;
 mod startup;

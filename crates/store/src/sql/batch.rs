@@ -87,8 +87,6 @@ fn renumber(sql: &str, offset: usize) -> String {
 mod tests {
     use std::time::Duration;
 
-    use sqlx::postgres::PgConnectOptions;
-
     use super::*;
     use crate::{
         Location, Options, Store,
@@ -135,7 +133,7 @@ mod tests {
     #[tokio::test]
     #[ignore = "needs Postgres: run scripts/test"]
     async fn every_write_to_a_row_counts_on_postgres() {
-        let connect: PgConnectOptions = std::env::var("DEEPSIX_TEST_POSTGRES").unwrap().parse().unwrap();
+        let connect = std::sync::Arc::new(std::env::var("DEEPSIX_TEST_POSTGRES").unwrap().parse().unwrap());
         let timeout = QueryTimeout::new(OPTIONS.timeout);
         let pools = Pools::Postgres(Pool::new(connect, OPTIONS.connections, timeout.clone()));
         every_write_to_a_row_counts(Store::new(pools, timeout, OPTIONS)).await;

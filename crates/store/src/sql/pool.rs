@@ -1,13 +1,14 @@
 //! Postgres connections. sqlx's own pool pings each one that comes back, with no time limit, and lends them in
 //! rotation, so that every request meets a cold backend.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleError, RecycleResult};
-use sqlx::{ConnectOptions, Connection as _, Executor, PgConnection, postgres::PgConnectOptions};
+use sqlx::{Connection as _, Executor, PgConnection};
 use tokio::{runtime::Handle, time::timeout};
 
 use super::QueryTimeout;
+use crate::Postgres;
 
 /// A connection that has been idle for longer is pinged before it is lent.
 const TRUSTED_FOR: Duration = Duration::from_millis(1500);
@@ -27,7 +28,7 @@ const DEDICATED_SETTINGS: &str =
 
 #[derive(Clone)]
 struct Connector {
-    options: PgConnectOptions,
+    postgres: Arc<Postgres>,
     timeout: QueryTimeout,
     is_dedicated: bool,
 }
@@ -37,7 +38,7 @@ impl managed::Manager for Connector {
     type Error = sqlx::Error;
 
     async fn create(&self) -> sqlx::Result<PgConnection> {
-        let mut connection = self.options.connect().await?;
+        let mut connection = self.postgres.connect(self.timeout.limit).await?;
         let milliseconds = |share: u32| (self.timeout.limit / share).as_millis().min(i32::MAX as u128).to_string();
         sqlx::query(SETTINGS).bind(milliseconds(1)).bind(milliseconds(2)).execute(&mut connection).await?;
         if self.is_dedicated {
@@ -47,8 +48,8 @@ impl managed::Manager for Connector {
     }
 
     async fn recycle(&self, connection: &mut PgConnection, metrics: &Metrics) -> RecycleResult<sqlx::Error> {
-        if metrics.age() > LIFETIME {
-            return Err(RecycleError::message("it is too old"));
+        if metrics.age() > LIFETIME || self.postgres.is_retired(metrics.created) {
+            return Err(RecycleError::message("it is too old, or its host is no longer in use"));
         }
         if metrics.last_used() > TRUSTED_FOR {
             timeout(CLEANUP_TIMEOUT, connection.ping()).await.map_err(|_| {
@@ -65,8 +66,8 @@ impl managed::Manager for Connector {
 pub(crate) struct Pool(managed::Pool<Connector>);
 
 impl Pool {
-    pub fn new(options: PgConnectOptions, size: u32, timeout: QueryTimeout) -> Pool {
-        Pool::of(Connector { options, timeout, is_dedicated: false }, size as usize)
+    pub fn new(postgres: Arc<Postgres>, size: u32, timeout: QueryTimeout) -> Pool {
+        Pool::of(Connector { postgres, timeout, is_dedicated: false }, size as usize)
     }
 
     /// A pool of one more connection to the same database.

@@ -9,7 +9,7 @@ mod standby;
 pub use players::{duel_across, is_kind, retry_until_event};
 pub use proxy::{Loss, Proxy, Written};
 pub use server::{ServerConfig, ServerProcess};
-pub use services::{OwnNats, OwnPostgres};
+pub use services::{OwnNats, OwnPgBouncer, OwnPostgres};
 pub use standby::Standby;
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.

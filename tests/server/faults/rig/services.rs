@@ -1,4 +1,4 @@
-//! A Postgres and a NATS of one test's own, which it may crash. Each start is on a fresh port.
+//! A Postgres, a PgBouncer and a NATS of one test's own, which it may crash. Each start is on a fresh port.
 
 use std::{
     fs::{self, File},
@@ -118,6 +118,45 @@ impl OwnPostgres {
     /// With `crash`, every backend ends at once, and the next start recovers from the write-ahead log.
     pub async fn stop(&mut self, crash: bool) {
         self.daemon.take().unwrap().stop(if crash { Signal::SIGQUIT } else { Signal::SIGINT }).await;
+    }
+}
+
+/// With its default settings, which pool by session. Its user `deepsix` has the password `right`.
+pub struct OwnPgBouncer {
+    daemon: Daemon,
+    _folder: TempDir,
+}
+
+impl OwnPgBouncer {
+    pub async fn before(database_url: &str, auth_type: &str) -> OwnPgBouncer {
+        use std::os::unix::process::CommandExt;
+        let database = url::Url::parse(database_url).unwrap();
+        let (name, upstream) = (&database.path()[1..], database.port().unwrap());
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("users"), r#""deepsix" "right""#).unwrap();
+        let on_port = |port: u16| {
+            let config = format!(
+                "[databases]\n{name} = host=127.0.0.1 port={upstream}\ngone = host=127.0.0.1 port={upstream}\n\
+                 [pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n\
+                 auth_type = {auth_type}\nauth_file = users\n"
+            );
+            fs::write(folder.path().join("config"), config).unwrap();
+            let mut pgbouncer = Command::new(service("DEEPSIX_TEST_PGBOUNCER_BIN"));
+            pgbouncer.current_dir(&folder).arg("config");
+            // It too refuses to run as root.
+            if folder.path().metadata().unwrap().uid() == 0 {
+                pgbouncer.uid(NOBODY).gid(NOBODY);
+            }
+            (pgbouncer, format!("postgres://deepsix:right@127.0.0.1:{port}/{name}"))
+        };
+        OwnPgBouncer {
+            daemon: Daemon::start(folder.path(), "process up", Signal::SIGKILL, on_port).await,
+            _folder: folder,
+        }
+    }
+
+    pub fn url(&self) -> &str {
+        &self.daemon.url
     }
 }
 
