@@ -17,8 +17,8 @@ services:
       DATABASE_URL: postgres://deepsix@postgres/deepsix
       PGPASSWORD: ${POSTGRES_PASSWORD:-deepsix}
       DEEPSIX_METRICS_LISTEN: 0.0.0.0:9464
-      # The two addresses that this project's own proxies have.
-      DEEPSIX_TRUSTED_PROXIES: ${DEEPSIX_TRUSTED_PROXIES:-${SUBNET:-172.29.66}.2/31}
+      # The two addresses that this project's own proxies have, and any proxies in front of them.
+      DEEPSIX_TRUSTED_PROXIES: ${DEEPSIX_TRUSTED_PROXIES:-${SUBNET:-172.29.66}.2/31${OUTER_PROXIES:+,${OUTER_PROXIES}}}
     networks:
       default: { aliases: [nodes] }
     # A clean stop takes at most 5 seconds.

@@ -59,6 +59,10 @@ pub const WEEKLY_RULESET: &str = "weekly";
 pub mod close {
     /// No frame arrived for too long.
     pub const SILENT: u16 = 1001;
+    /// An inbound frame broke the WebSocket protocol.
+    pub const BAD_FRAME: u16 = 1002;
+    /// An inbound text frame was not UTF-8.
+    pub const NOT_UTF8: u16 = 1007;
     /// A failed hello, a revoked token or a flood.
     pub const POLICY: u16 = 1008;
     /// An inbound message was too large.

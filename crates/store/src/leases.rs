@@ -100,7 +100,7 @@ impl Transaction {
     /// Every lease. No other node can join until this transaction ends.
     pub async fn lock_leases(&mut self) -> Result<Vec<Lease>> {
         self.run("UPDATE revision SET number = number", &[]).await?;
-        self.rows("SELECT id, lone, beat, troubles FROM nodes", &[]).await
+        self.leases().await
     }
 
     /// A database whose migrations have left this program behind refuses it.
@@ -111,6 +111,10 @@ impl Transaction {
 }
 
 impl Connection {
+    pub async fn leases(&mut self) -> Result<Vec<Lease>> {
+        self.rows("SELECT id, lone, beat, troubles FROM nodes", &[]).await
+    }
+
     /// Ends a lease, unless `at_beat` is given and it has been renewed since.
     pub async fn remove_lease(&mut self, node: NodeId, at_beat: Option<i64>) -> Result<bool> {
         Ok(self.run("DELETE FROM nodes WHERE id = $1 AND beat = coalesce($2, beat)", args![node, at_beat]).await? == 1)

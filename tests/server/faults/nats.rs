@@ -18,6 +18,8 @@ on!([cluster]:
     a_lost_notice_of_a_rematch_heals,
     messages_of_another_version_are_refused_and_cost_no_turn,
     two_clusters_share_one_nats_by_prefix,
+    a_missing_permission_is_named_at_start,
+    a_permission_that_is_withdrawn_is_named_until_it_is_back,
     a_listener_on_every_subject_does_not_stop_play,
     a_token_and_tls_are_checked,
     a_credentials_file_is_used,
@@ -120,6 +122,36 @@ async fn two_clusters_share_one_nats_by_prefix(backend: Backend) {
 
     let refusal = refusal(&east, &signed_in(&nats, "east:hunter2")).await;
     assert!(refusal.contains("can't use NATS: authorization") && !refusal.contains("hunter2"), "{refusal}");
+}
+
+fn denying(action: &str, kind: &str) -> String {
+    let permissions = format!(r#"{{{action}: {{deny: "deepsix.{kind}.>"}}}}"#);
+    format!("authorization {{ users: [{{user: node, password: sesame, permissions: {permissions}}}] }}")
+}
+
+async fn a_missing_permission_is_named_at_start(backend: Backend) {
+    let database = Database::new(backend).await;
+    for (action, named) in [("publish", "Publish"), ("subscribe", "Subscription")] {
+        for kind in ["echo", "inbox", "node", "player", "match"] {
+            let nats = OwnNats::new(&denying(action, kind)).await;
+            let config = ServerConfig::to(&database.url).with_long_timeouts();
+            let mut server = config.set("nats.url", &signed_in(&nats, "node:sesame")).spawn();
+            assert_eq!(server.exit_code().await, Some(1));
+            let cause = format!("can't use NATS: Permissions Violation for {named} to deepsix.{kind}.>");
+            assert!(server.log().contains(&cause), "{cause}");
+        }
+    }
+}
+
+async fn a_permission_that_is_withdrawn_is_named_until_it_is_back(backend: Backend) {
+    let database = Database::new(backend).await;
+    let mut nats = OwnNats::new(&denying("subscribe", "unused")).await;
+    let mut server = ServerConfig::to(&database.url).set("nats.url", &signed_in(&nats, "node:sesame")).start().await;
+    nats.configure(&denying("subscribe", "node"));
+    server.logs("waiting: can't use NATS: Permissions Violation for Subscription to deepsix.node.>").await;
+    assert!(!server.is_ready().await);
+    nats.configure(&denying("subscribe", "unused"));
+    server.ready().await;
 }
 
 async fn a_listener_on_every_subject_does_not_stop_play(backend: Backend) {

@@ -1,58 +1,17 @@
-//! Connections that are silent, slow or too old.
+//! Sockets that are silent or slow.
 
 use deepsix_server::settings::Settings;
 use futures_util::{FutureExt, SinkExt};
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpSocket, TcpStream},
-    task::unconstrained,
-};
+use tokio::{net::TcpSocket, task::unconstrained};
 
-use super::{limited, most};
+use super::limited;
 use crate::support::*;
 
 on!([sqlite]:
-    a_connection_that_sends_no_headers_is_closed,
-    long_headers_and_old_connections_are_cut_off,
     a_silent_socket_is_pinged_and_then_closed,
     a_reader_that_stops_reading_is_closed,
     a_reader_that_stops_reading_delays_nobody,
 );
-
-/// Sends raw text and reads until the server hangs up. Gives the answer, and how the reading ended.
-async fn answer_to(world: &World, sent: &str) -> (String, std::io::Result<usize>) {
-    let mut stream = TcpStream::connect(world.address()).await.unwrap();
-    let mut answer = String::new();
-    stream.write_all(sent.as_bytes()).await.unwrap();
-    let ending = within("the connection to close", stream.read_to_string(&mut answer)).await;
-    (answer, ending)
-}
-
-async fn a_connection_that_sends_no_headers_is_closed(backend: Backend) {
-    let world = limited(backend, |settings| settings.limits.request_timeout = "100ms".parse().unwrap()).await;
-    for sent in ["", "GET /healthz HTTP/1.1\r\nHost: ", "POST /api/v1/tokens HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"] {
-        let (answer, _) = answer_to(&world, sent).await;
-        assert!(answer.is_empty() || answer.starts_with("HTTP/1.1 40"), "{answer}");
-    }
-}
-
-async fn long_headers_and_old_connections_are_cut_off(backend: Backend) {
-    let long_timeout = |settings: &mut Settings| settings.limits.request_timeout = "1h".parse().unwrap();
-    let narrow = limited(backend, |settings| {
-        long_timeout(settings);
-        settings.limits.header_bytes = most(8192);
-    });
-    let (answer, ending) = answer_to(&narrow.await, &format!("{:x<8192}", "GET /healthz HTTP/1.1\r\nPadding: ")).await;
-    ending.unwrap();
-    assert!(answer.starts_with("HTTP/1.1 431"), "{answer}");
-    let brief = limited(backend, |settings| {
-        long_timeout(settings);
-        settings.limits.connection_lifetime = "100ms".parse().unwrap();
-    });
-    let (answer, ending) = answer_to(&brief.await, "").await;
-    ending.unwrap();
-    assert_eq!(answer, "");
-}
 
 async fn a_silent_socket_is_pinged_and_then_closed(backend: Backend) {
     let world =

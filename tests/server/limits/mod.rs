@@ -2,8 +2,10 @@
 
 mod caps;
 mod connections;
+mod frames;
 mod rates;
 mod reads;
+mod requests;
 
 use std::num::NonZeroU32;
 

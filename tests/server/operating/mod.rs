@@ -6,6 +6,7 @@ mod moderation;
 mod observing;
 mod packaging;
 mod postgres;
+mod proxies;
 mod retention;
 mod scale;
 mod startup;

@@ -1,6 +1,7 @@
 //! The doors: HTTP and the socket. Each parses, authorises, calls one function of a part, and answers.
 
 mod http;
+mod linger;
 mod socket;
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use super::Clock;
 #[derive(Clone, Copy, Default)]
 pub struct GoodBeat {
     pub beat: u64,
-    /// Every other node has renewed its lease since this heartbeat of ours.
+    /// Every other node has renewed its lease, and answered over NATS, since this heartbeat of ours.
     pub all_renewed_after: u64,
 }
 

@@ -1,15 +1,20 @@
-//! The connection to NATS: credentials, TLS, and knowing that it answers.
+//! The connection to NATS: credentials, TLS, permissions, and knowing that it answers.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, RequestErrorKind, ServerAddr};
 use bytes::Bytes;
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream::select_all};
+use rand::seq::SliceRandom;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::complaints::Complaints;
 use crate::base::settings::{self, Settings};
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
+const PAUSE_FOR_SUBSCRIPTION: Duration = Duration::from_millis(5);
+/// Every kind of subject that a node uses, besides the `inbox` that replies come to.
+const SUBJECT_KINDS: [&str; 4] = ["echo", "node", "player", "match"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum NatsError {
@@ -22,19 +27,29 @@ pub enum NatsError {
 
 pub struct NatsConnection {
     pub client: Client,
+    pub complaints: Arc<Complaints>,
     echo_subject: String,
     _echo: AbortOnDropHandle<()>,
 }
 
 impl NatsConnection {
     pub async fn open(url: &str, settings: &Settings) -> Result<NatsConnection, NatsError> {
-        let client = connect(url, settings).await?;
+        let servers = servers_in(url)?;
+        let complaints = Arc::new(Complaints::default());
+        // One order for both connections, so that a cut between NATS servers doesn't come between them.
+        let mut order = servers.clone();
+        order.shuffle(&mut rand::rng());
+        let client = connect(&order, servers.first(), settings, &complaints).await?;
         // The client can't wait for a PONG, so a second connection answers in its place. NATS's own answer to a
         // request that nobody listens for won't do: it stops as soon as an operator subscribes to a wildcard.
-        let echo = connect(url, settings).await?;
-        let echo_subject = format!("{}.echo.{}", settings.nats.prefix, uuid::Uuid::new_v4());
-        let mut requests =
-            echo.subscribe(echo_subject.clone()).await.map_err(|error| NatsError::NotUp(error.to_string()))?;
+        let echo = connect(&order, servers.first(), settings, &complaints).await?;
+        let id = uuid::Uuid::new_v4();
+        let subjects = SUBJECT_KINDS.map(|kind| format!("{}.{kind}.{id}", settings.nats.prefix));
+        let mut subscribers = Vec::new();
+        for subject in subjects.clone() {
+            subscribers.push(echo.subscribe(subject).await.map_err(|error| NatsError::NotUp(error.to_string()))?);
+        }
+        let mut requests = select_all(subscribers);
         let answering = tokio::spawn(async move {
             while let Some(request) = requests.next().await {
                 let Some(reply_to) = request.reply else { continue };
@@ -42,9 +57,31 @@ impl NatsConnection {
                 let _ = echo.publish(reply_to, Bytes::new()).await;
             }
         });
-        Ok(NatsConnection { client, echo_subject, _echo: AbortOnDropHandle::new(answering) })
+        let [echo_subject, ..] = subjects.clone();
+        let connection = NatsConnection { client, complaints, echo_subject, _echo: AbortOnDropHandle::new(answering) };
+        connection.try_out(subjects, settings.timing.outage.0).await?;
+        connection.complaints.start_logging();
+        Ok(connection)
     }
 
+    /// Gets an echo on each subject, which takes every permission that the node will need.
+    async fn try_out(&self, subjects: impl IntoIterator<Item = String>, patience: Duration) -> Result<(), NatsError> {
+        let echoes = async {
+            for subject in subjects {
+                while self.client.request(subject.clone(), Bytes::new()).await.is_err() {
+                    tokio::time::sleep(PAUSE_FOR_SUBSCRIPTION).await;
+                }
+            }
+        };
+        tokio::select! {
+            denial = self.complaints.denied() => Err(NatsError::Unusable(denial)),
+            echoed = tokio::time::timeout(patience, echoes) => {
+                echoed.map_err(|_| NatsError::NotUp("a message between this node's two connections was lost".into()))
+            }
+        }
+    }
+
+    /// Whether NATS answers, having dealt with all that was sent before.
     pub async fn round_trip(&self) -> bool {
         match self.client.request(self.echo_subject.clone(), Bytes::new()).await {
             Ok(_) => true,
@@ -53,13 +90,28 @@ impl NatsConnection {
     }
 }
 
-async fn connect(url: &str, settings: &Settings) -> Result<Client, NatsError> {
-    let servers: Vec<ServerAddr> = url
-        .split(',')
+fn servers_in(url: &str) -> Result<Vec<ServerAddr>, NatsError> {
+    url.split(',')
         .map(|server| server.trim().parse())
         .collect::<Result<_, _>>()
-        .map_err(|_| NatsError::Unusable("`nats.url` is not a URL like nats://host:4222".into()))?;
-    let options = options(&settings.nats, servers.first()).await?.request_timeout(Some(settings.timing.outage.0));
+        .map_err(|_| NatsError::Unusable("`nats.url` is not a URL like nats://host:4222".into()))
+}
+
+async fn connect(
+    servers: &[ServerAddr],
+    credentials: Option<&ServerAddr>,
+    settings: &Settings,
+    complaints: &Arc<Complaints>,
+) -> Result<Client, NatsError> {
+    let (complaints, prefix) = (Arc::clone(complaints), settings.nats.prefix.clone());
+    let options = options(&settings.nats, credentials)
+        .await?
+        .request_timeout(Some(settings.timing.outage.0))
+        .retain_servers_order()
+        .event_callback(move |event| {
+            complaints.hear(event, &prefix);
+            std::future::ready(())
+        });
     options.connect(servers).await.map_err(|error| {
         // This is how a refused certificate arrives.
         let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<std::io::Error>());

@@ -1,5 +1,6 @@
 //! The one seam between a lone server and a cluster: notices to sockets, and requests to other nodes.
 
+mod complaints;
 mod connection;
 mod hub;
 mod nats;

@@ -1,6 +1,7 @@
 //! Carries notices and requests between the nodes of a cluster, at most once.
 //!
 //! The subjects are `PREFIX.player.ID`, `PREFIX.match.ID` and `PREFIX.node.ID`. A message is a version byte and JSON.
+//! An empty request asks only whether anyone listens.
 
 use std::{
     collections::HashMap,
@@ -79,9 +80,13 @@ impl Nats {
         format!("{}.node.{node}", self.prefix)
     }
 
-    /// Whether NATS answers, having dealt with all that was sent before.
-    pub async fn round_trip(&self) -> bool {
-        self.connection.round_trip().await
+    /// Says why, if NATS doesn't answer or has denied this node a subject that it needs.
+    pub async fn check(&self) -> Result<(), String> {
+        tokio::select! {
+            biased;
+            denial = self.connection.complaints.denied() => Err(NatsError::Unusable(denial).to_string()),
+            answers = self.connection.round_trip() => answers.then_some(()).ok_or_else(|| "NATS does not answer".into()),
+        }
     }
 
     /// Rises when messages are known to have been lost: the connection was made again, or one couldn't be read.
@@ -116,11 +121,15 @@ impl Nats {
     }
 
     pub async fn has_listener(&self, topic: Topic) -> bool {
-        self.connection
-            .client
-            .send_request(self.subject(topic), Request::new().timeout(Some(PROBE_TIMEOUT)))
-            .await
-            .is_ok()
+        self.probe(self.subject(topic), PROBE_TIMEOUT).await
+    }
+
+    pub async fn reaches(&self, node: NodeId, patience: Duration) -> bool {
+        self.probe(self.node_subject(node), patience).await
+    }
+
+    async fn probe(&self, subject: String, patience: Duration) -> bool {
+        self.connection.client.send_request(subject, Request::new().timeout(Some(patience))).await.is_ok()
     }
 
     pub async fn relay(self: &Arc<Nats>, topic: Topic, hub: &Arc<Hub>) -> Result<Arc<Relay>> {
@@ -143,7 +152,7 @@ impl Nats {
 
     async fn subscribe(&self, subject: String) -> Result<Subscriber> {
         let messages = self.connection.client.subscribe(subject).await.map_err(|_| Refusal::Recovering)?;
-        if self.round_trip().await { Ok(messages) } else { Err(Refusal::Recovering.into()) }
+        if self.connection.round_trip().await { Ok(messages) } else { Err(Refusal::Recovering.into()) }
     }
 
     pub async fn request<Reply: DeserializeOwned>(
@@ -176,6 +185,10 @@ impl Nats {
             // Each socket has one request in flight at most, which bounds these tasks.
             while let Some(request) = requests.next().await {
                 let Some(reply_to) = request.reply else { continue };
+                if request.payload.is_empty() {
+                    let _ = nats.connection.client.publish(reply_to, Bytes::new()).await;
+                    continue;
+                }
                 let reply = handle(nats.decode(&request.payload));
                 let client = nats.connection.client.clone();
                 spawner.spawn(async move {

@@ -1,8 +1,8 @@
-use axum::extract::ws::Utf8Bytes;
 use deepsix_protocol::{Activity, MatchId, PlayerId, ServerMessage};
 use deepsix_rules::Seat;
 use deepsix_store::TokenHash;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// Who a notice is for. A match's secrets go only to its players' own topics.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,13 +3,14 @@
 use deepsix_store::{DedicatedConnection, Lease, Renewal};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Node, peers::Peers, rewind::find_loss};
+use super::{Node, peers::Peers, reach::Reach, rewind::find_loss};
 use crate::base::health::GoodBeat;
 
 struct Heartbeat<'a> {
     node: &'a Node,
     connection: DedicatedConnection,
     peers: Peers,
+    reach: Reach,
     last_good: Instant,
     /// What the store is known to have held: the lease's count of renewals, and that many of the hub's facts.
     renewals: i64,
@@ -25,6 +26,7 @@ pub async fn run(node: &Node) -> String {
         node,
         connection: node.store.dedicated(),
         peers: Peers::default(),
+        reach: Reach::default(),
         last_good: Instant::now(),
         renewals: 0,
         facts_checked: 0,
@@ -50,6 +52,9 @@ pub async fn run(node: &Node) -> String {
             }
             Err(_) => return format!("the database or NATS has not answered for {}", timing.outage),
         }
+        if let Some(cause) = heartbeat.reach.give_way(node).await {
+            return cause;
+        }
         let _ = timeout(timing.heartbeat.0, node.health.beat_now.notified()).await;
     }
 }
@@ -63,9 +68,7 @@ impl Heartbeat<'_> {
         let beat = health.begin_beat();
         // NATS comes first: a node cut off from it stops renewing, and so the others learn of its trouble.
         if let Some(nats) = &node.services.bus.nats {
-            if !nats.round_trip().await {
-                return Err("NATS does not answer".into());
-            }
+            nats.check().await?;
             let troubles = nats.troubles();
             if self.nats_troubles.replace(troubles).is_some_and(|before| before != troubles) {
                 health.note_trouble();
@@ -98,7 +101,9 @@ impl Heartbeat<'_> {
         if self.revision.replace(revision).is_some_and(|before| before != revision) {
             health.revised.notify_one();
         }
-        health.finish_beat(GoodBeat { beat, all_renewed_after: self.peers.all_renewed_after() }, place, nodes);
+        self.reach.observe(node, &leases, beat);
+        let all_renewed_after = self.peers.all_renewed_after().min(self.reach.all_reached_after());
+        health.finish_beat(GoodBeat { beat, all_renewed_after }, place, nodes);
         Ok(true)
     }
 

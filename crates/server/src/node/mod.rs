@@ -7,6 +7,7 @@ mod lease;
 mod pairing;
 mod peers;
 mod process;
+mod reach;
 mod reconcile;
 mod retention;
 mod rewind;

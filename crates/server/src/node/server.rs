@@ -10,7 +10,11 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Node, lease::LeaseHolder, process::Process};
+use super::{
+    Node,
+    lease::{LeaseHolder, Rival},
+    process::Process,
+};
 use crate::{
     api::{self, Availability},
     base::{
@@ -163,24 +167,29 @@ impl Server {
     ) -> Result<Arc<Node>, StartError> {
         let settings = &self.process.settings;
         let mut waiting = Waiting::default();
-        let (nats, sending) = loop {
-            let Some(url) = &settings.nats.url else {
-                break (None, None);
-            };
-            match Nats::connect(url.expose(), settings).await {
-                Ok((nats, sending)) => break (Some(nats), Some(sending)),
-                Err(error @ NatsError::Unusable(_)) if is_first => return Err(StartError(error.to_string())),
-                Err(error) => waiting.because(format!("waiting: {error}")).await,
-            }
-        };
-        let id = loop {
-            match lease.try_take().await {
-                Ok(Some(id)) => break id,
-                Ok(None) => {
-                    let why = "waiting: another server holds this database, or crashed a moment ago. Only servers with `--nats-url` can share one";
-                    waiting.because(why.into()).await;
+        let (id, nats, sending) = 'joining: loop {
+            let (nats, sending) = loop {
+                let Some(url) = &settings.nats.url else {
+                    break (None, None);
+                };
+                match Nats::connect(url.expose(), settings).await {
+                    Ok((nats, sending)) => break (Some(nats), Some(sending)),
+                    Err(error @ NatsError::Unusable(_)) if is_first => return Err(StartError(error.to_string())),
+                    Err(error) => waiting.because(format!("waiting: {error}")).await,
                 }
-                Err(error) => waiting.because(format!("waiting for {}: {error}", self.location)).await,
+            };
+            loop {
+                match lease.try_take(nats.as_deref()).await {
+                    Ok(Ok(id)) => break 'joining (id, nats, sending),
+                    Ok(Err(rival)) => {
+                        waiting.because(format!("waiting: {rival}")).await;
+                        // Another of the NATS servers may be on their side of the cut.
+                        if rival == Rival::OutOfReach {
+                            continue 'joining;
+                        }
+                    }
+                    Err(error) => waiting.because(format!("waiting for {}: {error}", self.location)).await,
+                }
             }
         };
         let node = Node::new(id, Arc::clone(&self.process), store.clone(), nats);

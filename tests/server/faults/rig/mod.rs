@@ -1,15 +1,17 @@
 //! Real processes, and the means to break them.
 
+mod nats_pair;
 mod players;
 mod proxy;
 mod server;
 mod services;
 mod standby;
 
+pub use nats_pair::{Cut, NatsPair};
 pub use players::{duel_across, is_kind, retry_until_event};
 pub use proxy::{Loss, Proxy, Written};
 pub use server::{ServerConfig, ServerProcess};
-pub use services::{OwnNats, OwnPgBouncer, OwnPostgres};
+pub use services::{OwnCaddy, OwnNats, OwnPgBouncer, OwnPostgres};
 pub use standby::Standby;
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.

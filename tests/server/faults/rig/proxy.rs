@@ -57,6 +57,7 @@ pub struct Proxy {
 #[derive(Default)]
 struct Shared {
     held_below: watch::Sender<u64>,
+    closed_below: watch::Sender<u64>,
     plan: Mutex<Plan>,
 }
 
@@ -101,6 +102,11 @@ impl Proxy {
     /// Holds the open connections but lets new ones through, as after a failover. What was held arrives late.
     pub fn strand(&self) {
         self.shared.held_below.send_replace(self.plan().connections);
+    }
+
+    /// Closes the open connections.
+    pub fn disconnect(&self) {
+        self.shared.closed_below.send_replace(self.plan().connections);
     }
 
     pub fn heal(&self) {
@@ -152,7 +158,9 @@ impl Shared {
         client.set_nodelay(true).and(service.set_nodelay(true))?;
         let (from_client, to_client) = client.split();
         let (from_service, to_service) = service.split();
+        let mut closed_below = self.closed_below.subscribe();
         tokio::select! {
+            _ = closed_below.wait_for(|&below| number < below) => Ok(()),
             sent = self.pump(number, from_client, to_service, Shared::on_request) => sent,
             sent = self.pump(number, from_service, to_client, Shared::on_reply) => sent,
         }

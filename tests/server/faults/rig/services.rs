@@ -1,7 +1,8 @@
-//! A Postgres, a PgBouncer and a NATS of one test's own, which it may crash. Each start is on a fresh port.
+//! A Postgres, a PgBouncer, a NATS and a Caddy of one test's own, which it may crash. Each start is on a fresh port.
 
 use std::{
     fs::{self, File},
+    net::SocketAddr,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::{Child, Command},
@@ -13,7 +14,7 @@ use nix::{
 };
 use tempfile::TempDir;
 
-use crate::support::{Database, eventually, service};
+use crate::support::{Database, eventually, repository_file, service};
 
 const NOBODY: u32 = 65_534;
 
@@ -170,10 +171,26 @@ impl OwnNats {
     pub async fn new(config_text: &str) -> OwnNats {
         let folder = TempDir::new().unwrap();
         let config = folder.path().join("nats.conf");
-        fs::write(&config, format!("host: 127.0.0.1\n{config_text}")).unwrap();
         let mut nats = OwnNats { daemon: None, folder, config };
+        nats.configure(config_text);
         nats.start().await;
         nats
+    }
+
+    /// A running server reloads it.
+    pub fn configure(&mut self, config_text: &str) {
+        fs::write(&self.config, format!("host: 127.0.0.1\n{config_text}")).unwrap();
+        self.daemon.iter_mut().for_each(|daemon| daemon.signal(Signal::SIGHUP));
+    }
+
+    /// Waits for a line of its log that holds `text`, and returns the rest of that line.
+    pub async fn logged(&self, text: &str) -> String {
+        let rest = || {
+            let log = fs::read_to_string(self.folder.path().join("log")).unwrap();
+            Some(log.split_once(text)?.1.split_once('\n')?.0.to_owned())
+        };
+        eventually(text, async || rest().is_some()).await;
+        rest().unwrap()
     }
 
     pub fn url(&self) -> &str {
@@ -191,5 +208,32 @@ impl OwnNats {
 
     pub async fn crash(&mut self) {
         self.daemon.take().unwrap().stop(Signal::SIGKILL).await;
+    }
+}
+
+/// The project's Caddyfile, in front of one server.
+pub struct OwnCaddy {
+    daemon: Daemon,
+    _folder: TempDir,
+}
+
+impl OwnCaddy {
+    pub async fn before(server: SocketAddr) -> OwnCaddy {
+        let folder = TempDir::new().unwrap();
+        let site = fs::read_to_string(repository_file("config/Caddyfile")).unwrap();
+        let config = format!("{{\n\tadmin off\n\tdefault_bind 127.0.0.1\n}}\n\n{site}");
+        fs::write(folder.path().join("Caddyfile"), config).unwrap();
+        let on_port = |port: u16| {
+            let mut caddy = Command::new("caddy");
+            caddy.arg("run").current_dir(&folder).env("SITE", format!(":{port}")).env("UPSTREAMS", server.to_string());
+            caddy.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path())));
+            (caddy, format!("http://127.0.0.1:{port}"))
+        };
+        let daemon = Daemon::start(folder.path(), "serving initial configuration", Signal::SIGKILL, on_port).await;
+        OwnCaddy { daemon, _folder: folder }
+    }
+
+    pub fn url(&self) -> &str {
+        &self.daemon.url
     }
 }

@@ -1,6 +1,6 @@
 //! The page, embedded in the binary.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
 use axum::{
     Router,
@@ -8,9 +8,12 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use sha2::{Digest, Sha256};
-use tower_http::compression::CompressionLayer;
 
-use super::{HttpState, problem::ApiResult};
+use super::{
+    HttpState,
+    compressed::{StaticBody, VARY},
+    problem::ApiResult,
+};
 use crate::base::Refusal;
 
 const CONTENT_SECURITY_POLICY: &str =
@@ -29,18 +32,32 @@ static EDITION: LazyLock<String> = LazyLock::new(|| {
     hex::encode(&digest.finalize()[..8])
 });
 
+static ASSETS: LazyLock<HashMap<Cow<str>, StaticBody>> =
+    LazyLock::new(|| Files::iter().filter_map(|path| asset_at(&path).map(|asset| (path, asset))).collect());
+
+fn asset_at(path: &str) -> Option<StaticBody> {
+    let file = Files::get(path)?;
+    let kind = file.metadata.mimetype();
+    let content_type = if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind.into() };
+    Some(match path {
+        INDEX => {
+            let page = String::from_utf8_lossy(&file.data).replace("{edition}", &EDITION);
+            StaticBody::new(content_type, page.into_bytes())
+        }
+        _ => StaticBody::new(content_type, file.data),
+    })
+}
+
 pub(super) fn router() -> Router<HttpState> {
-    Router::new().fallback(file).layer(CompressionLayer::new())
+    Router::new().fallback(file)
 }
 
 async fn file(method: Method, uri: Uri, request: HeaderMap) -> ApiResult<Response> {
     let path = uri.path().strip_prefix('/').filter(|path| !path.is_empty()).unwrap_or(INDEX);
-    let file = Files::get(path).filter(|_| [Method::GET, Method::HEAD].contains(&method));
-    let file = file.ok_or(Refusal::NoSuchRoute)?;
+    let asset = ASSETS.get(path).filter(|_| [Method::GET, Method::HEAD].contains(&method));
+    let asset = asset.ok_or(Refusal::NoSuchRoute)?;
     let tag = format!("W/\"{}\"", *EDITION);
-    let kind = file.metadata.mimetype();
     let headers = [
-        (header::CONTENT_TYPE, if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind.into() }),
         // Every load asks whether each file has changed, so an upgrade leaves nothing stale.
         (header::CACHE_CONTROL, "no-cache".into()),
         (header::ETAG, tag.clone()),
@@ -50,11 +67,6 @@ async fn file(method: Method, uri: Uri, request: HeaderMap) -> ApiResult<Respons
     ];
     let is_unchanged =
         request.get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok()).is_some_and(|tags| tags.contains(&tag));
-    Ok(if is_unchanged {
-        (StatusCode::NOT_MODIFIED, headers).into_response()
-    } else if path == INDEX {
-        (headers, String::from_utf8_lossy(&file.data).replace("{edition}", &EDITION)).into_response()
-    } else {
-        (headers, file.data).into_response()
-    })
+    let response = if is_unchanged { (StatusCode::NOT_MODIFIED, VARY).into_response() } else { asset.answer(&request) };
+    Ok((headers, response).into_response())
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::{
+    body::HttpBody,
     extract::{FromRef, FromRequest, FromRequestParts, OptionalFromRequestParts, Request},
     http::{header, request::Parts},
 };
@@ -24,9 +25,6 @@ use crate::{
     matches::Matches,
     moderation::Moderation,
 };
-
-/// How much of an oversized body is read and thrown away, so that its sender gets the answer and not a reset.
-const MOST_BYTES_DISCARDED: usize = 4 << 20;
 
 /// The one part that a handler calls, from the node that is serving now.
 pub struct Part<T>(pub T);
@@ -84,6 +82,12 @@ impl FromRequestParts<HttpState> for Caller {
     }
 }
 
+/// Refuses a body whose declared length is too great, without waiting for any of it.
+pub async fn check_length(request: Request) -> ApiResult<Request> {
+    let is_too_long = request.body().size_hint().lower() > MAX_MESSAGE_BYTES as u64;
+    if is_too_long { Err(Refusal::BodyTooLarge.into()) } else { Ok(request) }
+}
+
 /// A JSON body, whatever its `Content-Type` says.
 pub struct Body<T>(pub T);
 
@@ -92,23 +96,19 @@ impl<T: DeserializeOwned> FromRequest<HttpState> for Body<T> {
 
     async fn from_request(request: Request, state: &HttpState) -> ApiResult<Self> {
         let mut chunks = request.into_body().into_data_stream();
-        let mut bytes = Vec::new();
-        let mut size = 0;
         let read = async {
-            while size <= MOST_BYTES_DISCARDED
-                && let Some(chunk) = chunks.next().await
-            {
-                let chunk = chunk.ok()?;
-                size += chunk.len();
-                bytes.extend_from_slice(if size <= MAX_MESSAGE_BYTES { &chunk } else { &[] });
+            let mut bytes = Vec::new();
+            while let Some(chunk) = chunks.next().await {
+                let chunk = chunk.map_err(|_| Refusal::BodyIncomplete)?;
+                if bytes.len() + chunk.len() > MAX_MESSAGE_BYTES {
+                    return Err(Refusal::BodyTooLarge);
+                }
+                bytes.extend_from_slice(&chunk);
             }
-            Some(())
+            Ok(bytes)
         };
-        match timeout(state.admission.limits.request_timeout.0, read).await {
-            _ if size > MAX_MESSAGE_BYTES => Err(Refusal::BodyTooLarge.into()),
-            Ok(Some(())) => Ok(Body(parse_body(&bytes)?)),
-            _ => Err(Refusal::BodyIncomplete.into()),
-        }
+        let bytes = timeout(state.admission.limits.request_timeout.0, read).await;
+        Ok(Body(parse_body(&bytes.unwrap_or(Err(Refusal::BodyIncomplete))?)?))
     }
 }
 

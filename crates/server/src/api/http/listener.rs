@@ -1,21 +1,25 @@
 //! Accepts connections. `axum::serve` can neither cap them nor limit the time to send headers.
 
-use std::{net::IpAddr, pin::pin, sync::Arc, time::Duration};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
-use axum::Router;
+use axum::{
+    Router,
+    http::{HeaderValue, StatusCode, header},
+};
+use futures_util::TryFutureExt;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::watch,
-    time::{sleep, timeout},
+    time::{Instant, sleep, timeout},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{io::InspectReader, sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use super::{HttpState, router};
+use super::{HttpState, head_timer::HeadTimer, router};
 use crate::{
-    api::{Admission, Availability},
+    api::{Admission, Availability, linger::linger},
     base::limits::{Address, Permit},
 };
 
@@ -68,17 +72,36 @@ async fn serve_connection(
     let limits = &admission.limits;
     let request_timeout = limits.request_timeout.0;
     let header_bytes = limits.header_bytes.get() as usize;
-    let service = service_fn(move |mut request: hyper::Request<Incoming>| {
+    let retires_at = Instant::now() + limits.connection_lifetime.0;
+    let service = service_fn(|mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(Arc::clone(&peer));
-        router.clone().oneshot(request)
+        router.clone().oneshot(request).map_ok(move |mut response| {
+            // Closing without a word could cross with a load balancer's next request, which would then fail.
+            if Instant::now() >= retires_at && response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+            }
+            response
+        })
     });
+    let (timer, on_read) = HeadTimer::new(limits.idle_timeout.0, request_timeout);
     let mut builder = http1::Builder::new();
+    builder.timer(timer).header_read_timeout(request_timeout).max_header_size(header_bytes).max_buf_size(header_bytes);
     // With half-close, a client that hangs up doesn't cancel a handler between its commit and its notices.
-    builder.timer(TokioTimer::new()).header_read_timeout(request_timeout).max_buf_size(header_bytes).half_close(true);
-    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    tokio::select! {
-        _ = connection.as_mut() => return,
-        _ = timeout(limits.connection_lifetime.0, stop.cancelled()) => connection.as_mut().graceful_shutdown(),
+    builder.half_close(true);
+    let stream = TokioIo::new(InspectReader::new(stream, on_read));
+    let mut connection = builder.serve_connection(stream, service).with_upgrades();
+    let outcome = tokio::select! {
+        outcome = &mut connection => outcome,
+        _ = timeout(limits.connection_lifetime.0 + limits.idle_timeout.0, stop.cancelled()) => {
+            std::pin::Pin::new(&mut connection).graceful_shutdown();
+            let _ = timeout(request_timeout * 2, connection).await;
+            return;
+        }
+    };
+    // The client may still be sending what has been refused.
+    if !outcome.is_err_and(|error| error.is_timeout())
+        && let Some(stream) = connection.into_parts().map(|parts| parts.io.into_inner())
+    {
+        stop.run_until_cancelled(linger(stream, request_timeout)).await;
     }
-    let _ = timeout(request_timeout * 2, connection).await;
 }

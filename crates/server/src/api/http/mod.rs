@@ -2,9 +2,11 @@
 
 mod accounts;
 mod assets;
+mod compressed;
 mod contests;
 mod extract;
 mod fair_play;
+mod head_timer;
 mod listener;
 mod paging;
 mod play;
@@ -17,10 +19,10 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Extension, Router,
-    extract::{Request, State, WebSocketUpgrade, ws::rejection::WebSocketUpgradeRejection},
+    extract::{Request, State},
     http::{HeaderValue, header},
     middleware::{self, Next},
-    response::Response,
+    response::{IntoResponse, Response},
     routing::get,
 };
 use deepsix_protocol::API_PREFIX;
@@ -82,6 +84,7 @@ fn router(state: HttpState) -> Router {
         .expose_headers([header::RETRY_AFTER, header::ETAG])
         .max_age(Duration::from_secs(3600));
     Router::from(api())
+        .layer(middleware::map_request(extract::check_length))
         .layer(middleware::from_fn_with_state(state.clone(), admit))
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readyz))
@@ -108,19 +111,19 @@ async fn admit(
     Ok(response)
 }
 
-async fn readyz(State(state): State<HttpState>) -> ApiResult<&'static str> {
-    state.services().map(|_| "ready\n")
+/// A probe that fails is no player's error.
+async fn readyz(State(state): State<HttpState>) -> Response {
+    state.services().map_or_else(ApiError::uncounted, |_| "ready\n".into_response())
 }
 
 async fn upgrade(
     State(state): State<HttpState>,
     Extension(from): Extension<Address>,
     Extension(peer): Extension<Arc<Peer>>,
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    request: Request,
 ) -> ApiResult<Response> {
     let services = state.services_once_started().await?;
-    let upgrade = upgrade.map_err(|rejection| Refusal::NotAnUpgrade(rejection.to_string()))?;
-    Ok(socket::accept(upgrade, socket::Context { services, admission: state.admission, from }, peer)?)
+    Ok(socket::accept(request, socket::Context { services, admission: state.admission, from }, peer).await?)
 }
 
 impl HttpState {

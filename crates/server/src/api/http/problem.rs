@@ -36,8 +36,15 @@ fn status(code: ErrorCode) -> StatusCode {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
+        count_error(self.0.code);
+        self.uncounted()
+    }
+}
+
+impl ApiError {
+    /// The response, left out of the metrics.
+    pub fn uncounted(self) -> Response {
         let Fault { code, message, retry_after_ms, reason, params, .. } = self.0;
-        count_error(code);
         let status = status(code);
         let mut problem =
             Problem::new(status.canonical_reason().unwrap_or_default().into(), status.as_u16(), code, message);
@@ -50,6 +57,10 @@ impl IntoResponse for ApiError {
         }
         if status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        // The rest of the body won't be read, so no request can follow it.
+        if status == StatusCode::PAYLOAD_TOO_LARGE {
+            response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
         }
         response
     }

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use axum::Json;
+use axum::{http::HeaderMap, response::Response};
 use deepsix_protocol::{http::Problem, socket_schema};
-use serde_json::Value;
+use serde::Serialize;
 use utoipa::{
     OpenApi,
     openapi::{
@@ -12,6 +12,8 @@ use utoipa::{
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
 };
+
+use super::compressed::StaticBody;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -26,16 +28,20 @@ struct Base;
 
 /// These routes, in OpenAPI 3.1.
 #[utoipa::path(get, path = "/openapi.json", responses((status = 200, description = "This document", body = Object)))]
-pub async fn routes_schema() -> Json<&'static openapi::OpenApi> {
-    static DOCUMENT: LazyLock<openapi::OpenApi> = LazyLock::new(openapi);
-    Json(&DOCUMENT)
+pub async fn routes_schema(request: HeaderMap) -> Response {
+    static DOCUMENT: LazyLock<StaticBody> = LazyLock::new(|| json(openapi()));
+    DOCUMENT.answer(&request)
 }
 
 /// The socket's messages, in JSON Schema, as `$defs/ClientMessage` and `$defs/ServerMessage`.
 #[utoipa::path(get, path = "/protocol.schema.json", responses((status = 200, description = "The schema", body = Object)))]
-pub async fn messages_schema() -> Json<&'static Value> {
-    static SCHEMA: LazyLock<Value> = LazyLock::new(socket_schema);
-    Json(&SCHEMA)
+pub async fn messages_schema(request: HeaderMap) -> Response {
+    static SCHEMA: LazyLock<StaticBody> = LazyLock::new(|| json(socket_schema()));
+    SCHEMA.answer(&request)
+}
+
+fn json(document: impl Serialize) -> StaticBody {
+    StaticBody::new("application/json", serde_json::to_vec(&document).expect("a schema's keys are all strings"))
 }
 
 pub fn openapi() -> openapi::OpenApi {

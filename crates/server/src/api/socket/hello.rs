@@ -1,7 +1,7 @@
 //! From an open socket to a session that has caught up.
 
-use axum::extract::ws::Message;
 use deepsix_protocol::{ClientMessage, Command, ErrorCode, Fault, ServerMessage, Welcome, close};
+use tokio_tungstenite::tungstenite::Message;
 
 use super::{
     Context,

@@ -2,10 +2,10 @@
 
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
 
-use axum::extract::ws::Message;
 use deepsix_protocol::{ClientMessage, ErrorCode, MatchId, ServerMessage, close};
 use deepsix_rules::Seat;
 use tokio::sync::mpsc;
+use tokio_tungstenite::tungstenite::Message;
 
 use super::{
     Context,
@@ -43,7 +43,6 @@ pub struct Session {
     notices: mpsc::Receiver<Arc<Notice>>,
     subscription: Subscription,
     commands: SocketRateLimit,
-    flood: SocketRateLimit,
     last_heard: SteadyMs,
     next_ping: SteadyMs,
     token_checked: SteadyMs,
@@ -72,7 +71,6 @@ impl Session {
             notices,
             subscription,
             commands: SocketRateLimit::new(admission.commands, &admission.clock),
-            flood: SocketRateLimit::new(admission.flood, &admission.clock),
             last_heard: now,
             // Staggered: sockets that opened together would otherwise be pinged together for ever.
             next_ping: now + rand::random_range(1..=admission.limits.ping_interval.milliseconds()),
@@ -118,11 +116,11 @@ impl Session {
                 Err(refusal) => (refusal.id, Err(refusal.fault)),
             },
             Message::Binary(_) => (None, Err(Refusal::BinaryFrame.into())),
-            _ => return self.check_flood(),
+            _ => return Ok(()),
         };
         let allowed = self.commands.check("commands");
         if allowed.is_err() {
-            self.check_flood()?;
+            connection.check_flood()?;
         }
         let outcome = match allowed.and(command) {
             Ok(command) => self.execute(connection, command, started).await?,
@@ -137,10 +135,6 @@ impl Session {
                 connection.refuse(id, fault).await
             }
         }
-    }
-
-    fn check_flood(&self) -> Result<(), Disconnect> {
-        self.flood.check("frames").map_err(|_| Disconnect::Close(close::POLICY, "the client is flooding"))
     }
 
     /// Pings if it is time to, and returns when to look again.

@@ -48,7 +48,8 @@ impl Address {
 
 fn read_hop(hop: &[u8]) -> Option<IpAddr> {
     let hop = str::from_utf8(hop).ok()?.trim();
-    hop.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
+    let bare = hop.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(hop);
+    bare.parse().or_else(|_| hop.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
 }
 
 #[cfg(test)]
@@ -67,6 +68,13 @@ mod tests {
         assert_eq!(client("10.0.0.1", &["192.0.2.7, 192.0.2.9, 10.0.0.2"]), "192.0.2.9");
         assert_eq!(client("::ffff:10.0.0.1", &["192.0.2.7", "192.0.2.9:555"]), "192.0.2.9");
         assert_eq!(client("10.0.0.1", &["192.0.2.7, junk"]), "10.0.0.1");
+    }
+
+    #[test]
+    fn a_forwarded_ipv6_address_may_have_brackets_and_a_port() {
+        for hop in ["2001:db8::1", "[2001:db8::1]", "[2001:db8::1]:443", "[2001:db8::1], [::ffff:10.0.0.2]"] {
+            assert_eq!(client("10.0.0.1", &[hop]), "2001:db8::", "{hop}");
+        }
     }
 
     #[test]

@@ -106,7 +106,7 @@ table!(Log { level: String = "info".into(), format: LogFormat = LogFormat::Text 
 table!(Rates {
     /// By socket.
     commands: Rate = rate(40, 2),
-    /// Refused commands and control frames, by socket. Past this it is closed.
+    /// Refused commands, control frames and small fragments, by socket. Past this it is closed.
     flood: Rate = rate(300, 10),
     /// By player.
     phrases: Rate = rate(5, 20),
@@ -161,9 +161,11 @@ table!(Limits {
     pairs_per_wave: NonZeroU32 = count(500),
     /// Keys that each rate remembers. Beyond this, keys share an allowance.
     rate_buckets: NonZeroU32 = count(1 << 20),
-    /// For a request's headers, and again for its body.
+    /// For a request's headers, from their first byte or from connecting, and again for its body.
     request_timeout: Period = seconds(10),
-    /// A plain HTTP connection is then asked to finish, so that one that never reads can't stay.
+    /// Between requests. Load balancers keep a connection for 60 seconds, and must be the ones to close it.
+    idle_timeout: Period = seconds(75),
+    /// A plain HTTP connection's next answer is then its last, and one that never reads can't stay.
     connection_lifetime: Period = seconds(300),
     hello_timeout: Period = seconds(10),
     /// How long a write may wait for a client that doesn't read.
