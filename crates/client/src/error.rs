@@ -33,6 +33,10 @@ pub enum Error {
     /// The connection broke under a command that is not safe to send twice.
     #[error("the connection broke, so the command may or may not have arrived")]
     Interrupted,
+    /// The move was meant for a history that the server no longer has, so it was dropped. See
+    /// [`Update::Rewound`](crate::Update::Rewound).
+    #[error("the server has lost the latest moves of the match, so this one was dropped")]
+    Rewound,
 }
 
 impl Error {
@@ -54,6 +58,11 @@ impl Error {
 
     pub(crate) fn network(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
         Error::Network(cause.into())
+    }
+
+    /// Whether the server only put a request off, being busy. A cap that is reached is another matter.
+    pub(crate) fn is_shed(&self) -> bool {
+        matches!(self.reason(), Some(FaultReason::TooOften | FaultReason::WorkersBusy))
     }
 
     /// Whether trying again later could help.

@@ -10,7 +10,7 @@
 //!
 //! ```no_run
 //! use deepsix_client::protocol::{Level, command::{BotStart, Fire, Ready}};
-//! use deepsix_client::{Api, Owed, Session, rules::Shot};
+//! use deepsix_client::{Api, Error, Owed, Session, rules::Shot};
 //!
 //! # async fn play() -> Result<(), Box<dyn std::error::Error>> {
 //! let api = Api::new("http://127.0.0.1:8080")?;
@@ -20,13 +20,17 @@
 //! session.send(BotStart::new(Level::Easy)).await?;
 //! let match_id = session.next_match().await?;
 //! while let Some(owed) = session.next_move(match_id).await? {
-//!     match owed {
-//!         Owed::Layout { .. } => session.send(Ready::new(match_id)).await?,
+//!     let reply = match owed {
+//!         Owed::Layout { .. } => session.send(Ready::new(match_id)).await,
 //!         Owed::Shots { step, count, open, .. } => {
 //!             let shots = open.squares().take(count).map(Shot::cannon).collect();
-//!             session.send(Fire::new(match_id, step, shots)).await?
+//!             session.send(Fire::new(match_id, step, shots)).await
 //!         }
 //!     };
+//!     // After a restore on the server, another move is owed.
+//!     if !matches!(reply, Err(Error::Rewound)) {
+//!         reply?;
+//!     }
 //! }
 //!
 //! let verified = session.view(match_id).ok_or("no such match")?.verify()?;

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -14,6 +14,8 @@ export const PLAIN_HOST = 'deepsix.test';
 /** The real binary, on a database of its own. */
 export class Server {
   #directory = mkdtempSync(join(tmpdir(), 'deepsix-browser-'));
+  #database = join(this.#directory, 'deepsix.db');
+  #backup = join(this.#directory, 'backup.db');
   #child;
   #flags;
   url;
@@ -25,7 +27,7 @@ export class Server {
   /** Starts on a free port, or again on the same one. */
   async start() {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const database = `sqlite://${join(this.#directory, 'deepsix.db')}`;
+    const database = `sqlite://${this.#database}`;
     const child = spawn(BINARY, ['serve', '--listen', listen, '--database-url', database, ...this.#flags], {
       cwd: import.meta.dirname,
     });
@@ -45,6 +47,23 @@ export class Server {
 
   async stop() {
     if (this.#child?.kill()) await once(this.#child, 'exit');
+  }
+
+  #admin(...task) {
+    execFileSync(BINARY, ['admin', '--database-url', `sqlite://${this.#database}`, ...task]);
+  }
+
+  backUp() {
+    this.#admin('backup', this.#backup);
+  }
+
+  /** Goes back to the backup, as docs/operating.md says. */
+  async restore() {
+    await this.stop();
+    copyFileSync(this.#backup, this.#database);
+    for (const log of ['wal', 'shm']) rmSync(`${this.#database}-${log}`, { force: true });
+    this.#admin('restored');
+    await this.start();
   }
 
   async dispose() {

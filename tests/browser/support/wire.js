@@ -5,6 +5,7 @@ export class Wire {
   received = [];
   #links = [];
   #refusing = false;
+  #shedding = 0;
 
   static async tap(page) {
     const wire = new Wire();
@@ -18,8 +19,12 @@ export class Wire {
     const link = { page, server: page.connectToServer(), up: true, down: true };
     this.#links.push(link);
     page.onMessage((text) => {
-      this.sent.push(JSON.parse(text));
-      if (link.up) link.server.send(text);
+      const command = JSON.parse(text);
+      this.sent.push(command);
+      if (command.type === 'watch' && this.#shedding > 0) {
+        this.#shedding--;
+        this.push({ type: 'error', id: command.id, code: 'rate_limited', reason: 'workers_busy', retry_after_ms: 1 });
+      } else if (link.up) link.server.send(text);
     });
     link.server.onMessage((text) => {
       if (!link.down) return;
@@ -57,6 +62,11 @@ export class Wire {
 
   mend() {
     this.#refusing = false;
+  }
+
+  /** Refuses that many `watch` commands, as a busy server would. */
+  shedWatches(count) {
+    this.#shedding = count;
   }
 
   /** Sends the page a message as if from the server. */

@@ -3,5 +3,6 @@
 pub mod examples;
 mod play;
 mod relay;
+mod restore;
 mod routes;
 mod session;

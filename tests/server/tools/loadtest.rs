@@ -52,6 +52,18 @@ async fn prints_a_row_of_percentiles_for_each_rate() {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn spectators_who_are_shed_try_again() {
+    let world = World::with(Backend::Sqlite, |settings| {
+        settings.database.read_connections = 1.try_into().unwrap();
+        settings.limits.waiting_jobs = 1.try_into().unwrap();
+    })
+    .await;
+    let args = "--matches 1 --ranked 0 --spectators 6 --rate 20 --duration 100ms --warm-up 0s";
+    let (code, _, stderr) = loadtest(&[world.address()], args).await;
+    assert_eq!((code, &*stderr), (0, ""));
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn says_why_it_cannot_run() {
     let world = World::with(Backend::Sqlite, |settings| {
         settings.no_rate_limits = false;

@@ -11,7 +11,7 @@ use crate::{Api, Connection, Error};
 
 pub(super) struct Link {
     api: Api,
-    timing: Timing,
+    pub timing: Timing,
     state: State,
     last_id: u64,
     failures: u32,
@@ -73,16 +73,16 @@ impl Link {
             });
             return Err(cause);
         }
-        Ok(LinkEvent::Lost { cause, retry_in: self.reconnect() })
+        Ok(LinkEvent::Lost { retry_in: self.reconnect(&cause), cause })
     }
 
     /// Drops the connection, and gives the wait before the next attempt.
-    pub fn reconnect(&mut self) -> Duration {
+    pub fn reconnect(&mut self, cause: &Error) -> Duration {
         // A server that welcomes and then hangs up is backed off from too.
         if matches!(&self.state, State::Up(live) if live.opened.elapsed() > self.timing.longest_retry) {
             self.failures = 0;
         }
-        let wait = self.timing.back_off(self.failures);
+        let wait = self.timing.wait_after(cause, self.failures);
         self.failures = self.failures.saturating_add(1);
         self.state = State::Down(connect(self.api.clone(), self.timing, wait).boxed());
         wait

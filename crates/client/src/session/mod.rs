@@ -1,3 +1,4 @@
+mod catch_up;
 mod commands;
 mod incoming;
 mod link;
@@ -5,12 +6,10 @@ mod resend;
 mod state;
 mod timing;
 
-use std::{
-    collections::{HashMap, VecDeque},
-    time::Duration,
-};
+use std::{collections::VecDeque, time::Duration};
 
-use deepsix_protocol::{Activity, Command, ErrorCode, Fault, MatchId, Player, RequestId, ServerMessage, UnixMs};
+use catch_up::CatchUp;
+use deepsix_protocol::{Activity, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs};
 use link::Link;
 use state::SessionState;
 pub use timing::Timing;
@@ -20,7 +19,8 @@ use crate::{Api, Error, MatchView, Owed};
 /// A player's connection, which outlasts broken sockets and restarted servers.
 ///
 /// After a break it reconnects with jittered back-off, fetches what it missed (the end of a match too), and
-/// takes its place in a queue again. It gives up only when the server says not to return, with close code 1008.
+/// takes its place in a queue again. It also checks each view against the server, which may have been
+/// [rewound](Update::Rewound). It gives up only when the server says not to return, with close code 1008.
 ///
 /// There is no background task: the session works while one of its methods is awaited. So while you wait for
 /// something else, such as a person, `select!` on [`next`](Self::next) too.
@@ -45,8 +45,9 @@ pub struct Session {
     link: Link,
     state: SessionState,
     updates: VecDeque<Update>,
-    /// The unanswered commands that the session sent by itself, to catch up.
-    catch_up_commands: HashMap<RequestId, Command>,
+    catch_up: CatchUp,
+    /// The match of the move that is being sent. A rewind of that match clears it.
+    moving_in: Option<MatchId>,
     /// The latest match that the caller knows of, which `next_match` will not give once it has ended.
     known_match: Option<MatchId>,
 }
@@ -55,7 +56,8 @@ pub struct Session {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Update {
-    /// A push. Each event comes once and in order, and is already folded into its match's view.
+    /// A push. Each event comes once and in order, unless its match is [rewound](Update::Rewound), and is already
+    /// folded into the match's view.
     Pushed(ServerMessage),
     /// The connection broke, or an attempt to mend it failed.
     #[non_exhaustive]
@@ -69,6 +71,16 @@ pub enum Update {
     Reconnected,
     /// After reconnecting, the server refused to restore a watched match or the place in a queue.
     NotRestored(Fault),
+    /// The server no longer has the history of a match that the session held, as after a restore from a backup.
+    /// The view is dropped, and so is a move that was waiting to be sent. The match's events follow again from
+    /// `seq` 1, and one that had ended may be live again.
+    #[non_exhaustive]
+    Rewound {
+        /// Which match.
+        match_id: MatchId,
+        /// The match doesn't exist any more, so no events follow. If it had not ended, `NotRestored` does.
+        gone: bool,
+    },
 }
 
 impl Session {
@@ -85,7 +97,8 @@ impl Session {
             link,
             state: SessionState::new(welcome),
             updates: VecDeque::new(),
-            catch_up_commands: HashMap::new(),
+            catch_up: CatchUp::default(),
+            moving_in: None,
             known_match,
         })
     }
@@ -120,8 +133,9 @@ impl Session {
                 return Ok(Some(owed));
             }
             match self.view(match_id) {
-                Some(view) if view.ending().is_some() => return Ok(None),
-                None if self.is_caught_up() && self.state.live_match() != Some(match_id) => {
+                Some(view) if view.ending().is_some() && !self.state.awaits(match_id) => return Ok(None),
+                None if self.is_current(match_id) && self.state.live_match() != Some(match_id) => {
+                    self.discard_updates()?;
                     return Err(Fault::new(ErrorCode::NotFound, "this session doesn't follow that match").into());
                 }
                 _ => self.skip_updates().await?,
@@ -130,22 +144,32 @@ impl Session {
     }
 
     async fn skip_updates(&mut self) -> Result<(), Error> {
+        self.discard_updates()?;
+        self.advance().await.map(drop)
+    }
+
+    fn discard_updates(&mut self) -> Result<(), Error> {
         for update in self.updates.drain(..) {
             if let Update::NotRestored(fault) = update {
                 return Err(fault.into());
             }
         }
-        self.advance().await.map(drop)
+        Ok(())
     }
 
-    /// What the player owes in a match now. `None` while the view is known to be behind the server.
+    /// What the player owes in a match now. `None` while the view is behind the server, or not yet checked.
     pub fn owed(&self, match_id: MatchId) -> Option<Owed> {
-        self.view(match_id).filter(|_| self.is_caught_up())?.owed()
+        self.view(match_id).filter(|_| self.is_current(match_id))?.owed()
     }
 
-    /// Whether the session is connected, and has every event that the server has named.
+    /// Whether the session is connected, has checked its views, and has every event that the server has named.
     pub fn is_caught_up(&self) -> bool {
-        self.link.is_up() && self.catch_up_commands.is_empty() && !self.state.awaits_events()
+        self.link.is_up() && self.catch_up.is_empty() && !self.state.awaits_events()
+    }
+
+    /// The same, of one match.
+    fn is_current(&self, id: MatchId) -> bool {
+        self.link.is_up() && !self.catch_up.watches(id) && !self.state.awaits(id)
     }
 
     /// A match that is played or watched, or one of the latest four that ended.
@@ -166,7 +190,7 @@ impl Session {
     /// The server's time, to compare with deadlines.
     pub fn now(&self) -> UnixMs {
         let (then, instant) = self.state.clock;
-        then.saturating_add(instant.elapsed().as_millis().try_into().unwrap_or(UnixMs::MAX))
+        then.saturating_add(state::milliseconds_since(instant))
     }
 
     /// Says goodbye. A match goes on without its player.

@@ -27,9 +27,9 @@ pub(super) fn may_refuse_a_duplicate(code: ErrorCode) -> bool {
 }
 
 /// The reply that the command would have had, if its effect shows. Commands that are harmless twice have none.
-/// `last_match` is the player's latest ended match from before the command.
-pub(super) fn effect(command: &Command, state: &SessionState, last_match: Option<MatchId>) -> Option<Reply> {
-    let new_match = || state.live_match().or(state.last_match.filter(|_| state.last_match != last_match));
+/// `earlier` are matches from before the command, which a restore may bring back to life.
+pub(super) fn effect(command: &Command, state: &SessionState, earlier: &[MatchId]) -> Option<Reply> {
+    let new_match = || state.live_match().into_iter().chain(state.last_match).find(|id| !earlier.contains(id));
     let in_match = |seat: Option<Seat>, shows: &dyn Fn(&MatchView, Seat) -> bool| {
         let view = state.view(match_of(command)?)?;
         shows(view, seat.or(view.seat())?).then(|| Reply::with_seq(view.seq()))

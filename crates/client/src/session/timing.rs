@@ -1,5 +1,10 @@
 use std::time::Duration;
 
+use crate::Error;
+
+/// The most that a server's `retry_after_ms` is heeded.
+const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(60);
+
 /// A [`Session`](crate::Session)'s timeouts and waits.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -26,8 +31,17 @@ impl Default for Timing {
 }
 
 impl Timing {
+    /// The wait that the server asked for, if it did, and then the back-off.
+    pub(super) fn wait_after(&self, cause: &Error, failures: u32) -> Duration {
+        let asked = match cause {
+            Error::Refused(fault) => Duration::from_millis(fault.retry_after_ms.unwrap_or(0)),
+            _ => Duration::ZERO,
+        };
+        asked.min(LONGEST_ASKED_WAIT).saturating_add(self.back_off(failures))
+    }
+
     /// Jitter keeps the clients of a restarted server from all returning at once.
-    pub(super) fn back_off(&self, failures: u32) -> Duration {
+    fn back_off(&self, failures: u32) -> Duration {
         let ceiling = self.first_retry.saturating_mul(2_u32.saturating_pow(failures)).min(self.longest_retry);
         rand::random_range(ceiling / 2..=ceiling)
     }
@@ -37,7 +51,18 @@ impl Timing {
 mod tests {
     use std::collections::HashSet;
 
+    use deepsix_protocol::{ErrorCode, Fault};
+
     use super::*;
+
+    #[test]
+    fn the_wait_that_the_server_asks_for_comes_first_up_to_a_limit() {
+        for (asked_ms, heeded_ms) in [(3000, 3000), (u64::MAX, 60_000)] {
+            let refusal = Fault::new(ErrorCode::RateLimited, "busy").retry_after_ms(asked_ms);
+            let wait = Timing::default().wait_after(&refusal.into(), 0);
+            assert!((heeded_ms + 125..=heeded_ms + 250).contains(&wait.as_millis()));
+        }
+    }
 
     #[test]
     fn the_wait_doubles_up_to_a_limit_and_is_jittered() {

@@ -156,6 +156,10 @@ impl MatchView {
         }
     }
 
+    pub(crate) fn into_events(self) -> Vec<Event> {
+        self.events
+    }
+
     pub(crate) fn moved_at(&self, seat: Seat, step: u32) -> bool {
         self.moved_at[seat] == Some(step)
     }

@@ -3,4 +3,6 @@
 
 mod resending;
 mod returning;
+mod rewinding;
 mod script;
+mod shedding;

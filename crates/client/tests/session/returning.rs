@@ -4,14 +4,10 @@ use deepsix_client::{
     Error, Session, Timing, Update,
     protocol::{EndReason, ErrorCode, ServerMessage, command::QueueJoin},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::join;
 
 use crate::script::*;
-
-fn ended() -> Value {
-    json!({"kind": "ended", "winner": 1, "reason": "timeout", "reveal": [null, null]})
-}
 
 async fn next_seqs(session: &mut Session) -> Vec<u32> {
     loop {
@@ -53,8 +49,8 @@ async fn the_end_of_a_match_is_fetched_after_an_absence() {
     drop(socket);
     let (seqs, _socket) = join!(async { [next_seqs(&mut session).await, next_seqs(&mut session).await] }, async {
         let mut socket = server.welcome(json!({"last_match": MATCH})).await;
-        assert_eq!(socket.answer("watch", json!({"seq": 5})).await["after"], 4);
-        socket.events(&story(&[ended()])[4..]).await;
+        assert_eq!(socket.answer("watch", json!({"seq": 5})).await["after"], 3);
+        socket.events(&story(&[ended()])[3..]).await;
         socket
     });
     assert_eq!(seqs[1], [5]);
@@ -83,6 +79,19 @@ async fn a_place_in_the_queue_is_taken_again_or_reported_lost() {
         socket
     });
     assert_eq!(found.unwrap_err().code(), Some(ErrorCode::Cooldown));
+}
+
+#[tokio::test]
+async fn the_servers_time_is_asked_for_when_a_clock_is_resumed() {
+    let (mut session, _server, mut socket) = in_battle().await;
+    next_seqs(&mut session).await;
+    let events = story(&[json!({"kind": "resumed", "deadline": 3_630_000, "next": next(0)}), ended()]);
+    socket.events(&events[4..5]).await;
+    join!(async { [next_seqs(&mut session).await, next_seqs(&mut session).await] }, async {
+        socket.answer("ping", json!({"now": 3_600_000})).await;
+        socket.events(&events[5..]).await;
+    });
+    assert!(session.now() >= 3_600_000);
 }
 
 #[tokio::test]

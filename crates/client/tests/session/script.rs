@@ -28,6 +28,10 @@ pub fn next(step: u32) -> Value {
     json!({"seats": [seat(step, 1), seat(0, 0)], "deadline": null})
 }
 
+pub fn ended() -> Value {
+    json!({"kind": "ended", "winner": 1, "reason": "timeout", "reveal": [null, null]})
+}
+
 /// A match up to the client's first shot, followed by `later`.
 pub fn story(later: &[Value]) -> Vec<Value> {
     let sealed = |seat| json!({"kind": "sealed", "seat": seat, "commitment": "0".repeat(64)});

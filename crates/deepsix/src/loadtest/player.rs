@@ -1,10 +1,12 @@
 //! A player's socket. It reads only the fields that it needs, since the driver may share the server's cores.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
 use deepsix_client::{Api, Connection};
 use deepsix_load::{Action, Received};
 use deepsix_protocol::{
-    Command, EventKind, MatchId, PlayerId, Reply, ServerMessage,
+    Command, EventKind, FaultReason, MatchId, PlayerId, Reply, ServerMessage,
     command::{Fire, Ready, Resign},
 };
 use deepsix_rules::{SeatState, Shot};
@@ -17,6 +19,8 @@ pub struct Message {
     #[serde(default)]
     pub events: Vec<Event>,
     message: Option<String>,
+    reason: Option<FaultReason>,
+    retry_after_ms: Option<u64>,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -41,6 +45,11 @@ struct Next {
 }
 
 impl Message {
+    /// How long to wait, if the server was too busy for the command.
+    pub fn shed_for(&self) -> Option<Duration> {
+        self.retry_after_ms.filter(|_| self.reason == Some(FaultReason::WorkersBusy)).map(Duration::from_millis)
+    }
+
     /// Fails if it is a refusal.
     pub fn is_reply(&self) -> Result<bool> {
         if self.kind == Kind::Error {

@@ -18,6 +18,7 @@ use tokio::{
     runtime,
     sync::{Semaphore, watch},
     task::JoinSet,
+    time::sleep,
 };
 
 use super::{lobby::sign_up, player::Message};
@@ -107,7 +108,10 @@ async fn spectate(node: &Api, shared: &Shared, mut match_updates: watch::Receive
             message = connection.receive_as::<Message>() => {
                 let message = message?;
                 shared.events.fetch_add(message.events.len() as u64, Relaxed);
-                if message.is_reply()? {
+                if let Some((wait, match_id)) = message.shed_for().zip(watched) {
+                    sleep(wait.mul_f64(rand::random_range(1.0..1.5))).await;
+                    connection.send(Watch::new(match_id)).await?;
+                } else if message.is_reply()? {
                     replies_due -= 1;
                     shared.watching.add_permits(usize::from(replies_due == 0));
                 }

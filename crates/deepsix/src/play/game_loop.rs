@@ -23,6 +23,8 @@ use super::{
 /// How long leaving waits for the server.
 pub const LEAVE_TIMEOUT: Duration = Duration::from_secs(3);
 const SLOW_REPLY: Duration = Duration::from_secs(2);
+const REWOUND: &str = "The server has lost the latest moves, so the match goes on from what it has.";
+const GONE: &str = "The server has lost this match.";
 
 pub struct GameLoop {
     session: Session,
@@ -31,6 +33,8 @@ pub struct GameLoop {
     current: Option<(MatchId, Seat)>,
     /// The `seq` up to which it has been put into words.
     narrated_seq: u32,
+    /// A rewound match whose events are coming again. Only where they lead is shown.
+    reloading: Option<MatchId>,
     /// The move that the grids were last drawn for.
     drawn_for: Option<Owed>,
     /// The fleet that Enter would seal.
@@ -47,6 +51,7 @@ impl GameLoop {
             terminal: Terminal::new(),
             current: None,
             narrated_seq: 0,
+            reloading: None,
             drawn_for: None,
             draft: None,
             disconnected: false,
@@ -73,6 +78,7 @@ impl GameLoop {
             None => drop(self.session.send(first_command).await?),
         }
         while !self.leaving {
+            self.finish_reloading()?;
             let listening = self.prompt()? || self.terminal.is_interactive;
             select! {
                 biased;
@@ -86,6 +92,20 @@ impl GameLoop {
     fn view(&self) -> Option<(&MatchView, Seat)> {
         let (id, seat) = self.current?;
         Some((self.session.view(id)?, seat))
+    }
+
+    /// Draws a rewound match once it is all there, unless the prompt or its end will.
+    fn finish_reloading(&mut self) -> anyhow::Result<()> {
+        let reloaded = |view: &MatchView| Some(view.id()) == self.reloading && view.seq() == self.narrated_seq;
+        let Some((view, seat)) = self.view().filter(|(view, _)| reloaded(view)) else { return Ok(()) };
+        if self.session.owed(view.id()).is_none() && view.ending().is_none() {
+            if !self.session.is_caught_up() {
+                return Ok(());
+            }
+            self.terminal.print(&draw::battle(view, seat))?;
+        }
+        self.reloading = None;
+        Ok(())
     }
 
     /// Asks for the move that is owed, if there is one.
@@ -140,10 +160,28 @@ impl GameLoop {
                 self.disconnected = false;
                 "Connected again.".into()
             }
-            Update::NotRestored(fault) => bail!(printable(&fault.message)),
+            Update::Rewound { match_id, gone, .. } => return self.show_rewind(match_id, gone),
+            // A match that is not found has been reported as rewound.
+            Update::NotRestored(fault) if fault.code != ErrorCode::NotFound => bail!(printable(&fault.message)),
             _ => return Ok(()),
         };
         Ok(self.terminal.print(&text)?)
+    }
+
+    fn show_rewind(&mut self, id: MatchId, gone: bool) -> anyhow::Result<()> {
+        if !gone {
+            self.reloading = Some(id);
+            self.narrated_seq = 0;
+            return Ok(self.terminal.print(REWOUND)?);
+        }
+        if self.current.take_if(|(current, _)| *current == id).is_none() {
+            return Ok(());
+        }
+        // The player may be back in the room that the match came from.
+        if self.session.activity().is_none() {
+            bail!(GONE);
+        }
+        Ok(self.terminal.print(GONE)?)
     }
 
     fn show_activity(&mut self, activity: &Activity) -> anyhow::Result<()> {
@@ -160,7 +198,8 @@ impl GameLoop {
         };
         self.current = Some((id, seat));
         self.narrated_seq = event.seq;
-        if let Some(text) = narrate::event(&event.kind, view, seat) {
+        let is_told = self.reloading != Some(id) || matches!(event.kind, EventKind::Ended { .. });
+        if is_told && let Some(text) = narrate::event(&event.kind, view, seat) {
             self.terminal.print(&text)?;
         }
         match event.kind {
@@ -186,7 +225,8 @@ impl GameLoop {
     async fn handle_line(&mut self, line: &str) -> anyhow::Result<()> {
         let error_text = match self.interpret(line) {
             Ok(Some(command)) => match self.send(command).await? {
-                Ok(_) => return Ok(()),
+                // The update that follows a dropped move explains it.
+                Ok(_) | Err(Error::Rewound) => return Ok(()),
                 Err(Error::Refused(fault)) if fault.code == ErrorCode::StaleStep => "that came too late".into(),
                 Err(Error::Refused(fault)) => fault.message,
                 Err(error) => error.to_string(),

@@ -2,7 +2,7 @@
 
 use console::style;
 use deepsix_client::{Ending, MatchView};
-use deepsix_protocol::{EndReason, EventKind, Scoring, UnratedCause};
+use deepsix_protocol::{AbortCause, EndReason, EventKind, Scoring, UnratedCause};
 use deepsix_rules::{Impact, ImpactResult, Seat, ShotReport, Strike, Weapon, ship_name};
 
 use super::{draw, input::weapon_name, terminal::printable};
@@ -99,6 +99,7 @@ fn outcome(impact: &Impact) -> String {
 fn result(ending: Ending, me: Seat) -> String {
     let headline = match (ending.winner, ending.cause) {
         (Some(winner), _) => format!("You {} ({}).", if winner == me { "win" } else { "lose" }, ending.reason),
+        (None, Some(AbortCause::Server)) => "The match is aborted: it was interrupted on the server's side.".into(),
         (None, Some(cause)) => format!("The match is aborted ({}).", cause.name().replace('_', " ")),
         (None, None) if ending.reason == EndReason::Draw => "It is a draw.".into(),
         (None, None) => "Nobody wins.".into(),

@@ -9,7 +9,7 @@ import { Aim } from '../game/aim.js';
 import { firesInVolleys } from '../game/battle.js';
 import { TOOLS, TOOL_KEYS, areaOf } from '../game/weapons.js';
 import { t } from '../i18n/messages.js';
-import { send } from '../net/socket.js';
+import { linkDown, send } from '../net/socket.js';
 import { tab } from '../net/storage.js';
 import { button, enable, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
@@ -18,9 +18,13 @@ import { announce, showError, toast } from '../ui/notices.js';
 import { settle } from '../ui/settle.js';
 import { from, isLocal } from './table.js';
 
+/** Drops the targets that were kept for a reload. */
+export const forgetAim = () => tab.save('aim', null);
+
 export class Gunnery {
   /** The step of the move on its way to the server. A reply may come before the move's events do. @type {number | null} */
   #sentStep = null;
+  #awaitsReply = false;
   /** @type {string | null} */
   #pointed = null;
   #hint = h('p', { class: 'muted' });
@@ -50,6 +54,8 @@ export class Gunnery {
     target.element.addEventListener('keydown', (event) => {
       if (isShortcut(event, 'f') && !event.repeat) this.#trigger.click();
     });
+    // A restore may have undone a move whose reply came and whose event never did.
+    linkDown.listen((down) => down || this.#awaitsReply || this.#unlock(), table.signal);
   }
 
   get #step() {
@@ -132,14 +138,21 @@ export class Gunnery {
     const { aim, table } = this;
     const move = { ...from(table), step: this.#step };
     this.#sentStep = move.step;
+    this.#awaitsReply = true;
     this.#render();
     try {
       await send(aim.sweep ? { type: 'radar', ...move, at: aim.sweep } : { type: 'fire', ...move, shots: aim.picks });
     } catch (error) {
-      this.#sentStep = null;
-      this.#render();
+      this.#unlock();
       throw error;
+    } finally {
+      this.#awaitsReply = false;
     }
+  }
+
+  #unlock() {
+    this.#sentStep = null;
+    this.#render();
   }
 
   /** @returns {{ at: string, weapon: Tool }[]} */

@@ -1,8 +1,11 @@
 import { Emitter } from './emitter.js';
-import { Refusal, unreachable } from './refusal.js';
+import { Refusal, backOff, isShed, unreachable } from './refusal.js';
 import { device } from './storage.js';
 
 const REQUEST_LIMIT_MS = 20_000;
+/** A read that is shed is tried again unseen, but not for so long that the page seems to hang. */
+const QUIET_RETRIES = 2;
+const LONGEST_QUIET_WAIT_MS = 3_000;
 
 /** @returns {string | null} */
 export const storedToken = () => device.load('token', null);
@@ -34,7 +37,14 @@ export async function request(method, path, body) {
 }
 
 /** @template T @param {string} path @param {Record<string, string | null>} [query] @returns {Promise<T>} */
-export function get(path, query = {}) {
+export async function get(path, query = {}) {
   const search = new URLSearchParams(Object.entries(query).flatMap(([key, value]) => (value ? [[key, value]] : [])));
-  return request('GET', String(search) ? `${path}?${search}` : path);
+  for (let refusals = 0; ; refusals++) {
+    try {
+      return await request('GET', String(search) ? `${path}?${search}` : path);
+    } catch (error) {
+      if (!isShed(error) || refusals === QUIET_RETRIES || error.waitMs > LONGEST_QUIET_WAIT_MS) throw error;
+      await backOff(error, refusals);
+    }
+  }
 }

@@ -1,6 +1,9 @@
 /** @import { Params } from '../i18n/messages.js' */
 import { inTime, lookUp, t } from '../i18n/messages.js';
 
+const FIRST_RETRY_MS = 500;
+const LONGEST_BACK_OFF_MS = 8_000;
+
 /** An error whose message is fit to show. It is worded here: the server's own words are for programmers. */
 export class Refusal extends Error {
   /** Whether an earlier copy of the command went unanswered, and so may have worked. */
@@ -14,12 +17,22 @@ export class Refusal extends Error {
     this.code = code;
     this.reason = reason ?? code;
     this.params = values;
+    this.waitMs = waitMs ?? 0;
   }
 }
 
 /** @param {unknown} error @param {...string} words codes or reasons @returns {error is Refusal} */
 export function refusedWith(error, ...words) {
   return error instanceof Refusal && (words.includes(error.code) || words.includes(error.reason));
+}
+
+/** Whether the server only put a request off, being busy. A cap that is reached is another matter. @param {unknown} error @returns {error is Refusal} */
+export const isShed = (error) => refusedWith(error, 'too_often', 'workers_busy');
+
+/** Waits as the server asked, and then a jittered back-off. @param {Refusal} refusal @param {number} earlierRefusals */
+export function backOff({ waitMs }, earlierRefusals) {
+  const ceiling = Math.min(FIRST_RETRY_MS * 2 ** earlierRefusals, LONGEST_BACK_OFF_MS);
+  return new Promise((resolve) => setTimeout(resolve, waitMs + (ceiling * (1 + Math.random())) / 2));
 }
 
 export const unreachable = () => new Refusal({ code: 'unavailable', reason: 'unreachable' });

@@ -61,6 +61,11 @@ export function noteRematch(match, rematch) {
   session.changed.emit();
 }
 
+/** @param {string} match */
+export function forgetRematch(match) {
+  if (session.rematches.delete(match)) session.changed.emit();
+}
+
 /** @param {Activity | null} activity */
 function setActivity(activity) {
   const before = liveMatch();

@@ -2,6 +2,7 @@
 /** @import { Command, Ok, ServerMessage } from '../types.js' */
 import { apiUrl, storedToken, tokenRefused } from './api.js';
 import { Emitter } from './emitter.js';
+import { Histories } from './histories.js';
 import { Link } from './link.js';
 import { Refusal, unreachable } from './refusal.js';
 
@@ -21,6 +22,7 @@ export const linkDown = new Emitter();
 
 /** @type {Map<unknown, { resolve: (ok: Ok) => void, reject: (error: Error) => void }>} */
 const awaitingReply = new Map();
+const histories = new Histories();
 /** Aborts when the token changes: a command is never resent as somebody else. */
 let identity = new AbortController();
 let lastId = 0;
@@ -83,23 +85,28 @@ function received(message) {
     if (message.type === 'ok') waiter?.resolve(message);
     else waiter?.reject(new Refusal(message));
   } else {
+    histories.note(message);
     if (message.type === 'welcome') linkDown.emit(false);
     pushed.emit(message);
   }
   if (awaitingReply.size) link.keepWaiting();
 }
 
-/** Resolves once the server has said welcome. @param {boolean} [howeverLong] @returns {Promise<void>} */
-export async function untilOnline(howeverLong = false) {
-  if (link.online) return;
+/**
+ * Resolves once the server has said welcome. A move waits however long that takes, and for its match's events too.
+ * @param {boolean} [forMove] @returns {Promise<void>}
+ */
+export async function untilOnline(forMove = false) {
+  const isReady = () => link.online && (!forMove || histories.areChecked);
+  if (isReady()) return;
   const waiting = new AbortController();
   const { signal } = waiting;
-  const limit = howeverLong ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
+  const limit = forMove ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
   try {
     await new Promise((resolve, reject) => {
       signal.addEventListener('abort', () => reject(unreachable()));
       identity.signal.addEventListener('abort', () => reject(new Refusal({ code: 'unauthorized' })), { signal });
-      pushed.listen((message) => message.type === 'welcome' && resolve(null), signal);
+      pushed.listen(() => isReady() && resolve(null), signal);
     });
   } finally {
     clearTimeout(limit);
@@ -119,9 +126,12 @@ export function sendOnce(command) {
 /** Sends a command, and sends it again if the link dies before its reply. @param {Command} command @returns {Promise<Ok>} */
 export async function send(command) {
   const isMove = MOVES.includes(command.type);
+  const history = isMove && 'match' in command ? histories.of(command.match) : undefined;
   const { signal } = identity;
   for (let resent = false; ; resent = true) {
     await untilOnline(isMove);
+    // Its `step` may be due in the new history too, on a board that the player has not seen.
+    if (history?.isLost) return {};
     try {
       return await sendOnce(command);
     } catch (error) {

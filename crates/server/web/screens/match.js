@@ -4,8 +4,10 @@
 /** @import { MatchEvent, Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { shotsDue } from '../game/battle.js';
+import { t } from '../i18n/messages.js';
 import { followMatch } from '../match/feed.js';
 import { fightView, proclaim } from '../match/fight.js';
+import { forgetAim } from '../match/gunnery.js';
 import { handOverView, keepsDevice, seatDue } from '../match/hand-over.js';
 import { showPhrases } from '../match/phrases.js';
 import { placementView } from '../match/placement.js';
@@ -16,8 +18,9 @@ import { get } from '../net/api.js';
 import { currentPlayer, ensurePlayer, ownSeat, session } from '../net/session.js';
 import { dismissDialogs } from '../ui/dialog.js';
 import { fill, focusOn, h } from '../ui/dom.js';
+import { toast } from '../ui/notices.js';
 import { preferences } from '../ui/preferences.js';
-import { redirect, refreshWithPreferences, setTitle } from '../ui/router.js';
+import { redirect, refresh, refreshWithPreferences, setTitle } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 import { play } from '../ui/sound.js';
 
@@ -35,12 +38,19 @@ export async function matchScreen([id = ''], signal) {
     }
     await ensurePlayer();
   }
-  const { battle, applied } = await followMatch(id.toLowerCase(), signal);
+  const { battle, applied } = await followMatch(id.toLowerCase(), signal, reload);
   const stage = new Stage(battle, signal);
   applied.listen((event) => stage.update(event), signal);
   session.changed.listen(() => stage.update(), signal);
   refreshWithPreferences(signal);
   return stage.element;
+}
+
+/** @param {boolean} isGone */
+function reload(isGone) {
+  toast(t(isGone ? 'rewound.gone' : 'rewound.reloaded'));
+  forgetAim();
+  refresh();
 }
 
 class Stage {

@@ -97,10 +97,11 @@ function failure(error, signal) {
     linkDown.listen((down) => down || refresh(), signal);
     window.addEventListener('online', refresh, { signal });
   }
+  const title = refusedWith(error, 'rate_limited') ? 'failure.busy' : passing ? 'failure.passing' : 'failure.lasting';
   return h(
     'section',
     { class: 'card narrow centred stack' },
-    h('h1', {}, t(passing ? 'failure.passing' : 'failure.lasting')),
+    h('h1', {}, t(title)),
     h('p', {}, messageOf(error)),
     actions(passing && button(t('action.try_again'), refresh), link(t('action.home'), '/', 'button primary')),
   );
