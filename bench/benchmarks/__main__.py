@@ -6,14 +6,16 @@ import resource
 import signal
 import sys
 
-from . import abuse, cluster, compare, computers, live, population, soak, spectators, storage
+from . import abuse, cluster, compare, computers, idle, live, population, readers, soak, spectators, standings, storage
 from .rig.process import BenchError
+
+BENCHMARKS = (compare, storage, live, idle, population, standings, spectators, abuse, readers, computers, cluster, soak)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     names = parser.add_subparsers(title="benchmarks", metavar="NAME")
-    for module in (compare, storage, live, population, spectators, abuse, computers, cluster, soak):
+    for module in BENCHMARKS:
         own = names.add_parser(
             module.__name__.rpartition(".")[2],
             help=module.__doc__,

@@ -1,28 +1,30 @@
 """A move, a leaderboard page, a profile and a history page, from 100,000 to a million players and matches."""
 
-import json
 import random
 import statistics
-import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from http import HTTPStatus
 from http.client import HTTPConnection
 from itertools import product
 from urllib.parse import quote
 
+from .rig.api import connect, fetch
 from .rig.load import USUAL_MIX, one_stage
+from .rig.options import whole
 from .rig.output import Figures, note, print_table, ratio
 from .rig.postgres import postgres
 from .rig.process import BenchError
-from .rig.seed import MATCHES_A_REGULAR, NAME_PREFIX, seed
+from .rig.seed import MATCHES_A_REGULAR, NAME_PREFIX, seed_population
 from .rig.servers import Target, deepsix
 from .storage import ENDED, play_out
 
 SAMPLES = 500
 LEADERBOARD = "leaderboards/classic"
 PAGE, LONGEST_PAGE = 50, 100
+DEEP_PAGES = 100
+LEAST_SIZE = 10 * PAGE
+"""The last tenth of the leaderboard must fill a page."""
 PAGES = {
     "leaderboard_ms": ("entries", PAGE),
     "deep_page_ms": ("entries", PAGE),
@@ -33,42 +35,30 @@ PAGES = {
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--size", type=int, default=100_000, help="the smaller size; the larger is ten times this")
+    parser.add_argument(
+        "--size", type=whole(LEAST_SIZE), default=100_000, help="the smaller size; the larger is ten times this"
+    )
     parser.add_argument("--matches", type=int, default=500, help="live matches while moves are measured")
     parser.add_argument("--rate", type=int, default=2000, help="moves a second")
     parser.add_argument("--seconds", type=int, default=8, help="how long moves are measured")
 
 
-def get(connection: HTTPConnection, route: str) -> bytes:
-    connection.request("GET", f"/api/v1/{route}")
-    response = connection.getresponse()
-    body = response.read()
-    if response.status != HTTPStatus.OK:
-        raise BenchError(f"{route} gave {response.status}: {body!r}")
-    return body
-
-
 def time_ms(connection: HTTPConnection, route: str, field: str, least: int) -> float:
     """The answer's `field` must hold `least` items, so that an empty page can't pass for a quick one."""
-    start = time.perf_counter()
-    body = get(connection, route)
-    elapsed = time.perf_counter() - start
-    if len(json.loads(body)[field]) < least:
+    body, ms = fetch(connection, route)
+    if len(body[field]) < least:
         raise BenchError(f"{route} has fewer than {least} {field}")
-    return elapsed * 1000
+    return ms
 
 
 def deep_pages(connection: HTTPConnection, size: int) -> list[str]:
     """Follows the cursors nine tenths of the way down, and gives the last pages."""
     routes = [f"{LEADERBOARD}?"]
     for _ in range(size * 9 // 10 // LONGEST_PAGE):
-        cursor = json.loads(get(connection, f"{routes[-1]}&limit={LONGEST_PAGE}"))["next"]
+        cursor = fetch(connection, f"{routes[-1]}&limit={LONGEST_PAGE}")[0]["next"]
         routes.append(f"{LEADERBOARD}?cursor={quote(cursor)}")
-    return routes[-SAMPLES // 5 :] * 5
-
-
-def connect(target: Target) -> HTTPConnection:
-    return HTTPConnection("127.0.0.1", target.port, timeout=30)
+    last_tenth = routes[len(routes) * 9 // 10 :]
+    return random.choices(last_tenth[-DEEP_PAGES:], k=SAMPLES)
 
 
 def choose_routes(target: Target, size: int) -> dict[str, list[str]]:
@@ -109,7 +99,7 @@ def populated(size: int) -> Iterator[Target]:
     with postgres() as database, deepsix(database) as target:
         play_out(target, 1, lambda: database.sql(ENDED), "--ranked=100")
         note(f"Seeding {size:,} players and matches")
-        seed(database, size)
+        seed_population(database, size)
         yield target
 
 

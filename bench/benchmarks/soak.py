@@ -21,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def idle_percent(target: Target, seconds: int) -> list[float]:
     """Of one core: the server's, then its database's."""
-    processes = [*target.servers, *target.backing]
+    processes = target.processes
     before = [process.cpu_seconds() for process in processes]
     time.sleep(seconds)
     return [100 * (process.cpu_seconds() - start) / seconds for process, start in zip(processes, before, strict=True)]

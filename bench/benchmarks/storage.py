@@ -1,15 +1,14 @@
 """Bytes stored for a finished match, with its history rows and their indexes."""
 
-import sqlite3
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from contextlib import closing
 
 from .rig.load import ROOMS_ONLY, load
 from .rig.output import Figures, note, print_table
 from .rig.postgres import postgres
-from .rig.process import BenchError, scratch
+from .rig.process import BenchError
 from .rig.servers import Target, deepsix
+from .rig.sqlite import sqlite
 
 MATCHES = 500
 LONGEST_PLAY_S = 300
@@ -51,16 +50,10 @@ def on_postgres(matches: int) -> Figures:
 
 
 def on_sqlite(matches: int) -> Figures:
-    with scratch() as folder:
-        file = folder / "deepsix.db"
-
-        def sql(statement: str) -> str:
-            with closing(sqlite3.connect(file, isolation_level=None)) as connection:
-                return "\n".join(str(row[0]) for row in connection.execute(statement))
-
-        with deepsix(f"sqlite://{file}") as target:
-            play_out(target, matches, lambda: sql(ENDED), *ROOMS_ONLY)
-        return weigh(sql, "VACUUM", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+    with sqlite() as database:
+        with deepsix(database) as target:
+            play_out(target, matches, lambda: database.sql(ENDED), *ROOMS_ONLY)
+        return weigh(database.sql, "VACUUM", "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
 
 
 def run(options: Namespace) -> Figures:

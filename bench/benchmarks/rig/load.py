@@ -4,12 +4,13 @@ import json
 import math
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .output import note
-from .process import BenchError, Process
+from .process import BenchError, Process, output_of
+from .programs import driver_binary
 from .servers import Target
 
 USUAL_MIX = ("--ranked=1", "--casual=9")
@@ -99,3 +100,8 @@ def load(
 def one_stage(target: Target, matches: int, rate: int | str, seconds: int, *flags: str, warm_up_s: int = 2) -> Stage:
     with load(target, matches, [rate], seconds, *flags, warm_up_s=warm_up_s) as running:
         return running.stage()
+
+
+def battles(target: Target, rules: Mapping[str, object], *flags: str) -> list[str]:
+    """Has guests start battles and leave them, and gives their ids. The driver's `battles --help` lists the flags."""
+    return output_of([driver_binary(), target.port, "battles", f"--rules={json.dumps(rules)}", *flags]).split()

@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 Figures = dict[str, float]
 
@@ -36,3 +37,39 @@ def print_table(corner: str, rows: Mapping[str, Mapping[str, float | str]]) -> N
     for line in lines:
         print("|", " | ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)), "|")
     print(flush=True)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """The target that `value` is at most `most` times `base`."""
+
+    value: float
+    base: float
+    most: float
+    fault: str = ""
+    """Why it is missed whatever the figures say."""
+
+
+@dataclass(frozen=True)
+class Zero:
+    """The target that something never happens."""
+
+    count: int
+
+
+def print_targets(targets: Mapping[str, Ratio | Zero]) -> Figures:
+    """Says of each whether it is met, and gives what was measured."""
+    measured: Figures = {}
+    rows = {}
+    for name, target in targets.items():
+        if isinstance(target, Ratio):
+            measured[name] = ratio(target.value, target.base)
+            wanted, shown = f"at most {target.most:g}×", f"{figure(measured[name])}×"
+            met, fault = measured[name] <= target.most, target.fault
+        else:
+            measured[name] = target.count
+            wanted, shown, met, fault = "none", figure(target.count), not target.count, ""
+        verdict = f"**missed**: {fault}" if fault else "met" if met else "**missed**"
+        rows[name] = {"target": wanted, "measured": shown, "": verdict}
+    print_table("", rows)
+    return measured

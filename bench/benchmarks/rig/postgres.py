@@ -5,6 +5,7 @@ import pwd
 import signal
 import subprocess
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,31 @@ class Postgres:
     def sql(self, *statements: str) -> str:
         """Runs the statements in one session, and gives their rows, one a line."""
         return output_of([tool("psql"), "-XAtq", "-vON_ERROR_STOP=1", *(f"-c{each}" for each in statements), self.url])
+
+    def columns(self, table: str) -> list[str]:
+        own = "table_schema = current_schema()"
+        return self.sql(
+            f"SELECT column_name FROM information_schema.columns WHERE {own} AND table_name = '{table}'"
+        ).split()
+
+    def uuid(self, head: str) -> str:
+        """SQL for the id that starts with these 32 bits."""
+        return f"(lpad(to_hex({head}), 8, '0') || '000040008000000000000000')::uuid"
+
+    def numbers(self, count: int) -> str:
+        """A query for `n` from 0 up."""
+        return f"SELECT generate_series(0::bigint, {count - 1}) n"
+
+    def fill(self, *inserts: str) -> None:
+        """Runs inserts that don't read each other's rows."""
+        # As a replica, a session skips the foreign keys' checks, so the tables can be filled at once.
+        settings = "SET session_replication_role = replica; SET work_mem = '128MB'; SET jit = off"
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(lambda insert: self.sql(settings, insert), inserts))
+
+    def tidy(self) -> None:
+        """Does now the upkeep that many writes would bring on later."""
+        self.sql("VACUUM ANALYZE", "CHECKPOINT")
 
     def recycle_log_files(self) -> None:
         """Gives it old log files to reuse, as a database in service has. Making a new one stalls every commit."""

@@ -16,6 +16,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 START_TIMEOUT_S = 60
 STOP_TIMEOUT_S = 20
+QUIET_WINDOW_S = 0.25
+QUIET_CORES = 0.05
+QUIET_TIMEOUT_S = 120
 
 
 class BenchError(Exception):
@@ -67,6 +70,15 @@ def stat_of(pid: int) -> list[str]:
     return read_proc(pid, "stat").rpartition(")")[2].split()
 
 
+def own_cpu_seconds(pid: int) -> float:
+    """To the nanosecond, where /proc counts in hundredths of a second. Zero for a process that has gone."""
+    try:
+        # The id that clock_getcpuclockid(3) gives, which Python doesn't wrap.
+        return time.clock_gettime(~pid << 3 | 2)
+    except OSError:
+        return 0
+
+
 @dataclass(frozen=True)
 class Process:
     """A running program, with all that it has started."""
@@ -83,12 +95,30 @@ class Process:
 
     def cpu_seconds(self) -> float:
         """User and system time. A child that has exited is in its parent's count."""
-        return sum(int(ticks) for pid in self.family() for ticks in stat_of(pid)[11:15]) / os.sysconf("SC_CLK_TCK")
+        family = self.family()
+        exited = sum(int(ticks) for pid in family for ticks in stat_of(pid)[13:15]) / os.sysconf("SC_CLK_TCK")
+        return exited + sum(map(own_cpu_seconds, family))
 
     def memory_kib(self) -> int:
         """Resident memory that no file backs, with a page that processes share counted once."""
         lines = (line for pid in self.family() for line in read_proc(pid, "smaps_rollup").splitlines())
         return sum(int(line.split()[1]) for line in lines if line.startswith(("Pss_Anon:", "Pss_Shmem:")))
+
+
+def cpu_seconds(processes: Sequence[Process]) -> float:
+    return sum(process.cpu_seconds() for process in processes)
+
+
+def cpu_seconds_once_quiet(processes: Sequence[Process]) -> float:
+    """Waits until they have all but stopped working, and gives their CPU time as it was when they did."""
+    deadline = time.monotonic() + QUIET_TIMEOUT_S
+    after = cpu_seconds(processes)
+    while time.monotonic() < deadline:
+        time.sleep(QUIET_WINDOW_S)
+        before, after = after, cpu_seconds(processes)
+        if after - before < QUIET_CORES * QUIET_WINDOW_S:
+            return before
+    raise BenchError(f"the server was still busy after {QUIET_TIMEOUT_S} seconds with no load")
 
 
 @contextmanager

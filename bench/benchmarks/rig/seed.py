@@ -1,52 +1,115 @@
-"""Filling Postgres with rated players and stored matches, by cloning rows that real play has written."""
+"""Filling a database, mostly by cloning rows that a server has written, so that the other columns are right."""
 
-from concurrent.futures import ThreadPoolExecutor
-
+from .api import call
+from .load import battles
 from .postgres import Postgres
+from .process import BenchError
+from .servers import Database, deepsix
 
 NAME_PREFIX = "seed"
 MATCHES_A_REGULAR = 100
 """Match n is between player n and a regular, so that the regulars have full pages of history."""
+ENTRIES_A_PLAYER = 5
+SCATTER = 2654435761
+"""Odd, so that multiplying by it shuffles the 32-bit numbers."""
 
 
-def clone(table: str, condition: str, numbers: str, changes: str) -> str:
-    """Inserts a copy of one real row for each `n`, changing only the columns named."""
-    return f"""INSERT INTO {table} SELECT copy.*
-        FROM (SELECT {table} AS real FROM {table} WHERE {condition} LIMIT 1) template, ({numbers}) numbers,
-        jsonb_populate_record(real, jsonb_build_object({changes})) copy"""
+def clone(database: Database, table: str, condition: str, numbers: str, **changes: str) -> str:
+    """SQL that inserts a copy of one real row for each `n`, changing only the columns named."""
+    columns = database.columns(table)
+    if missing := changes.keys() - columns:
+        raise BenchError(f"can't seed {table}, which has no {', '.join(sorted(missing))}")
+    values = ", ".join(changes.get(column, f"template.{column}") for column in columns)
+    return f"""INSERT INTO {table} ({", ".join(columns)})
+        SELECT {values} FROM (SELECT * FROM {table} WHERE {condition} LIMIT 1) template, ({numbers}) numbers"""
 
 
-def seed(database: Postgres, size: int) -> None:
-    """Adds `size` rated players and `size` ended matches to a database that holds a ranked match."""
-
-    def uuid(n: str) -> str:
-        # In order, which loads quickly, yet spread over all ids, so that new rows land all over the indexes.
-        return f"(lpad(to_hex(({n})::bigint * {2**32 // size}), 8, '0') || '000040008000000000000000')::uuid"
-
-    regulars = max(1, size // MATCHES_A_REGULAR)
-    every = f"SELECT generate_series(0, {size - 1}) n"
-    ended = "now() - n * interval '1 second'"
+def clone_players(database: Database, condition: str, count: int, uuid: str) -> str:
     name = f"'{NAME_PREFIX}' || n"
+    return clone(database, "players", condition, database.numbers(count), id=uuid, name=name, name_key=name)
+
+
+def ordered_id(database: Database, n: str, count: int) -> str:
+    """In order, which loads quickly, yet spread over all ids, so that new rows land all over the indexes."""
+    return database.uuid(f"({n}) * {2**32 // count}")
+
+
+def seed_population(database: Postgres, size: int) -> None:
+    """Adds `size` rated players and `size` ended matches to a database that holds a ranked match."""
+    regulars = max(1, size // MATCHES_A_REGULAR)
+    own, regular = ordered_id(database, "n", size), ordered_id(database, f"n % {regulars}", size)
+    every = database.numbers(size)
+    ended = "now() - n * interval '1 second'"
     ranked = "rated AND ended IS NOT NULL"
 
     def history(player: str, opponent: str, numbers: str) -> str:
-        changes = f"'player', {uuid(player)}, 'opponent', {uuid(opponent)}, 'match_id', {uuid('n')}, 'ended', {ended}"
-        return clone("history", "rating IS NOT NULL", numbers, changes)
+        changes = {"player": player, "opponent": opponent, "match_id": own, "ended": ended}
+        return clone(database, "history", "rating IS NOT NULL", numbers, **changes)
 
-    rating = "'rating', 1000 + 500 * (random() + random()), 'deviation', 60, 'settled_until', now() + interval '1 year'"
-    seats = f"'player0', {uuid('n')}, 'player1', {uuid(f'n % {regulars}')}"
-    jobs = [
-        clone("matches", ranked, every, f"'id', {uuid('n')}, {seats}, 'ended', {ended}"),
-        clone("players", "password IS NOT NULL", every, f"'id', {uuid('n')}, 'name', {name}, 'name_key', {name}"),
-        clone("ratings", "listed", every, f"'player', {uuid('n')}, {rating}"),
-        clone("player_states", "TRUE", every, f"'player', {uuid('n')}"),
-        history(f"n % {regulars}", "n", f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),
-        history("n", f"n % {regulars}", f"SELECT generate_series({regulars}, {size - 1}) n"),
-    ]
+    rating = {
+        "rating": "1000 + 500 * (random() + random())",
+        "deviation": "60",
+        "settled_until": "now() + interval '1 year'",
+    }
     # Postgres keeps a whole battle's moves apart from its row, and only a replay reads them. They would take gigabytes.
     database.sql(f"UPDATE matches SET log = NULL WHERE {ranked}")
-    # As a replica, a session skips the foreign keys' checks, so the tables can be filled at once.
-    settings = "SET session_replication_role = replica; SET work_mem = '128MB'; SET jit = off"
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda job: database.sql(settings, job), jobs))
-    database.sql("VACUUM ANALYZE", "CHECKPOINT")
+    database.fill(
+        clone(database, "matches", ranked, every, id=own, player0=own, player1=regular, ended=ended),
+        clone_players(database, "password IS NOT NULL", size, own),
+        clone(database, "ratings", "listed", every, player=own, **rating),
+        clone(database, "player_states", "TRUE", every, player=own),
+        history(regular, own, f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),
+        history(own, regular, f"SELECT * FROM ({every}) every WHERE n >= {regulars}"),
+    )
+    database.tidy()
+
+
+def seed_idle_matches(database: Database, count: int) -> None:
+    """Gives an empty database `count` untimed battles under way, each between two guests of its own."""
+    with deepsix(database, graceful=True) as target:
+        battles(target, {"repeats": "waste"}, "--events=6")
+    if database.sql("SELECT count(*) FROM events") != "0":
+        raise BenchError("the match to clone has outgrown its row in live_matches")
+
+    def uuid(n: str) -> str:
+        # Real ids are random, so a walk along an index jumps about the table.
+        return database.uuid(f"({n}) * {SCATTER} % {2**32}")
+
+    copies = count - 1
+    matches, players = database.numbers(copies), database.numbers(2 * copies)
+    database.sql("UPDATE live_matches SET check_at = wake_at")
+    database.fill(
+        clone_players(database, "TRUE", 2 * copies, uuid("n")),
+        clone(database, "matches", "TRUE", matches, id=uuid("n"), player0=uuid("2 * n"), player1=uuid("2 * n + 1")),
+        clone(database, "live_matches", "TRUE", matches, id=uuid("n")),
+        clone(database, "player_states", "TRUE", players, player=uuid("n")),
+        clone(database, "participants", "TRUE", players, player=uuid("n"), match_id=uuid("n / 2")),
+    )
+    database.tidy()
+
+
+def seed_week(database: Database, entries: int) -> str:
+    """Gives this week's event about that many entries, half of them won, and returns the route of its standings."""
+    with deepsix(database, graceful=True) as target:
+        call(target, "guests", "POST")
+        week = call(target, "events")["events"][0]["week"]
+    players = entries // ENTRIES_A_PLAYER
+    player = ordered_id(database, f"n / {ENTRIES_A_PLAYER}", players)
+    opponent = ordered_id(database, f"(n / {ENTRIES_A_PLAYER} + n % {ENTRIES_A_PLAYER} + 1) % {players}", players)
+    numbers = database.numbers(players * ENTRIES_A_PLAYER)
+    result = "CASE WHEN n * n % 1009 % 2 = 0 THEN 'won' ELSE 'lost' END"
+    database.fill(
+        clone_players(database, "TRUE", players, ordered_id(database, "n", players)),
+        f"""INSERT INTO entries (contest, player, slot, match_id, scores, result, shots, ended)
+        SELECT 'weekly:{week}', {player}, {opponent}, {database.uuid("n")}, TRUE, {result}, 50, template.created
+        FROM (SELECT created FROM players LIMIT 1) template, ({numbers}) numbers""",
+    )
+    database.fill(
+        f"""INSERT INTO standings (contest, player, points, games, sort_key)
+        SELECT contest, player, points, games, games - points * {2**32} FROM (
+            SELECT contest, player, count(*) FILTER (WHERE result = 'won') AS points, count(*) AS games
+            FROM entries GROUP BY contest, player
+        ) totals"""
+    )
+    database.tidy()
+    return f"events/{week}"

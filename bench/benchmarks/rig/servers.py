@@ -1,14 +1,20 @@
 """The servers under test. Each is started afresh, and lasts for a `with` block."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+import signal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPConnection
 
 from .postgres import Postgres, postgres
-from .process import Process, accepts, free_port, scratch, service
+from .process import START_TIMEOUT_S, BenchError, Process, accepts, free_port, service
 from .programs import PEERS, deepsix_binary, driver_binary, node_binary
+from .sqlite import Sqlite, sqlite
+
+Database = Postgres | Sqlite
+STORES: dict[str, Callable[[], AbstractContextManager[Database]]] = {"Postgres": postgres, "SQLite": sqlite}
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,10 @@ class Target:
     servers: Sequence[Process]
     backing: Sequence[Process] = ()
     """Its database and broker."""
+
+    @property
+    def processes(self) -> list[Process]:
+        return [*self.servers, *self.backing]
 
     def memory_kib(self) -> int:
         return sum(server.memory_kib() for server in self.servers)
@@ -33,20 +43,37 @@ def is_serving(port: int) -> bool:
         return False
 
 
+def wait_until_serving(target: Target) -> None:
+    """For a server that its load may have driven into a recovery."""
+    deadline = time.monotonic() + START_TIMEOUT_S
+    while not is_serving(target.port):
+        if time.monotonic() > deadline:
+            raise BenchError(f"the server did not recover in {START_TIMEOUT_S} seconds")
+        time.sleep(0.2)
+
+
+def processes_of(database: Database) -> list[Process]:
+    return [database.process] if isinstance(database, Postgres) else []
+
+
 @contextmanager
-def deepsix(database: Postgres | str, *flags: str, nodes: int = 1, rate_limits: bool = False) -> Iterator[Target]:
-    url, backing = (database, []) if isinstance(database, str) else (database.url, [database.process])
-    command = [deepsix_binary(), "serve", "--database-url", url, *flags, *([] if rate_limits else ["--no-rate-limits"])]
+def deepsix(
+    database: Database, *flags: str, nodes: int = 1, rate_limits: bool = False, graceful: bool = False
+) -> Iterator[Target]:
+    """With `graceful` it gives up its lease at the end, so that the next server on the database needn't wait."""
+    limits = [] if rate_limits else ["--no-rate-limits"]
+    command = [deepsix_binary(), "serve", "--database-url", database.url, *flags, *limits]
+    stop = signal.SIGTERM if graceful else signal.SIGKILL
     with ExitStack() as stack:
 
         def start() -> tuple[int, Process]:
             port = free_port()
-            node = service([*command, f"--listen=127.0.0.1:{port}"], lambda: is_serving(port))
+            node = service([*command, f"--listen=127.0.0.1:{port}"], lambda: is_serving(port), stop=stop)
             return port, stack.enter_context(node)
 
         started = dict(start() for _ in range(nodes))
         driver = [deepsix_binary(), "loadtest", *(f"--server=127.0.0.1:{port}" for port in started)]
-        yield Target(next(iter(started)), driver, list(started.values()), backing)
+        yield Target(next(iter(started)), driver, list(started.values()), processes_of(database))
 
 
 @contextmanager
@@ -57,7 +84,7 @@ def deepsix_on_postgres(commit_delay_ms: int = 0) -> Iterator[Target]:
 
 @contextmanager
 def deepsix_on_sqlite() -> Iterator[Target]:
-    with scratch() as folder, deepsix(f"sqlite://{folder}/deepsix.db") as target:
+    with sqlite() as database, deepsix(database) as target:
         yield target
 
 

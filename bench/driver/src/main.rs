@@ -1,9 +1,14 @@
 //! Runs `deepsix loadtest`'s load against the peers, or gives a Deepsix server other work. Loopback only.
 
+mod battles;
 mod boardgame;
 mod colyseus;
 mod computers;
+mod cue;
+mod guest;
 mod nuisance;
+mod readers;
+mod strangers;
 mod wire;
 
 use std::rc::Rc;
@@ -11,6 +16,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use deepsix_load::{Lobby, Plan};
+use deepsix_rules::RulesSpec;
 use wire::Peer;
 
 /// As in `deepsix`, so that both drivers cost the same.
@@ -35,6 +41,12 @@ enum Command {
     Nuisance(nuisance::Args),
     /// Keep Deepsix's hard computer thinking
     Computers(computers::Args),
+    /// Play matches on Deepsix up to a point, and print their ids
+    Battles(battles::Args),
+    /// Be one address that keeps asking Deepsix for heavy work
+    Reader(readers::Args),
+    /// Time the moves and the sealing of Deepsix's hard computer
+    Strangers(strangers::Args),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -45,7 +57,14 @@ async fn main() -> Result<()> {
         Command::Boardgame(plan) => play(&plan, boardgame::LobbyApi(Peer::new(port)?)).await,
         Command::Nuisance(args) => nuisance::run(port, &args).await,
         Command::Computers(args) => computers::run(port, &args).await,
+        Command::Battles(args) => battles::run(port, &args).await,
+        Command::Reader(args) => readers::run(port, &args).await,
+        Command::Strangers(args) => strangers::run(port, &args).await,
     }
+}
+
+fn rules_from_json(text: &str) -> serde_json::Result<RulesSpec> {
+    serde_json::from_str(text)
 }
 
 async fn play(plan: &Plan, lobby: impl Lobby + 'static) -> Result<()> {

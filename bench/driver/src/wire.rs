@@ -21,11 +21,8 @@ pub struct Peer {
 
 impl Peer {
     pub fn new(port: u16) -> Result<Peer> {
-        #[allow(deprecated, reason = "reqwest wants a TLS provider even for plain HTTP")]
-        let _already_installed = rustls::crypto::ring::default_provider().install_default();
         // Node closes a connection after five idle seconds, which a request could race with.
-        let http = reqwest::Client::builder().pool_idle_timeout(std::time::Duration::from_secs(2));
-        Ok(Peer { port, http: http.no_proxy().tls_certs_only([]).build()? })
+        Ok(Peer { port, http: http_client().pool_idle_timeout(std::time::Duration::from_secs(2)).build()? })
     }
 
     pub async fn post<T: DeserializeOwned>(&self, path: &str, body: &impl Serialize) -> Result<T> {
@@ -38,6 +35,12 @@ impl Peer {
         let no_delay = true;
         Ok(connect_async_with_config(format!("ws://127.0.0.1:{}/{path}", self.port), Some(config), no_delay).await?.0)
     }
+}
+
+pub fn http_client() -> reqwest::ClientBuilder {
+    #[allow(deprecated, reason = "reqwest wants a TLS provider even for plain HTTP")]
+    let _already_installed = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().tls_certs_only([])
 }
 
 /// The next text or binary message. Pings are answered on the way.
