@@ -147,10 +147,10 @@ async fn a_permission_that_is_withdrawn_is_named_until_it_is_back(backend: Backe
     let database = Database::new(backend).await;
     let mut nats = OwnNats::new(&denying("subscribe", "unused")).await;
     let mut server = ServerConfig::to(&database.url).set("nats.url", &signed_in(&nats, "node:sesame")).start().await;
-    nats.configure(&denying("subscribe", "node"));
+    nats.reconfigure(&denying("subscribe", "node"));
     server.logs("waiting: can't use NATS: Permissions Violation for Subscription to deepsix.node.>").await;
     assert!(!server.is_ready().await);
-    nats.configure(&denying("subscribe", "unused"));
+    nats.reconfigure(&denying("subscribe", "unused"));
     server.ready().await;
 }
 

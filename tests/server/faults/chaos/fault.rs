@@ -7,7 +7,7 @@ use tokio::time::sleep;
 
 use super::{ledger::Ledger, site::Site};
 use crate::{
-    faults::rig::{Loss, Proxy, Standby, Written, now_ms},
+    faults::rig::{Cut, Loss, Proxy, Standby, Written, now_ms},
     support::{Http, Value, within},
 };
 
@@ -33,6 +33,8 @@ pub enum Fault {
     /// Everything dies at once, and the servers come back before Postgres.
     Blackout,
     NatsRestart,
+    /// The route between the two NATS servers, which parts one node from the other two.
+    RouteCut(Cut),
     LostNotices,
     OneCutFromNats,
     OneCutFromPostgres,
@@ -86,6 +88,8 @@ impl Fault {
                 Fault::PostgresHang,
                 Fault::SynchronousFailover,
                 Fault::LostNotices,
+                Fault::RouteCut(Cut::Reset),
+                Fault::RouteCut(Cut::Silence),
             ],
         };
         [&of_both, others].concat()
@@ -155,7 +159,8 @@ impl Fault {
                     site.members[node].respawn();
                 }
             }
-            Fault::NatsRestart => site.crash_nats().await,
+            Fault::NatsRestart => site.crash_nats(),
+            Fault::RouteCut(cut) => site.nats.as_ref().unwrap().cut(cut),
             Fault::LostNotices => site.to_nats[victim].lose_notices(),
             Fault::OneCutFromNats => site.to_nats[victim].hang(),
             Fault::OneCutFromPostgres => site.to_postgres[victim].hang(),
@@ -177,6 +182,7 @@ impl Fault {
             Fault::PostgresCrash | Fault::PostgresRestart | Fault::Blackout => site.start_postgres().await,
             Fault::SynchronousFailover | Fault::AsynchronousFailover => site.point_at_postgres(),
             Fault::NatsRestart => site.start_nats().await,
+            Fault::RouteCut(_) => site.nats.as_ref().unwrap().heal(),
             _ => site.to_postgres.iter().chain(&site.to_nats).for_each(Proxy::heal),
         }
     }

@@ -9,26 +9,26 @@ use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection};
 
 use crate::{
-    faults::rig::{OwnNats, OwnPostgres, Proxy, ServerConfig, ServerProcess, Standby},
+    faults::rig::{NatsPair, OwnPostgres, Proxy, ServerConfig, ServerProcess, Standby},
     support::{PASSWORD, User, eventually},
 };
 
 /// Where each running server listens: the players' load balancer.
 pub type Doors = Arc<Mutex<Vec<Option<SocketAddr>>>>;
 
-/// Servers, each with proxies of its own to one Postgres and, in a cluster, one NATS.
+/// Servers, each with proxies of its own to one Postgres and, in a cluster, to one of two NATS servers in turn.
 pub struct Site {
     pub members: Vec<ServerProcess>,
     pub to_postgres: Vec<Proxy>,
     pub to_nats: Vec<Proxy>,
     pub postgres: OwnPostgres,
-    nats: Option<OwnNats>,
+    pub nats: Option<NatsPair>,
     doors: Doors,
 }
 
 impl Site {
     pub async fn new(nodes: usize) -> Site {
-        let nats = if nodes > 1 { Some(OwnNats::new("").await) } else { None };
+        let nats = if nodes > 1 { Some(NatsPair::new().await) } else { None };
         let doors = Arc::new(Mutex::new(vec![None; nodes]));
         let mut site = Site {
             members: Vec::new(),
@@ -42,7 +42,7 @@ impl Site {
             site.to_postgres.push(Proxy::before(site.postgres.url()).await);
             let mut config = ServerConfig::to(&site.to_postgres[node].url);
             if let Some(nats) = &site.nats {
-                site.to_nats.push(Proxy::before(nats.url()).await);
+                site.to_nats.push(Proxy::before(nats.url(node % 2)).await);
                 config = config.set("nats.url", &site.to_nats[node].url);
             }
             site.members.push(config.spawn());
@@ -115,14 +115,15 @@ impl Site {
         rows.into_iter().map(|(id, seq)| (id, seq.map_or(usize::MAX, |seq| seq as usize))).collect()
     }
 
-    pub async fn crash_nats(&mut self) {
+    pub fn crash_nats(&mut self) {
         self.to_nats.iter().for_each(|proxy| proxy.point_at(None));
-        self.nats.as_mut().unwrap().crash().await;
+        self.nats = None;
     }
 
     pub async fn start_nats(&mut self) {
-        let nats = self.nats.as_mut().unwrap();
-        nats.start().await;
-        self.to_nats.iter().for_each(|proxy| proxy.point_at(Some(nats.url())));
+        let nats = self.nats.insert(NatsPair::new().await);
+        for (node, proxy) in self.to_nats.iter().enumerate() {
+            proxy.point_at(Some(nats.url(node % 2)));
+        }
     }
 }

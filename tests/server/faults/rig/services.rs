@@ -162,25 +162,25 @@ impl OwnPgBouncer {
 }
 
 pub struct OwnNats {
-    daemon: Option<Daemon>,
+    daemon: Daemon,
     folder: TempDir,
-    config: PathBuf,
 }
 
 impl OwnNats {
     pub async fn new(config_text: &str) -> OwnNats {
         let folder = TempDir::new().unwrap();
-        let config = folder.path().join("nats.conf");
-        let mut nats = OwnNats { daemon: None, folder, config };
-        nats.configure(config_text);
-        nats.start().await;
-        nats
+        let config = write_nats_config(&folder, config_text);
+        let on_port = |port: u16| {
+            let mut nats = Command::new(service("DEEPSIX_TEST_NATS_BIN"));
+            nats.arg("-c").arg(&config).args(["-p", &port.to_string()]);
+            (nats, format!("nats://127.0.0.1:{port}"))
+        };
+        OwnNats { daemon: Daemon::start(folder.path(), "Server is ready", Signal::SIGKILL, on_port).await, folder }
     }
 
-    /// A running server reloads it.
-    pub fn configure(&mut self, config_text: &str) {
-        fs::write(&self.config, format!("host: 127.0.0.1\n{config_text}")).unwrap();
-        self.daemon.iter_mut().for_each(|daemon| daemon.signal(Signal::SIGHUP));
+    pub fn reconfigure(&mut self, config_text: &str) {
+        write_nats_config(&self.folder, config_text);
+        self.daemon.signal(Signal::SIGHUP);
     }
 
     /// Waits for a line of its log that holds `text`, and returns the rest of that line.
@@ -194,21 +194,14 @@ impl OwnNats {
     }
 
     pub fn url(&self) -> &str {
-        &self.daemon.as_ref().unwrap().url
+        &self.daemon.url
     }
+}
 
-    pub async fn start(&mut self) {
-        let on_port = |port: u16| {
-            let mut nats = Command::new(service("DEEPSIX_TEST_NATS_BIN"));
-            nats.arg("-c").arg(&self.config).args(["-p", &port.to_string()]);
-            (nats, format!("nats://127.0.0.1:{port}"))
-        };
-        self.daemon = Some(Daemon::start(self.folder.path(), "Server is ready", Signal::SIGKILL, on_port).await);
-    }
-
-    pub async fn crash(&mut self) {
-        self.daemon.take().unwrap().stop(Signal::SIGKILL).await;
-    }
+fn write_nats_config(folder: &TempDir, config_text: &str) -> PathBuf {
+    let config = folder.path().join("nats.conf");
+    fs::write(&config, format!("host: 127.0.0.1\n{config_text}")).unwrap();
+    config
 }
 
 /// The project's Caddyfile, in front of one server.
