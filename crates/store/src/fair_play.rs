@@ -92,6 +92,12 @@ impl Connection {
         self.rows(sql, args![player, Time(since)]).await
     }
 
+    /// As [`move_seeks_back`](Self::move_seeks_back).
+    pub async fn move_aborts_back(&mut self, from: UnixMs, to: UnixMs) -> Result<()> {
+        let sql = "UPDATE aborts SET ended = $2 + (ended - $1) WHERE ended > $2";
+        self.run(sql, args![Time(from), Time(to)]).await.map(drop)
+    }
+
     pub async fn aborts_from(&mut self, origin: u32, since: UnixMs) -> Result<u32> {
         self.count("aborts WHERE origin = $1 AND ended > $2", args![origin, Time(since)]).await
     }

@@ -188,6 +188,12 @@ impl Connection {
         Ok(offers.into_iter().filter(|offer| offer.expires > now).collect())
     }
 
+    /// After the clock was set back `from` one time `to` another, does the same to the seeks that now lie ahead.
+    pub async fn move_seeks_back(&mut self, from: UnixMs, to: UnixMs) -> Result<()> {
+        let sql = "UPDATE seeks SET created = $2 + (created - $1), expires = $2 + (expires - $1) WHERE created > $2";
+        self.run(sql, args![Time(from), Time(to)]).await.map(drop)
+    }
+
     /// Removes and returns a match's offer.
     pub async fn take_offer(&mut self, match_id: MatchId) -> Result<Option<Offer>> {
         Ok(self.take_offers_where("rematch_of = $1", args![match_id]).await?.pop())

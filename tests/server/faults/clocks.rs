@@ -3,6 +3,7 @@
 use crate::support::*;
 
 on_every_backend!(a_step_restarts_a_running_turn_at_its_usual_length, a_step_moves_no_claim);
+on!([sqlite, postgres]: a_step_back_stretches_no_offer_and_brings_no_cooldown_back);
 on!([sqlite]:
     a_step_neither_stretches_nor_ends_a_cooldown,
     a_step_forward_closes_no_socket_and_no_room,
@@ -63,6 +64,19 @@ async fn a_step_neither_stretches_nor_ends_a_cooldown(backend: Backend) {
         world.advance(20);
         duel.seats[0].ok(ticket).await;
     }
+}
+
+async fn a_step_back_stretches_no_offer_and_brings_no_cooldown_back(backend: Backend) {
+    let world = World::with(backend, |settings| settings.no_rate_limits = false).await;
+    let mut duel = Duel::queued([world.guest().await, world.guest().await], "classic").await;
+    duel.resign(0).await;
+    duel.act(1, json!({"type": "rematch"})).await;
+    world.step_clock(-HOUR);
+    world.advance(120);
+    duel.seats[0].pushed("rematch_withdrawn").await;
+
+    world.advance(HOUR - 120);
+    duel.seats[0].ok(json!({"type": "queue_join", "ruleset": "classic", "rated": false})).await;
 }
 
 async fn a_step_forward_closes_no_socket_and_no_room(backend: Backend) {

@@ -1,6 +1,6 @@
 //! One bad row or one panicking actor costs only its own match.
 
-use deepsix_referee::record::{Record, RecordKind};
+use deepsix_referee::record::{self, Record, RecordKind};
 
 use crate::support::*;
 
@@ -157,10 +157,18 @@ async fn an_actor_that_keeps_panicking_aborts_only_its_match(backend: Backend) {
     let doomed = timed_duel(&world).await;
     let mut sound = timed_duel(&world).await;
     world.stop().await;
+    // With no clock running, the time of its abort overflows.
+    let its_row = format!("id = {}", world.database.id(&doomed.id));
+    let head: Vec<Vec<u8>> = world.database.column(&format!("SELECT head FROM matches WHERE {its_row}")).await;
+    let mut first: Record = record::decode(&head[0]).next().unwrap().unwrap();
+    let RecordKind::Created(setup) = &mut first.kind else { panic!("no first record") };
+    setup.terms.pace.abort_after_ms = i64::MAX;
+    let head = world.database.bytes(&hex::encode(record::encode(&[first]).unwrap()));
+    world.database.run(&format!("UPDATE matches SET head = {head} WHERE {its_row}")).await;
     let seats = [0, 1].map(|shots| deepsix_rules::SeatState::new(0, shots, shots, 0));
     let event = deepsix_rules::BattleEvent::TimedOut { seats: vec![], next: Some(seats) };
     let mut records = world.database.recent_records(&doomed.id).await;
-    records.push(Record { seq: 5, time: i64::MAX, kind: RecordKind::Played { event, deadline: None } });
+    records.push(Record { seq: 5, time: world.now(), kind: RecordKind::Played { event, deadline: None } });
     world.database.set_recent_records(&doomed.id, &records).await;
     world.resume().await;
 

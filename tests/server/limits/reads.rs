@@ -76,7 +76,13 @@ async fn a_player_catches_up_whatever_their_address_has_read(backend: Backend) {
 
     duel.reconnect(&world).await;
     assert_eq!(duel.latest().await["seq"], 30);
-    duel.act(0, json!({"type": "watch", "after": 0})).await;
+    // A loop of watches is a reader like any other.
+    let watch = json!({"type": "watch", "after": 0});
+    for _ in 0..2 {
+        assert_eq!(duel.outcome(0, watch.clone()).await, "ok");
+        assert_eq!(duel.outcome(0, watch.clone()).await, "rate_limited");
+        world.advance(2);
+    }
 }
 
 async fn an_ended_replay_is_not_sent_twice(backend: Backend) {

@@ -175,9 +175,9 @@ async fn a_resumed_battle_is_aborted_only_if_neither_person_returns(backend: Bac
         Duel::queued([world.account("Ada").await, world.account("Bo").await], "classic").await.started().await;
     let attended = Duel::in_room(&world, json!({"timer": 30})).await.started().await;
     let mut alone = world.guest().await;
-    let solo = alone.start(json!({"type": "local_start", "rules": {"timer": 30}})).await;
-    for seat in 0..2 {
-        alone.ok(json!({"type": "ready", "match": solo, "seat": seat})).await;
+    let solo = alone.start(json!({"type": "local_start", "rules": {"timer": 30}, "first": 0})).await;
+    for (kind, seat) in [("ready", 0), ("ready", 1), ("take_seat", 0)] {
+        alone.ok(json!({"type": kind, "match": solo, "seat": seat})).await;
     }
     world.stop().await;
     world.advance(1);

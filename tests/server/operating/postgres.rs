@@ -111,6 +111,14 @@ async fn no_secret_in_the_url_is_logged_or_shown(backend: Backend) {
     assert!(code == Some(0) && !log.concat().contains("hunter2"), "{log:?}");
     assert!(log.concat().contains("the parameter `sslpassword` in the Postgres URL is ignored"), "{log:?}");
 
+    let passwords = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&passwords, "hunter2\n").unwrap();
+    let mut server = serve(&plain.replace(":hunter2@", "@"));
+    let mut server = Process::spawn(server.env("PGPASSFILE", passwords.path()));
+    server.ready().await;
+    server.signal(Signal::SIGTERM);
+    assert!(!server.exited().await.1.concat().contains("hunter2"));
+
     let mistyped = [format!("{plain}&sslpassword=hunter2"), format!("{plain}?sslmode=prefer?sslpassword=hunter2")];
     for (url, code) in [(&url, 0), (&mistyped[0], 2), (&mistyped[1], 2)] {
         for command in [&["check-config"][..], &["admin", "totals"]] {

@@ -17,6 +17,8 @@ pub fn log_filter(log: &Log) -> Result<EnvFilter, String> {
             None => format!("{},deepsix={level}", level.min(LevelFilter::WARN)),
         });
     }
+    // It would print a malformed line of the password file.
+    directives.push("sqlx_postgres::options::pgpass=error".into());
     EnvFilter::builder().parse(directives.join(",")).map_err(|error| format!("`log.level`: {error}"))
 }
 

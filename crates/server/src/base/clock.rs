@@ -121,6 +121,12 @@ impl Clock {
         self.0.step_count.load(SeqCst)
     }
 
+    /// The wall clock less the monotonic one. It changes only by steps.
+    pub(crate) fn offset(&self) -> i64 {
+        self.now();
+        self.0.offset.load(SeqCst)
+    }
+
     /// A stored moment of the past, on the clock as it now runs. `None` if it lies ahead for no known reason, as after
     /// a step back that came before this process.
     pub(crate) fn rebase(&self, stored: UnixMs) -> Option<UnixMs> {

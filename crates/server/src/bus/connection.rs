@@ -6,12 +6,14 @@ use async_nats::{Client, ConnectErrorKind, ConnectOptions, RequestErrorKind, Ser
 use bytes::Bytes;
 use futures_util::{StreamExt, stream::select_all};
 use rand::seq::SliceRandom;
+use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::complaints::Complaints;
 use crate::base::settings::{self, Settings};
 
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
+const FIRST_WAIT_FOR_ECHO: Duration = Duration::from_millis(200);
 const PAUSE_FOR_SUBSCRIPTION: Duration = Duration::from_millis(5);
 /// Every kind of subject that a node uses, besides the `inbox` that replies come to.
 const SUBJECT_KINDS: [&str; 4] = ["echo", "node", "player", "match"];
@@ -59,23 +61,27 @@ impl NatsConnection {
         });
         let [echo_subject, ..] = subjects.clone();
         let connection = NatsConnection { client, complaints, echo_subject, _echo: AbortOnDropHandle::new(answering) };
-        connection.try_out(subjects, settings.timing.outage.0).await?;
+        connection.try_out(&subjects, settings.timing.outage.0).await?;
         connection.complaints.start_logging();
         Ok(connection)
     }
 
     /// Gets an echo on each subject, which takes every permission that the node will need.
-    async fn try_out(&self, subjects: impl IntoIterator<Item = String>, patience: Duration) -> Result<(), NatsError> {
+    async fn try_out(&self, subjects: &[String], patience: Duration) -> Result<(), NatsError> {
         let echoes = async {
             for subject in subjects {
-                while self.client.request(subject.clone(), Bytes::new()).await.is_err() {
-                    tokio::time::sleep(PAUSE_FOR_SUBSCRIPTION).await;
+                // A request can overtake the subscription. NATS then says so only if no wildcard took it either.
+                for wait in (1..).map(|tries| FIRST_WAIT_FOR_ECHO * tries) {
+                    match timeout(wait, self.client.request(subject.clone(), Bytes::new())).await {
+                        Ok(Ok(_)) => break,
+                        _ => tokio::time::sleep(PAUSE_FOR_SUBSCRIPTION).await,
+                    }
                 }
             }
         };
         tokio::select! {
             denial = self.complaints.denied() => Err(NatsError::Unusable(denial)),
-            echoed = tokio::time::timeout(patience, echoes) => {
+            echoed = timeout(patience, echoes) => {
                 echoed.map_err(|_| NatsError::NotUp("a message between this node's two connections was lost".into()))
             }
         }

@@ -51,6 +51,14 @@ pub struct LobbySettings {
 }
 
 impl Lobby {
+    /// Moves the seeks and aborts that a step of the clock has left in the future, so that they keep their spans.
+    pub async fn follow_step_back(&self, by_ms: i64) -> Result<()> {
+        let now = self.clock.now();
+        let mut connection = self.store.write().await?;
+        connection.move_seeks_back(now + by_ms, now).await?;
+        Ok(connection.move_aborts_back(now + by_ms, now).await?)
+    }
+
     /// Ends the player's ticket or room if `is_meant` says so, and returns their state afterwards.
     async fn cancel_seek(&self, player: PlayerId, is_meant: impl FnOnce(&PlayerState) -> bool) -> Result<PlayerState> {
         let (mut transaction, mut state) = LockedPlayers::caller(&self.store, player).await?;

@@ -24,7 +24,7 @@ pub struct Backlog {
     pub frames: Vec<Frame>,
 }
 
-/// What a `watch` of any match but the watcher's own live one finds.
+/// What a `watch` finds.
 pub struct Watched {
     pub backlog: Backlog,
     pub rematch: Option<MatchId>,

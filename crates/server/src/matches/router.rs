@@ -30,7 +30,7 @@ impl Matches {
     pub async fn send(self: &Arc<Self>, route: &mut Route, id: MatchId, command: MatchCommand) -> Result<u32> {
         for _ in 0..TRIES {
             let reply = match self.registry.inbox(id) {
-                Some(inbox) => self.ask(inbox, command.clone()).await,
+                Some(inbox) => self.ask(inbox, Box::new(command.clone())).await,
                 None => Box::pin(self.send_to_owner(route, id, command.clone())).await?,
             };
             if let Some(reply) = reply {
@@ -47,7 +47,7 @@ impl Matches {
             _ => self.owner_of(id, command.player).await?,
         };
         if owner == self.node {
-            return Ok(self.ask(self.open(id, Start::Load), command).await);
+            return Ok(self.ask(self.open(id, Start::Load), Box::new(command)).await);
         }
         let reply: Reply =
             self.bus.request(owner, &(id, command)).await.inspect_err(|_| self.health.note_trouble())?.flatten();
@@ -82,7 +82,7 @@ impl Matches {
                 Err(refusal) => return Some(Err(refusal)),
             },
         };
-        self.ask(inbox, command).await
+        self.ask(inbox, Box::new(command)).await
     }
 
     async fn owner_of(&self, id: MatchId, player: PlayerId) -> Result<NodeId> {
@@ -98,10 +98,10 @@ impl Matches {
         }
     }
 
-    async fn ask(&self, inbox: mpsc::Sender<Message>, command: MatchCommand) -> Reply {
+    async fn ask(&self, inbox: mpsc::Sender<Message>, command: Box<MatchCommand>) -> Reply {
         let exchange = async {
             let (sender, reply) = oneshot::channel();
-            inbox.send(Message::Command(Box::new(command), sender)).await.ok()?;
+            inbox.send(Message::Command(command, sender)).await.ok()?;
             // An actor that panics drops the command, perhaps after storing it.
             reply.await.unwrap_or_else(|_| recovering())
         };

@@ -10,10 +10,15 @@ const SWEEPS_BETWEEN_SLOW_CHORES: u64 = 5;
 pub async fn run(node: Arc<Node>) {
     let Node { process, health, services, .. } = &*node;
     let mut clock_steps = process.clock.steps();
+    let mut clock_offset = process.clock.offset();
     for round in 1.. {
         let _ = tokio::time::timeout(process.settings.timing.sweep.0, health.node_left.notified()).await;
         if std::mem::replace(&mut clock_steps, process.clock.steps()) != clock_steps {
             services.matches.rouse_all();
+        }
+        let offset = process.clock.offset();
+        if offset >= clock_offset || services.lobby.follow_step_back(clock_offset - offset).await.is_ok() {
+            clock_offset = offset;
         }
         // A failure has been logged, and the next sweep finds the same work.
         let _ = sweep(services).await;

@@ -34,6 +34,10 @@ impl Tls {
                 "this build also trusts Mozilla's authorities for Postgres: build Deepsix from its repository";
             tls.warning = (!webpki_roots::TLS_SERVER_ROOTS.is_empty()).then(|| warning.into());
         }
+        if matches!((mode, source), (PgSslMode::VerifyCa, None)) {
+            let warning = "`sslmode=verify-ca` without `sslrootcert` accepts any public certificate: use `verify-full`";
+            tls.warning = Some(warning.into());
+        }
         if matches!(mode, PgSslMode::Disable | PgSslMode::Allow) {
             return Ok(tls);
         }

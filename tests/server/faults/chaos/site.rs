@@ -110,7 +110,7 @@ impl Site {
     /// Each stored match's last `seq`, or no limit if it has ended.
     pub async fn stored_seqs(&self) -> HashMap<String, usize> {
         let mut database = PgConnection::connect(self.postgres.url()).await.unwrap();
-        let sql = "SELECT id::text, seq::bigint FROM live_matches UNION ALL SELECT id::text, NULL FROM matches";
+        let sql = "SELECT id::text, seq FROM matches LEFT JOIN live_matches USING (id)";
         let rows: Vec<(String, Option<i64>)> = sqlx::query_as(sql).fetch_all(&mut database).await.unwrap();
         rows.into_iter().map(|(id, seq)| (id, seq.map_or(usize::MAX, |seq| seq as usize))).collect()
     }

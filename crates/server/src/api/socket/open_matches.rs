@@ -15,6 +15,8 @@ use crate::{
 
 /// A player's ended matches are remembered a little, so that a late notice isn't taken for a new match.
 const ENDED_MATCHES_KEPT: usize = 2;
+/// This often, a watch of the player's own live match is part of play. Any more are reads like anyone's.
+const FREE_WATCH_EVERY_MS: i64 = 2_000;
 
 pub struct OpenMatch {
     pub id: MatchId,
@@ -127,7 +129,9 @@ impl Session {
     /// The subscription is a spectator's, unless the socket has one already.
     async fn subscribe_and_read(&mut self, id: MatchId, after: u32) -> Result<(Option<Subscription>, Watched)> {
         let player = self.mailbox.player;
-        if self.open_match(id).is_some_and(|open| open.is_own_and_live(player)) {
+        let now = self.admission.clock.steady();
+        if now >= self.next_free_watch && self.open_match(id).is_some_and(|open| open.is_own_and_live(player)) {
+            self.next_free_watch = now + FREE_WATCH_EVERY_MS;
             let backlog = self.services.matches.backlog(id, after, player).await?;
             let rematch = if backlog.ended { self.services.matches.rematch_of(id).await? } else { None };
             return Ok((None, Watched { backlog, rematch }));

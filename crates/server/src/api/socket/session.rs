@@ -33,6 +33,7 @@ pub struct Session {
     pub(super) mailbox: Arc<Mailbox>,
     pub(super) route: Route,
     pub(super) move_time: metrics::Histogram,
+    pub(super) next_free_watch: SteadyMs,
     // What the client has been told.
     pub(super) open_matches: Vec<OpenMatch>,
     pub(super) rematch_watches: RematchWatches,
@@ -63,6 +64,7 @@ impl Session {
             mailbox,
             route: Route::default(),
             move_time: metrics::histogram!(MOVE_TIME),
+            next_free_watch: now,
             open_matches: Vec::new(),
             rematch_watches: RematchWatches::default(),
             offers: Vec::new(),
