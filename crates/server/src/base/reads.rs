@@ -4,9 +4,10 @@
 
 use std::{sync::Arc, time::Duration};
 
+use deepsix_protocol::ErrorCode;
 use tokio::{
     runtime::{Builder, Handle},
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -20,6 +21,9 @@ use super::{
 const WHAT: &str = "reading";
 /// What any read costs, in events or rows.
 const OVERHEAD: u32 = 20;
+/// A read that learns its size only to be refused has still asked the database. A queue of them, each as quick as
+/// that, would fill the cores that play needs.
+const PAUSE_AFTER_A_REFUSAL: Duration = Duration::from_millis(10);
 
 /// Its thread ends when the last clone is dropped.
 #[derive(Clone)]
@@ -65,7 +69,11 @@ impl Reads {
         let patience = self.patience;
         let reading = self.runtime.spawn(async move {
             let _turn = turn;
-            timeout(patience, read).await.map_err(shed)?
+            let outcome = timeout(patience, read).await.map_err(shed)?;
+            if outcome.as_ref().is_err_and(|fault| fault.code == ErrorCode::RateLimited) {
+                sleep(PAUSE_AFTER_A_REFUSAL).await;
+            }
+            outcome
         });
         reading.await.map_err(|_| Refusal::WorkerFailed(WHAT))?
     }
