@@ -56,6 +56,8 @@ pub async fn serve(
             let peer = Arc::new(Peer { ip, _permit: permit });
             connections.spawn(serve_connection(stream, peer, router.clone(), Arc::clone(&admission), stop.clone()));
         }
+        // Moves go between the connections of a burst, and not behind them all.
+        tokio::task::yield_now().await;
     }
     drop(listener);
     connections.close();

@@ -1,15 +1,18 @@
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Extension, Json,
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use bytes::Bytes;
 use deepsix_protocol::{
     MatchId, Replay,
     http::{DrawnLayout, LayoutRequest, NamedRules, Room, Rulesets},
 };
 use deepsix_rules::Preset;
+use futures_util::stream;
+use tokio::task::yield_now;
 
 use super::{
     extract::{Body, Part, Path},
@@ -72,7 +75,21 @@ pub async fn replay(
     let caching =
         tag.map(|tag| [(header::ETAG, format!("W/\"{tag}\"")), (header::CACHE_CONTROL, "private, no-cache".into())]);
     Ok(match json {
-        Some(json) => (caching, [(header::CONTENT_TYPE, "application/json")], json).into_response(),
+        Some(json) => (caching, [(header::CONTENT_TYPE, "application/json")], in_pieces(json)).into_response(),
         None => (StatusCode::NOT_MODIFIED, caching, ()).into_response(),
     })
+}
+
+/// A replay can take megabytes. Written at once, it would keep every socket waiting for milliseconds.
+fn in_pieces(body: Vec<u8>) -> impl IntoResponse {
+    const PIECE_BYTES: usize = 32 * 1024;
+    let length = [(header::CONTENT_LENGTH, body.len())];
+    let pieces = stream::unfold(Bytes::from(body), async |mut rest| {
+        let piece = rest.split_to(rest.len().min(PIECE_BYTES));
+        if !rest.is_empty() {
+            yield_now().await;
+        }
+        (!piece.is_empty()).then_some((Ok::<_, Infallible>(piece), rest))
+    });
+    (length, axum::body::Body::from_stream(pieces))
 }
