@@ -14,6 +14,7 @@ pub mod notices;
 mod phrases;
 mod players;
 mod reading;
+mod recent_replays;
 mod registry;
 mod router;
 mod starting;
@@ -29,6 +30,7 @@ pub use journal::Journal;
 pub use phrases::Phrases;
 pub use players::{LockedPlayers, check_free};
 pub use reading::{MatchEnds, ReplayFile, summary_of};
+use recent_replays::RecentReplays;
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;
 pub use starting::toss;
@@ -53,4 +55,6 @@ pub struct Matches {
     layout_workers: Workers,
     computer_workers: Workers,
     reads: Reads,
+    #[new(default)]
+    recent_replays: RecentReplays,
 }

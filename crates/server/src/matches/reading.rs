@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use deepsix_protocol::{MatchId, Player, PlayerId, Replay, http::MatchSummary};
 use deepsix_referee::{
     MatchLog,
@@ -25,7 +26,7 @@ pub struct ReplayFile {
     /// Once the match has ended. It changes if a player's name does.
     pub tag: Option<String>,
     /// `None` if the reader has it already.
-    pub json: Option<Vec<u8>>,
+    pub json: Option<Bytes>,
 }
 
 pub(super) fn decode(stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
@@ -81,17 +82,25 @@ impl Matches {
             let mut connection = matches.store.for_readers().read().await?;
             let ends = connection.stored_match_after(id, u32::MAX).await?.ok_or(Refusal::NoSuchMatch)?;
             let players = connection.players(ends.people.into_iter().flatten()).await?;
-            if let Some(tag) = tag_of(&ends, &players).filter(|tag| has(tag)) {
-                return Ok(ReplayFile { tag: Some(tag), json: None });
+            let tag = tag_of(&ends, &players);
+            if tag.as_deref().is_some_and(has) {
+                return Ok(ReplayFile { tag, json: None });
             }
             matches.reads.charge(reader, ends.seq)?;
+            if let Some(json) = tag.as_ref().and_then(|tag| matches.recent_replays.get(id, tag)) {
+                return Ok(ReplayFile { tag, json: Some(json) });
+            }
             let stored = connection.stored_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
             let log = decode(&stored).map_err(|_| Refusal::NewerMatch)?;
             let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;
             let replay = Replay::new(summary, log.events_after(0, Viewer::SPECTATOR, &players));
-            let json = serde_json::to_vec(&replay).map_err(|_| Refusal::NewerMatch)?;
+            let json = Bytes::from(serde_json::to_vec(&replay).map_err(|_| Refusal::NewerMatch)?);
             // A damaged match may yet be mended.
-            Ok(ReplayFile { tag: tag_of(&stored, &players).filter(|_| log.is_whole()), json: Some(json) })
+            let tag = tag_of(&stored, &players).filter(|_| log.is_whole());
+            if let Some(tag) = &tag {
+                matches.recent_replays.add(id, tag.clone(), json.clone());
+            }
+            Ok(ReplayFile { tag, json: Some(json) })
         };
         self.reads.run(reader, 0, read).await
     }

@@ -81,10 +81,10 @@ pub async fn replay(
 }
 
 /// A replay can take megabytes. Written at once, it would keep every socket waiting for milliseconds.
-fn in_pieces(body: Vec<u8>) -> impl IntoResponse {
+fn in_pieces(body: Bytes) -> impl IntoResponse {
     const PIECE_BYTES: usize = 32 * 1024;
     let length = [(header::CONTENT_LENGTH, body.len())];
-    let pieces = stream::unfold(Bytes::from(body), async |mut rest| {
+    let pieces = stream::unfold(body, async |mut rest| {
         let piece = rest.split_to(rest.len().min(PIECE_BYTES));
         if !rest.is_empty() {
             yield_now().await;
