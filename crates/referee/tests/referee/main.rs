@@ -3,7 +3,6 @@
 
 mod pairing;
 mod replays;
-mod simulation;
 mod stored;
 mod table;
 mod vectors;

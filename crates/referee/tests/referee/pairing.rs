@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 const NOW: i64 = 1_000_000;
 
-pub fn player(index: usize) -> PlayerId {
+fn player(index: usize) -> PlayerId {
     PlayerId(Uuid::from_u128(index as u128))
 }
 
