@@ -54,10 +54,11 @@ impl LeaseHolder {
             let is_lone = self.lone || lease.lone;
             if self.is_own(lease.node) {
                 transaction.remove_lease(lease.node, None).await?;
-            } else if !reached.contains(&lease.node)
-                && !(self.rivals.stillness(lease) >= self.term
-                    && transaction.remove_lease(lease.node, Some(lease.beat)).await?)
-            {
+            } else if !reached.contains(&lease.node) {
+                let has_lapsed = self.rivals.stillness(lease) >= self.term;
+                if has_lapsed && transaction.remove_lease(lease.node, Some(lease.beat)).await? {
+                    continue;
+                }
                 rival = rival.max(Some(if is_lone { Rival::Lone } else { Rival::OutOfReach }));
             }
         }
