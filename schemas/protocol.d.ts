@@ -24,6 +24,7 @@ export type AnyWireType =
   | History
   | Impact
   | ImpactResult
+  | LadderRecord
   | Layout
   | LayoutRequest
   | Leaderboard
@@ -36,6 +37,7 @@ export type AnyWireType =
   | NamedRules
   | Next
   | PasswordChange
+  | Place
   | Player
   | PlayerId
   | Preset
@@ -57,6 +59,10 @@ export type AnyWireType =
   | Rulesets
   | Salt
   | Scoring
+  | Season
+  | SeasonBoard
+  | SeasonMark
+  | Seasons
   | Seat
   | SeatState
   | SeatedPlayer
@@ -69,7 +75,9 @@ export type AnyWireType =
   | Stage
   | Streak
   | Strike
+  | Tally
   | Twist
+  | Unlisted
   | UnratedCause
   | Weapon
   | WeeklyEvent
@@ -435,6 +443,7 @@ export type FaultReason =
   | "no_such_stage"
   | "stage_locked"
   | "no_such_event"
+  | "no_such_season"
   | "reported_player_not_in_match"
   | "no_player_called"
   | "guest_has_no_password"
@@ -468,6 +477,14 @@ export type FaultReason =
   | "weapon_unavailable"
   | "not_enough_fuel"
   | "already_fired";
+/**
+ * Where a player stands in one rule set, and their rated results in it.
+ */
+export type LadderRecord = Place & Tally;
+/**
+ * Why a player is not on a leaderboard.
+ */
+export type Unlisted = "guest" | "no_battles" | "provisional" | "idle";
 /**
  * A named rule set.
  */
@@ -616,6 +633,17 @@ export type ServerMessage =
       match: MatchId;
       rematch: MatchId;
       type: "rematch_started";
+    }
+  | {
+      match: MatchId;
+      points: number;
+      /**
+       * With those points.
+       */
+      rating: number;
+      ruleset: string;
+      time: number;
+      type: "refunded";
     };
 
 /**
@@ -939,6 +967,21 @@ export interface MatchSummary {
   winner?: Seat | null;
 }
 /**
+ * A player's rank on a leaderboard, or why they have none.
+ */
+export interface Place {
+  rank: number | null;
+  why?: Unlisted | null;
+}
+/**
+ * A count of results.
+ */
+export interface Tally {
+  draws: number;
+  losses: number;
+  wins: number;
+}
+/**
  * The body of `POST /layouts`.
  */
 export interface LayoutRequest {
@@ -984,11 +1027,16 @@ export interface RulesSpec {
  * A page of a leaderboard.
  */
 export interface Leaderboard {
+  /**
+   * For how many days after a rated battle a player stays on the established board.
+   */
+  active_days?: number | null;
   entries: LeaderboardEntry[];
   /**
    * The cursor of the next page.
    */
   next: string | null;
+  you?: Place | null;
 }
 /**
  * A place on a leaderboard.
@@ -1044,6 +1092,10 @@ export interface Problem {
  * A player and their ratings.
  */
 export interface Profile {
+  /**
+   * The player's places in the top ten of ended seasons, newest first.
+   */
+  marks?: SeasonMark[];
   player: Player;
   /**
    * By ranked rule set.
@@ -1051,6 +1103,21 @@ export interface Profile {
   ratings: {
     [k: string]: Rating;
   };
+  /**
+   * By ranked rule set, for those that the player has played.
+   */
+  records?: {
+    [k: string]: LadderRecord;
+  };
+  versus?: Tally | null;
+}
+/**
+ * A place in the top ten of an ended season.
+ */
+export interface SeasonMark {
+  rank: number;
+  ruleset: string;
+  season: number;
 }
 /**
  * A Glicko-2 rating as of now.
@@ -1068,11 +1135,15 @@ export interface RatingHistory {
   points: RatingPoint[];
 }
 /**
- * A rating after one match.
+ * A rating after one match, or after a refund.
  */
 export interface RatingPoint {
   match: MatchId;
   rating: number;
+  /**
+   * True for a refund. `match` is then the last of the matches refunded.
+   */
+  refund?: boolean | null;
   time: number;
 }
 /**
@@ -1115,6 +1186,42 @@ export interface Room {
  */
 export interface Rulesets {
   rulesets: NamedRules[];
+}
+/**
+ * A stretch of the ladder, at whose end the established boards are frozen.
+ */
+export interface Season {
+  /**
+   * Its boards are not frozen yet.
+   */
+  current: boolean;
+  ends: number;
+  /**
+   * Counted from 1.
+   */
+  id: number;
+  starts: number;
+}
+/**
+ * A page of a season's board.
+ */
+export interface SeasonBoard {
+  entries: LeaderboardEntry[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  season: Season;
+}
+/**
+ * A page of seasons, newest first.
+ */
+export interface Seasons {
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  seasons: Season[];
 }
 /**
  * A token and the player whom it signs in.

@@ -6,10 +6,38 @@ import resource
 import signal
 import sys
 
-from . import abuse, cluster, compare, computers, idle, live, population, readers, soak, spectators, standings, storage
+from . import (
+    abuse,
+    cluster,
+    compare,
+    computers,
+    idle,
+    live,
+    population,
+    rank,
+    readers,
+    soak,
+    spectators,
+    standings,
+    storage,
+)
 from .rig.process import BenchError
 
-BENCHMARKS = (compare, storage, live, idle, population, standings, spectators, abuse, readers, computers, cluster, soak)
+BENCHMARKS = (
+    compare,
+    storage,
+    live,
+    idle,
+    population,
+    rank,
+    standings,
+    spectators,
+    abuse,
+    readers,
+    computers,
+    cluster,
+    soak,
+)
 
 
 def main() -> None:

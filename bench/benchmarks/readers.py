@@ -105,7 +105,9 @@ def run_stage(target: Target, seconds: int, stages: Stages, reader: Sequence[obj
     driver, duration = [driver_binary(), target.port], f"--duration={seconds}s"
     with ExitStack() as stack:
         timing = stack.enter_context(cued([*driver, "strangers", duration])) if strangers else None
-        reading = stack.enter_context(cued(["chrt", "--idle", "0", *driver, "reader", duration, *reader])) if reader else None
+        reading = (
+            stack.enter_context(cued(["chrt", "--idle", "0", *driver, "reader", duration, *reader])) if reader else None
+        )
         # What the last reader left behind, or this one's preparations, must not spill into the stage.
         cpu_seconds_once_quiet(target.processes)
         playing = stack.enter_context(load(target, MATCHES, [RATE], seconds, *ROOMS_ONLY, warm_up_s=1))

@@ -100,7 +100,7 @@ def run(options: Namespace) -> Figures:
         for entries, week in weeks.items():
             rows[f"{store}, {entries:,}"] = {
                 **{f"{page} page ms": week.median_ms(page) for page in PAGES},
-                "deep page's rank": week.reached + 1,
+                "deep page's first row": week.reached + 1,
                 "samples": len(week.times_ms["first"]),
                 "refusals": week.refusals,
             }

@@ -10,6 +10,7 @@ mod accounts;
 mod clients;
 mod contests;
 mod faults;
+mod ladder;
 mod limits;
 mod lobby;
 mod matches;

@@ -15,19 +15,21 @@ def connect(target: Target) -> HTTPConnection:
     return HTTPConnection("127.0.0.1", target.port, timeout=30)
 
 
-def timed(connection: HTTPConnection, route: str, method: str = "GET") -> tuple[int, dict[str, Any], float]:
+def timed(
+    connection: HTTPConnection, route: str, method: str = "GET", token: str = ""
+) -> tuple[int, dict[str, Any], float]:
     """The status, the body, and the milliseconds until all of it had arrived."""
     start = time.perf_counter()
-    connection.request(method, f"/api/v1/{route}")
+    connection.request(method, f"/api/v1/{route}", headers={"Authorization": f"Bearer {token}"} if token else {})
     response = connection.getresponse()
     body = response.read()
     elapsed = time.perf_counter() - start
     return response.status, json.loads(body), elapsed * 1000
 
 
-def fetch(connection: HTTPConnection, route: str, method: str = "GET") -> tuple[dict[str, Any], float]:
+def fetch(connection: HTTPConnection, route: str, method: str = "GET", token: str = "") -> tuple[dict[str, Any], float]:
     """Like `timed`, for a request that must succeed."""
-    status, body, ms = timed(connection, route, method)
+    status, body, ms = timed(connection, route, method, token)
     if status not in (HTTPStatus.OK, HTTPStatus.CREATED):
         raise BenchError(f"{route} gave {status}: {body}")
     return body, ms

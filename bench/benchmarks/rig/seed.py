@@ -34,6 +34,43 @@ def ordered_id(database: Database, n: str, count: int) -> str:
     return database.uuid(f"({n}) * {2**32 // count}")
 
 
+def recount_ratings(database: Database, whole_point: str) -> None:
+    """Seeding either skips the triggers that count ratings, or leaves the server a million changes to add up."""
+    database.sql(
+        "DELETE FROM rating_count_changes",
+        "DELETE FROM rating_counts",
+        f"""INSERT INTO rating_counts
+        SELECT ruleset, bot, board, {whole_point}, count(*) FROM ratings WHERE listed GROUP BY 1, 2, 3, 4""",
+    )
+
+
+def seed_ladder(database: Database, size: int, year: str) -> str:
+    """Gives an empty database `size` established players, and a caller of 1500.1. Returns the caller's token.
+
+    `year` is SQL for that span. Ratings lie in a triangle from 1000 to 2000, so the caller's point is the fullest.
+    """
+    with deepsix(database, graceful=True) as target:
+        token = str(call(target, "guests", "POST")["token"])
+    database.sql("UPDATE players SET password = 'none'")
+    player = ordered_id(database, "n", size)
+
+    def ratings(player: str, rating: str, rows: str) -> str:
+        return f"""INSERT INTO ratings
+            (player, ruleset, rating, deviation, volatility, games, updated, settled_until, bot, listed, board)
+        SELECT {player}, 'classic', {rating}, 60, 0.06, 30, created, created + {year}, FALSE, TRUE, 'established'
+        FROM (SELECT id, created FROM players LIMIT 1) template {rows}"""
+
+    database.sql(ratings("id", "1500.1", ""))
+    # A fraction under a half, since Postgres rounds a cast and SQLite truncates it.
+    rating = "1000 + n % 499 + n / 499 % 503 + n % 97 / 200.0"
+    database.fill(
+        clone_players(database, "TRUE", size, player), ratings(player, rating, f", ({database.numbers(size)}) numbers")
+    )
+    recount_ratings(database, "CAST(rating AS bigint)")
+    database.tidy()
+    return token
+
+
 def seed_population(database: Postgres, size: int) -> None:
     """Adds `size` rated players and `size` ended matches to a database that holds a ranked match."""
     regulars = max(1, size // MATCHES_A_REGULAR)
@@ -49,6 +86,7 @@ def seed_population(database: Postgres, size: int) -> None:
     rating = {
         "rating": "1000 + 500 * (random() + random())",
         "deviation": "60",
+        "board": "'established'",
         "settled_until": "now() + interval '1 year'",
     }
     # Postgres keeps a whole battle's moves apart from its row, and only a replay reads them. They would take gigabytes.
@@ -61,6 +99,7 @@ def seed_population(database: Postgres, size: int) -> None:
         history(regular, own, f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),
         history(own, regular, f"SELECT * FROM ({every}) every WHERE n >= {regulars}"),
     )
+    recount_ratings(database, "floor(rating)")
     database.tidy()
 
 

@@ -78,6 +78,20 @@ pub enum ServerMessage {
         match_id: MatchId,
         rematch: MatchId,
     },
+    /// The player has got back rating that they lost to a cheat. It comes again after each `welcome`, until
+    /// `DELETE /me/notices`.
+    #[non_exhaustive]
+    Refunded {
+        ruleset: String,
+        points: f64,
+        /// With those points.
+        rating: f64,
+        /// The last of the matches refunded.
+        #[serde(rename = "match")]
+        match_id: MatchId,
+        #[schema(value_type = i64)]
+        time: UnixMs,
+    },
     /// A type that this version doesn't know.
     #[serde(other, skip_serializing)]
     Unknown,

@@ -76,6 +76,7 @@ words! {
         NoSuchStage = "no_such_stage",
         StageLocked = "stage_locked",
         NoSuchEvent = "no_such_event",
+        NoSuchSeason = "no_such_season",
 
         // Moderation.
         ReportedPlayerNotInMatch = "reported_player_not_in_match",

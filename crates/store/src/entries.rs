@@ -17,6 +17,8 @@ pub struct Entry {
     pub against: Option<PlayerId>,
     /// Whether the result goes into the standings.
     pub scores: bool,
+    /// The player had an account before the contest began.
+    pub old_account: bool,
     pub replace: Replace,
 }
 
@@ -24,7 +26,8 @@ pub struct Entry {
 #[derive(Debug, Clone, Copy)]
 pub enum Replace {
     Never,
-    IfAborted,
+    /// One that was aborted, or that couldn't score.
+    UnlessItCounted,
     UnlessWon,
 }
 
@@ -38,7 +41,7 @@ impl Replace {
     fn condition(self) -> &'static str {
         match self {
             Replace::Never => "FALSE",
-            Replace::IfAborted => "entries.result = 'aborted'",
+            Replace::UnlessItCounted => "entries.result = 'aborted' OR NOT entries.scores",
             Replace::UnlessWon => "entries.result <> 'won'",
         }
     }
@@ -117,11 +120,13 @@ impl Connection {
     pub async fn add_entry(&mut self, entry: &Entry, match_id: MatchId) -> Result<()> {
         let replaceable = entry.replace.condition();
         let sql = format!(
-            "INSERT INTO entries (contest, player, slot, match_id, scores, origin)
-            VALUES ($1, $2, $3, $4, $5, (SELECT origin FROM player_states WHERE player = $3)) ON CONFLICT (contest, player, slot)
+            "INSERT INTO entries (contest, player, slot, match_id, scores, old_account, origin)
+            VALUES ($1, $2, $3, $4, $5, $6, (SELECT origin FROM player_states WHERE player = $3)) ON CONFLICT (contest, player, slot)
             DO UPDATE SET match_id = $4, scores = $5, origin = excluded.origin, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
         );
-        self.run(&sql, args![&*entry.contest, entry.player, entry.slot(), match_id, entry.scores]).await.map(drop)
+        self.run(&sql, args![&*entry.contest, entry.player, entry.slot(), match_id, entry.scores, entry.old_account])
+            .await
+            .map(drop)
     }
 
     /// The player's points from opponents who queued from where this one has.
@@ -141,13 +146,16 @@ impl Connection {
     pub async fn fastest_wins(
         &mut self,
         contest: &str,
+        only_old_accounts: bool,
         after: Option<(u32, UnixMs, PlayerId)>,
         limit: u32,
     ) -> Result<Vec<DailyWin>> {
         let (shots, ended, player) = after.unwrap_or((0, 0, PlayerId(Uuid::nil())));
+        let accounts = if only_old_accounts { "AND e.old_account" } else { "" };
         let sql = format!(
             "SELECT {PLAYER}, e.shots, e.ended FROM entries e JOIN players p ON p.id = e.player
-            WHERE e.contest = $1 AND e.result = 'won' AND e.scores AND NOT p.banned AND (e.shots, e.ended, e.player) > ($2, $3, $4)
+            WHERE e.contest = $1 AND e.result = 'won' {accounts} AND e.scores AND NOT p.banned AND NOT p.bot
+                AND (e.shots, e.ended, e.player) > ($2, $3, $4)
             ORDER BY e.shots, e.ended, e.player LIMIT $5"
         );
         self.rows(&sql, args![contest, shots, Time(ended), player, limit]).await
@@ -163,7 +171,7 @@ impl Connection {
         let (sort_key, player) = after.unwrap_or((i64::MIN, PlayerId(Uuid::nil())));
         let sql = format!(
             "SELECT {PLAYER}, s.points, s.games, s.sort_key FROM standings s {}
-            WHERE s.contest = $1 AND (s.sort_key, s.player) > ($2, $3) AND p.banned IS NOT TRUE
+            WHERE s.contest = $1 AND (s.sort_key, s.player) > ($2, $3) AND (p.banned OR p.bot) IS NOT TRUE
             ORDER BY s.sort_key, s.player LIMIT $4",
             self.dialect().look_up("players", "p", "p.id = s.player"),
         );

@@ -1,4 +1,4 @@
-//! Blocks, reports, and the record of who aborts matches.
+//! Blocks, reports, and the record of who aborts matches or fails to show up.
 
 use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
 
@@ -13,6 +13,15 @@ pub struct Abort {
     pub time: UnixMs,
     /// The battle had started, so the match ended as a loss.
     pub walked_out: bool,
+    /// It brings no cooldown.
+    pub spared: bool,
+}
+
+/// What a player's closed sockets have said of them, before a battle started.
+#[derive(Default)]
+pub struct Attendance {
+    pub left_at: Option<UnixMs>,
+    pub heard_at: Option<UnixMs>,
 }
 
 pub struct Block {
@@ -22,7 +31,7 @@ pub struct Block {
 
 impl FromRow for Abort {
     fn from_row(row: &Row) -> Result<Abort> {
-        Ok(Abort { time: row.time("ended")?, walked_out: row.get("walked_out")? })
+        Ok(Abort { time: row.time("ended")?, walked_out: row.get("walked_out")?, spared: row.get("spared")? })
     }
 }
 
@@ -71,24 +80,43 @@ impl Connection {
         match_id: Option<MatchId>,
         now: UnixMs,
     ) -> Result<()> {
-        let sql = "INSERT INTO reports (player, reporter, reason, match_id, created) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+        let sql = "INSERT INTO reports (player, reporter, reason, match_id, created, name, name_key)
+            SELECT id, $2, $3, $4, $5, name, name_key FROM players WHERE id = $1 ON CONFLICT DO NOTHING";
         let match_id = match_id.map(|id| id.0).unwrap_or_default();
         self.run(sql, args![player, reporter, reason.name(), match_id, Time(now)]).await.map(drop)
     }
 
-    /// Notes where a player queues from, for any abort that follows.
-    pub async fn set_origin(&mut self, player: PlayerId, origin: u32) -> Result<()> {
-        self.run(
-            "UPDATE player_states SET origin = $2 WHERE player = $1 AND coalesce(origin, -1) <> $2",
-            args![player, origin],
-        )
-        .await
-        .map(drop)
+    /// Gives the reports about a player who is being deleted their last name. Says whether there are any.
+    pub async fn name_reports_about(&mut self, player: PlayerId) -> Result<bool> {
+        let sql = "UPDATE reports SET (name, name_key) = (SELECT name, name_key FROM players WHERE id = $1) WHERE player = $1";
+        Ok(self.run(sql, args![player]).await? > 0)
+    }
+
+    /// Notes that a socket of the player's has closed, and when it was last heard.
+    pub async fn note_departure(&mut self, player: PlayerId, id: MatchId, now: UnixMs, heard_at: UnixMs) -> Result<()> {
+        let sql = "UPDATE participants SET left_at = $3, heard_at = CASE WHEN heard_at > $4 THEN heard_at ELSE $4 END
+            WHERE player = $1 AND match_id = $2";
+        self.run(sql, args![player, id, Time(now), Time(heard_at)]).await.map(drop)
+    }
+
+    pub async fn attendance(&mut self, player: PlayerId, id: MatchId) -> Result<Attendance> {
+        let sql = "SELECT left_at, heard_at FROM participants WHERE player = $1 AND match_id = $2";
+        let read = |row: &Row| {
+            Ok(Attendance { left_at: row.optional_time("left_at")?, heard_at: row.optional_time("heard_at")? })
+        };
+        Ok(self.map_rows(sql, args![player, id], read).await?.pop().unwrap_or_default())
+    }
+
+    /// The key for hashing addresses, which becomes `fresh` if there is none yet.
+    pub async fn address_key(&mut self, fresh: [u8; 32]) -> Result<[u8; 32]> {
+        let sql = "INSERT INTO secrets (name, secret) VALUES ('addresses', $1)
+            ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING secret";
+        Ok(self.column("secret", sql, args![&fresh[..]]).await?.pop().unwrap_or(fresh))
     }
 
     /// Newest first.
     pub async fn aborts_of(&mut self, player: PlayerId, since: UnixMs) -> Result<Vec<Abort>> {
-        let sql = "SELECT ended, walked_out FROM aborts WHERE player = $1 AND ended > $2 ORDER BY ended DESC";
+        let sql = "SELECT ended, walked_out, spared FROM aborts WHERE player = $1 AND ended > $2 ORDER BY ended DESC";
         self.rows(sql, args![player, Time(since)]).await
     }
 

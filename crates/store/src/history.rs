@@ -1,6 +1,6 @@
 //! Each player's ended matches.
 
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{MatchId, PlayerId, UnixMs, http::Tally};
 use uuid::Uuid;
 
 use crate::{
@@ -66,6 +66,15 @@ impl Connection {
             "SELECT ended, rating, match_id FROM history WHERE player = $1 AND ruleset = $2 AND rating IS NOT NULL
             ORDER BY ended DESC, match_id DESC LIMIT $3";
         self.rows(sql, args![player, pool, limit]).await
+    }
+
+    /// The player's rated results against one opponent.
+    pub async fn tally_against(&mut self, player: PlayerId, opponent: PlayerId) -> Result<Tally> {
+        let sql = "SELECT count(*) FILTER (WHERE score = 1) AS wins, count(*) FILTER (WHERE score = 0) AS losses,
+                count(*) FILTER (WHERE score = 0.5) AS draws
+            FROM history WHERE player = $1 AND opponent = $2 AND rating IS NOT NULL";
+        let read = |row: &Row| Ok(Tally::new(row.get("wins")?, row.get("losses")?, row.get("draws")?));
+        Ok(self.map_rows(sql, args![player, opponent], read).await?.pop().unwrap_or_default())
     }
 
     pub async fn rated_meetings(&mut self, players: [PlayerId; 2], since: UnixMs) -> Result<u32> {

@@ -3,6 +3,8 @@
 //! A [`Store`] lends [`Connection`]s and [`Transaction`]s. Each module adds one subject's functions to
 //! them, written once for both Postgres and SQLite.
 
+mod boards;
+mod boosting;
 mod entries;
 mod error;
 mod existing;
@@ -19,31 +21,39 @@ mod player_states;
 mod players;
 mod postgres;
 mod ratings;
+mod refunds;
 mod results;
 mod retention;
+mod seasons;
 mod seeks;
+mod skeletons;
 mod sql;
 mod store;
 mod tokens;
 mod transfer;
 
+pub use boards::{Board, Cutoffs, Ladder, RatedPlayer};
+pub use boosting::{Evidence, Feeding};
 pub use entries::{DailyWin, Entry, OwnEntry, Replace, StoredWeek, WeeklyScore};
 pub use error::{Error, OpenError, Result};
-pub use fair_play::{Abort, Block};
+pub use fair_play::{Abort, Attendance, Block};
 pub use history::{PastMatch, PastRating};
 pub use journal::{Append, Wakeup};
 pub use leases::{Lease, NodeId, Progress, Renewal};
 pub use location::Location;
 pub use matches::{LatestSeq, MatchLocation, NewMatch, Rematch, StoredMatch};
-pub use moderation::{FiledReport, OneSidedPair, PlayerTotals};
+pub use moderation::{FiledReport, PlayerTotals};
 pub use open::Options;
 pub use ownership::{Adopted, Ownership};
 pub use player_states::{Activity, PlayerState, QueuedPlayer};
 pub use players::Account;
 pub use postgres::Postgres;
-pub use ratings::{Ladder, PoolRating, RatedPlayer};
+pub use ratings::PoolRating;
+pub use refunds::{Refund, Setback};
 pub use results::{MatchResult, Outcome, PlayerResult};
+pub use seasons::{FrozenLadder, StoredSeason};
 pub use seeks::{Offer, Room, Ticket};
+pub use skeletons::Skeletons;
 pub use sql::{Connection, Transaction};
 pub use store::{DedicatedConnection, Store};
 pub use tokens::{TokenHash, TokenUse};

@@ -20,22 +20,11 @@ pub struct FiledReport {
     pub created: UnixMs,
     pub player: String,
     pub banned: bool,
+    pub deleted: bool,
     pub reason: String,
     /// `None` once they are deleted.
     pub reporter: Option<String>,
     pub match_id: Option<MatchId>,
-}
-
-/// The rated matches between two players, of whom `winner` scored more.
-pub struct OneSidedPair {
-    pub winner: String,
-    pub loser: String,
-    pub meetings: u32,
-    /// The winner's, with a half for a draw.
-    pub score: f64,
-    /// Rated matches against anyone, in the same time.
-    pub winner_matches: u32,
-    pub loser_matches: u32,
 }
 
 const TOTALS: [(&str, &str); 10] = [
@@ -70,22 +59,10 @@ impl FromRow for FiledReport {
             created: row.time("created")?,
             player: row.get("player")?,
             banned: row.get("banned")?,
+            deleted: row.get("deleted")?,
             reason: row.get("reason")?,
             reporter: row.get("reporter")?,
             match_id: Some(row.get::<MatchId>("match_id")?).filter(|id| !id.0.is_nil()),
-        })
-    }
-}
-
-impl FromRow for OneSidedPair {
-    fn from_row(row: &Row) -> Result<OneSidedPair> {
-        Ok(OneSidedPair {
-            winner: row.get("winner")?,
-            loser: row.get("loser")?,
-            meetings: row.get("meetings")?,
-            score: row.get("score")?,
-            winner_matches: row.get("winner_matches")?,
-            loser_matches: row.get("loser_matches")?,
         })
     }
 }
@@ -108,30 +85,20 @@ impl Connection {
         self.row(sql, args![player]).await
     }
 
-    /// Newest first.
-    pub async fn reports(&mut self, about: Option<PlayerId>, since: UnixMs, limit: u32) -> Result<Vec<FiledReport>> {
-        let sql = "SELECT r.created, p.name AS player, p.banned, r.reason, reporter.name AS reporter, r.match_id
-            FROM reports r JOIN players p ON p.id = r.player LEFT JOIN players reporter ON reporter.id = r.reporter
-            WHERE r.player = coalesce($1, r.player) AND r.created >= $2 ORDER BY r.created DESC LIMIT $3";
-        self.rows(sql, args![about, Time(since), limit]).await
-    }
-
-    /// Pairs where one took four fifths of the points, and the meetings were half of either's rated matches.
-    /// The second test tells a feeder from someone who is simply weaker.
-    pub async fn one_sided_pairs(&mut self, since: UnixMs, meetings: u32, limit: u32) -> Result<Vec<OneSidedPair>> {
-        let sql = "WITH pairs AS (
-                SELECT player, opponent, count(*) AS meetings, sum(score) AS score,
-                    CAST(sum(count(*)) OVER (PARTITION BY player) AS bigint) AS matches
-                FROM history WHERE rating IS NOT NULL AND ended >= $1 GROUP BY player, opponent
-            )
-            SELECT p.name AS winner, coalesce(o.name, '') AS loser, w.meetings, w.score, w.matches AS winner_matches,
-                coalesce(l.matches, w.meetings) AS loser_matches
-            FROM pairs w JOIN players p ON p.id = w.player LEFT JOIN players o ON o.id = w.opponent
-            LEFT JOIN pairs l ON l.player = w.opponent AND l.opponent = w.player
-            WHERE w.meetings >= $2 AND w.score * 5 >= w.meetings * 4 AND NOT p.banned
-                AND (w.meetings * 2 >= w.matches OR w.meetings * 2 >= coalesce(l.matches, 0))
-            ORDER BY w.meetings DESC, p.name_key LIMIT $3";
-        self.rows(sql, args![Time(since), meetings, limit]).await
+    /// Newest first. `about` is an id, or the key of the name that a player had when reported or deleted, or both.
+    pub async fn reports(
+        &mut self,
+        about: Option<(Option<PlayerId>, &str)>,
+        since: UnixMs,
+        limit: u32,
+    ) -> Result<Vec<FiledReport>> {
+        let sql = "SELECT r.created, coalesce(p.name, r.name) AS player, coalesce(p.banned, FALSE) AS banned,
+                p.id IS NULL AS deleted, r.reason, reporter.name AS reporter, r.match_id
+            FROM reports r LEFT JOIN players p ON p.id = r.player LEFT JOIN players reporter ON reporter.id = r.reporter
+            WHERE (r.player = $1 OR r.name_key = coalesce($2, r.name_key)) AND r.created >= $3
+            ORDER BY r.created DESC LIMIT $4";
+        let (id, name_key) = about.unzip();
+        self.rows(sql, args![id.flatten(), name_key, Time(since), limit]).await
     }
 
     pub async fn totals(&mut self) -> Result<Vec<(&'static str, i64)>> {

@@ -25,8 +25,10 @@ pub struct PlayerState {
     pub activity: Option<Activity>,
     pub last_match: Option<MatchId>,
     pub last_opponent: Option<PlayerId>,
-    /// A short hash of the address that the player last queued from.
+    /// A keyed hash of the address that the player queued from. It goes with the ticket, or with its match.
     pub origin: Option<u32>,
+    /// The time of the newest notice that the player has not seen.
+    pub newest_notice: Option<UnixMs>,
 }
 
 /// A player in a queue, with their rating in its rule set.
@@ -58,15 +60,17 @@ impl PlayerState {
     /// Changes a locked state, and returns the write that goes with the change to its seek or match.
     pub(crate) fn change_activity(&mut self, activity: Option<Activity>) -> Write<'static> {
         self.version += 1;
+        self.origin = self.origin.filter(|_| activity.is_some());
         self.activity = activity;
-        let sql = "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4 WHERE player = $1";
-        let args = args![self.player.id, self.version, self.last_match, self.last_opponent];
+        let sql =
+            "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4, origin = $5 WHERE player = $1";
+        let args = args![self.player.id, self.version, self.last_match, self.last_opponent, self.origin];
         Write::to("player_states", sql, args).of(self.player.id)
     }
 }
 
 /// The columns of a [`PlayerState`], besides its player's.
-const STATE: &str = "s.version, s.last_match, s.last_opponent, s.origin, m.match_id,
+const STATE: &str = "s.version, s.last_match, s.last_opponent, s.origin, s.newest_notice, m.match_id,
     k.kind, k.created, k.expires, k.ruleset, k.rated, k.suspect, k.code, k.rules, k.first_seat";
 
 /// The tables of those columns, starting from the players' states.
@@ -103,6 +107,7 @@ impl FromRow for PlayerState {
             last_match: row.get("last_match")?,
             last_opponent: row.get("last_opponent")?,
             origin: row.get("origin")?,
+            newest_notice: row.optional_time("newest_notice")?,
         })
     }
 }

@@ -39,8 +39,11 @@ impl Transaction {
         password_hash: Option<&str>,
         now: UnixMs,
     ) -> Result<()> {
-        let sql = "INSERT INTO players (id, name, name_key, password, bot, created, seen) VALUES ($1, $2, $3, $4, $5, $6, $6)";
-        self.run(sql, args![player.id, &*player.name, name_key, password_hash, player.bot, Time(now)]).await?;
+        let sql = "INSERT INTO players (id, name, name_key, password, bot, created, seen, registered)
+            VALUES ($1, $2, $3, $4, $5, $6, $6, $7)";
+        let registered = (!player.guest).then_some(Time(now));
+        self.run(sql, args![player.id, &*player.name, name_key, password_hash, player.bot, Time(now), registered])
+            .await?;
         self.run("INSERT INTO player_states (player) VALUES ($1)", args![player.id]).await.map(drop)
     }
 
@@ -53,10 +56,20 @@ impl Transaction {
 
 impl Connection {
     /// Makes a guest an account. False if the player is no guest; `Taken` if the name is.
-    pub async fn register_guest(&mut self, player: &Player, name_key: &str, password_hash: &str) -> Result<bool> {
-        let sql =
-            "UPDATE players SET name = $2, name_key = $3, password = $4, bot = $5 WHERE id = $1 AND password IS NULL";
-        Ok(self.run(sql, args![player.id, &*player.name, name_key, password_hash, player.bot]).await? == 1)
+    pub async fn register_guest(
+        &mut self,
+        player: &Player,
+        name_key: &str,
+        password_hash: &str,
+        now: UnixMs,
+    ) -> Result<bool> {
+        let sql = "UPDATE players SET name = $2, name_key = $3, password = $4, bot = $5, registered = $6
+            WHERE id = $1 AND password IS NULL";
+        Ok(self.run(sql, args![player.id, &*player.name, name_key, password_hash, player.bot, Time(now)]).await? == 1)
+    }
+
+    pub async fn was_registered_before(&mut self, id: PlayerId, time: UnixMs) -> Result<bool> {
+        Ok(self.count("players WHERE id = $1 AND registered < $2", args![id, Time(time)]).await? > 0)
     }
 
     pub async fn account_named(&mut self, name_key: &str) -> Result<Option<Account>> {
@@ -81,7 +94,7 @@ impl Connection {
         self.run("UPDATE players SET password = $2 WHERE id = $1", args![id, password_hash]).await.map(drop)
     }
 
-    /// Deletes all that is the player's alone. Their matches stay.
+    /// Deletes all that is the player's alone. Their matches stay, and the reports about them.
     pub async fn delete_player(&mut self, id: PlayerId) -> Result<()> {
         self.run("DELETE FROM players WHERE id = $1", args![id]).await.map(drop)
     }

@@ -1,11 +1,15 @@
 //! Ending a match: its archive, and all that its result changes for its players.
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
-use deepsix_referee::ratings::{StoredRating, settled_until};
+use deepsix_referee::{
+    ratings::{StoredRating, settled_until},
+    time::DAY,
+};
 
 use crate::{
     Ownership, PlayerState, Result, Transaction,
     matches::concatenate,
+    seasons::keep_for_ended_season,
     sql::{Time, Write, args},
 };
 
@@ -21,6 +25,12 @@ pub struct MatchResult<'a> {
     pub rating_pool: Option<&'a str>,
     pub settles_entries: bool,
     pub adds_to_standings: bool,
+    /// Its entries are settled, but are in no standings.
+    pub sets_no_record: bool,
+    /// The loser gave up before the battle was under way.
+    pub unfought: bool,
+    /// Both players queued from one address.
+    pub same_address: bool,
 }
 
 pub struct PlayerResult<'a> {
@@ -34,6 +44,10 @@ pub struct PlayerResult<'a> {
     pub rating: Option<StoredRating>,
     /// They caused an abort or walked out, where that counts against them.
     pub left_early: bool,
+    /// Nothing was heard from them since the match began.
+    pub was_silent: bool,
+    /// The opponent had played only a few rated matches in the pool.
+    pub against_new: bool,
     pub fought_the_computer: bool,
 }
 
@@ -101,6 +115,9 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
     let ended = Time(result.ended);
     let rating = own.rating.map(|after| after.rating);
     let score = own.rating.map(|_| own.outcome.score());
+    let [unfought, same_address, against_new] =
+        [result.unfought, result.same_address, own.against_new].map(|sign| own.rating.map(|_| sign));
+    let origin = own.state.origin;
     let mut writes = vec![
         Write::to(
             "participants",
@@ -109,9 +126,9 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         ),
         Write::to(
             "history",
-            "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, public)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-            args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public],
+            "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, public, unfought, same_address, against_new)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+            args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public, unfought, same_address, against_new],
         ),
     ];
     if own.state.current_match() == Some(result.id) {
@@ -120,19 +137,25 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         writes.push(own.state.change_activity(None));
     }
     if let Some((pool, after)) = result.rating_pool.zip(own.rating) {
-        writes.push(save_rating(player, pool, after));
+        writes.push(keep_for_ended_season(player, result.ended));
+        writes.push(save_rating(player, pool, after, own.outcome));
     }
     if own.left_early {
-        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, ended) VALUES ($1, $2, $3, $4, $5)";
+        // Silence spares a player once a day.
+        let sql = "INSERT INTO aborts (player, match_id, origin, walked_out, ended, spared)
+            VALUES ($1, $2, $3, $4, $5, $6 AND NOT EXISTS (SELECT 1 FROM aborts WHERE player = $1 AND spared AND ended > $7))";
         let walked_out = own.outcome == Outcome::Lost;
-        writes.push(Write::to("aborts", sql, args![player, result.id, own.state.origin, walked_out, ended]));
+        let args = args![player, result.id, origin, walked_out, ended, own.was_silent, Time(result.ended - DAY)];
+        writes.push(Write::to("aborts", sql, args));
     }
     if result.adds_to_standings {
         writes.push(add_to_standings(player, result.id, own.outcome));
     }
     if result.settles_entries {
-        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5 WHERE match_id = $2 AND result IS NULL AND player = $1";
-        writes.push(Write::to("entries", sql, args![player, result.id, own.outcome.name(), own.shots, ended]));
+        let sql = "UPDATE entries SET result = $3, shots = $4, ended = $5, scores = scores AND NOT $6
+            WHERE match_id = $2 AND result IS NULL AND player = $1";
+        let args = args![player, result.id, own.outcome.name(), own.shots, ended, result.sets_no_record];
+        writes.push(Write::to("entries", sql, args));
     }
     if own.fought_the_computer {
         let sql = "UPDATE player_states SET computer_battles = computer_battles + 1 WHERE player = $1";
@@ -150,18 +173,27 @@ fn add_to_standings(player: PlayerId, match_id: MatchId, outcome: Outcome) -> Wr
         SELECT contest, player, $3, 1, $4 FROM entries WHERE match_id = $2 AND result IS NULL AND player = $1 AND scores
         ON CONFLICT (player, contest)
         DO UPDATE SET points = standings.points + $3, games = standings.games + 1, sort_key = standings.sort_key + $4",
-        args![player, match_id, points, 1 - (points << 32)],
+        args![player, match_id, points, sort_key_of_game(points)],
     )
 }
 
-fn save_rating(player: PlayerId, pool: &str, after: StoredRating) -> Write<'_> {
+/// What a game adds to a standing's `sort_key`.
+pub(crate) fn sort_key_of_game(points: i64) -> i64 {
+    1 - (points << 32)
+}
+
+fn save_rating(player: PlayerId, pool: &str, after: StoredRating, outcome: Outcome) -> Write<'_> {
     let StoredRating { rating, deviation, volatility, games, updated } = after;
+    let settled_until = settled_until(&after).map(Time);
+    let board = if settled_until.is_some() { "established" } else { "provisional" };
+    let [wins, draws] = [Outcome::Won, Outcome::Drawn].map(|counted| u32::from(outcome == counted));
     Write::to(
         "ratings",
-        "INSERT INTO ratings (player, ruleset, rating, deviation, volatility, games, updated, settled_until, bot, listed)
-        SELECT id, $2, $3, $4, $5, $6, $7, $8, bot, NOT banned FROM players WHERE id = $1
+        "INSERT INTO ratings (player, ruleset, rating, deviation, volatility, games, updated, settled_until, board, wins, draws, bot, listed)
+        SELECT id, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, bot, NOT banned FROM players WHERE id = $1
         ON CONFLICT (player, ruleset)
-        DO UPDATE SET rating = $3, deviation = $4, volatility = $5, games = $6, updated = $7, settled_until = $8",
-        args![player, pool, rating, deviation, volatility, games, Time(updated), settled_until(&after).map(Time)],
+        DO UPDATE SET rating = $3, deviation = $4, volatility = $5, games = $6, updated = $7, settled_until = $8, board = $9,
+            wins = ratings.wins + $10, draws = ratings.draws + $11",
+        args![player, pool, rating, deviation, volatility, games, Time(updated), settled_until, board, wins, draws],
     )
 }

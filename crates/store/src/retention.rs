@@ -64,4 +64,31 @@ impl Transaction {
         let sql = "DELETE FROM aborts WHERE (player, match_id) IN (SELECT player, match_id FROM aborts WHERE ended < $1 LIMIT $2)";
         self.run(sql, args![Time(before), limit]).await
     }
+
+    pub async fn sweep_reports(&mut self, before: UnixMs, limit: u32) -> Result<u64> {
+        let key = "player, reporter, reason, match_id";
+        let sql =
+            format!("DELETE FROM reports WHERE ({key}) IN (SELECT {key} FROM reports WHERE created < $1 LIMIT $2)");
+        self.run(&sql, args![Time(before), limit]).await
+    }
+
+    pub async fn sweep_held_names(&mut self, now: UnixMs, limit: u32) -> Result<u64> {
+        let sql = "DELETE FROM skeletons
+            WHERE (skeleton, player) IN (SELECT skeleton, player FROM skeletons WHERE held_until <= $1 LIMIT $2)";
+        self.run(sql, args![Time(now), limit]).await
+    }
+
+    /// The aborts stay, without their addresses.
+    pub async fn sweep_origins_of_aborts(&mut self, before: UnixMs, limit: u32) -> Result<u64> {
+        let sql = "UPDATE aborts SET origin = NULL
+            WHERE (player, match_id) IN (SELECT player, match_id FROM aborts WHERE origin IS NOT NULL AND ended < $1 LIMIT $2)";
+        self.run(sql, args![Time(before), limit]).await
+    }
+
+    /// Likewise, for the entries of the contests that sort before this one.
+    pub async fn sweep_origins_of_entries(&mut self, contest: &str, limit: u32) -> Result<u64> {
+        let sql = "UPDATE entries SET origin = NULL
+            WHERE (contest, player, slot) IN (SELECT contest, player, slot FROM entries WHERE origin IS NOT NULL AND contest < $1 LIMIT $2)";
+        self.run(sql, args![contest, limit]).await
+    }
 }

@@ -12,6 +12,8 @@ use crate::{
 
 /// Times the widest table's columns, this stays under Postgres's 65,535 arguments.
 const ROWS_PER_INSERT: usize = 500;
+/// These have rows once a server has started, though nobody has played. The copy replaces them.
+const FILLED_BY_STARTING: [&str; 2] = ["seasons", "secrets"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {
@@ -85,13 +87,13 @@ impl Store {
 }
 
 /// From the catalogue, so that a new table can't be forgotten. Each comes after those that it refers to.
-/// What belongs to running servers stays behind.
+/// What belongs to running servers stays behind, and so do the counts that copying the ratings makes afresh.
 async fn tables(postgres: &mut PgConnection) -> sqlx::Result<Vec<Table>> {
     let sql = "SELECT c.relname::text AS name, string_agg(quote_ident(a.attname), ', ' ORDER BY a.attnum) AS columns,
             array_agg(a.atttypid::regtype::text ORDER BY a.attnum) AS types
         FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
         WHERE c.relkind = 'r' AND c.relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'players'::regclass)
-            AND c.relname NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision')
+            AND c.relname NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision', 'rating_counts', 'rating_count_changes')
         GROUP BY c.oid
         ORDER BY c.oid IN (SELECT conrelid FROM pg_constraint WHERE contype = 'f'), c.oid IN (SELECT confrelid FROM pg_constraint) DESC, c.oid";
     sqlx::query_as(sql).fetch_all(postgres).await
@@ -100,6 +102,9 @@ async fn tables(postgres: &mut PgConnection) -> sqlx::Result<Vec<Table>> {
 /// Keeps other writers out of a table, which must be empty.
 async fn claim(postgres: &mut PgConnection, table: &str) -> Result<(), TransferError> {
     sqlx::query(AssertSqlSafe(format!("LOCK TABLE {table} IN EXCLUSIVE MODE"))).execute(&mut *postgres).await?;
+    if FILLED_BY_STARTING.contains(&table) {
+        sqlx::query(AssertSqlSafe(format!("DELETE FROM {table}"))).execute(&mut *postgres).await?;
+    }
     let row = sqlx::query(AssertSqlSafe(format!("SELECT 1 FROM {table} LIMIT 1"))).fetch_optional(postgres).await?;
     row.map_or(Ok(()), |_| Err(TransferError::NotEmpty(table.into())))
 }

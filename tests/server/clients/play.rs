@@ -140,3 +140,14 @@ async fn what_keeps_it_from_starting_is_named() {
     }
     says(spawn(&mut typing("", ["--host"])), false, &["--server"]).await;
 }
+
+#[tokio::test]
+async fn a_refund_is_told() {
+    let world = World::start(Backend::Sqlite).await;
+    let cheat = world.http().account("Cheat").await;
+    world.beat(&cheat, &world.http().account("Ada").await, "classic").await;
+    world.moderation().await.refund_opponents_of(cheat.id.parse().unwrap()).await.unwrap();
+    let child = play_on(world.address(), &at_random(), "--name Ada --level easy --rules quick_7");
+    says(child, true, &["have got 162 points back. Your classic rating became 1500."]).await;
+    assert_eq!(world.database.count("SELECT count(*) FROM refunds WHERE seen").await, 1);
+}

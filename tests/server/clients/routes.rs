@@ -61,6 +61,15 @@ async fn a_ranked_match_in_the_records() {
     let first = api.leaderboard("salvo", ladder, &Page::of(1)).await.unwrap();
     let second = api.leaderboard("salvo", ladder, &Page::of(1).at(first.next.unwrap())).await.unwrap();
     assert_eq!([&first.entries[0].player.name, &second.entries[0].player.name], ["Ada", "Bo"]);
+
+    let ada = api.with_token(duel.seats[duel.seat_of("Ada")].user.token.as_str());
+    let mut newcomers = Ladder::default();
+    newcomers.only_provisional = true;
+    assert_eq!(ada.leaderboard("salvo", newcomers, &Page::default()).await.unwrap().you.unwrap().rank, Some(1));
+    assert_eq!(ada.profile("Bo").await.unwrap().versus.unwrap().wins, 1);
+    let season = api.seasons(&Page::default()).await.unwrap().seasons.remove(0);
+    assert_eq!(api.season_board(season.id, "salvo", false, &Page::default()).await.unwrap().season, season);
+    ada.dismiss_notices().await.unwrap();
 }
 
 #[tokio::test]
@@ -76,6 +85,7 @@ async fn what_there_is_to_play() {
     let page = Page::default();
     assert!(api.campaign().await.unwrap()[0].unlocked);
     assert_eq!(api.daily(&page).await.unwrap().date, "2026-12-25");
+    assert_eq!(api.daily_of_accounts(&page).await.unwrap().standings, []);
     let event = api.weekly_events(&page).await.unwrap().events.remove(0);
     assert_eq!(api.weekly_standings(&event.week, &page).await.unwrap().event, event);
     assert_eq!(api.openapi().await.unwrap()["openapi"], "3.1.0");

@@ -5,7 +5,7 @@ use futures_util::future::join;
 use super::{
     DAY,
     computer::{beat_the_computer, computers_fleet},
-    world_of_two_twists,
+    world_of_twists, world_of_two_twists,
 };
 use crate::support::*;
 
@@ -15,6 +15,9 @@ on_every_backend!(
     two_tabs_start_one_daily_attempt,
     practice_never_counts_and_uses_up_no_attempt,
 );
+on!([sqlite, postgres]: a_second_view_has_only_older_accounts_and_neither_has_bots);
+// Only Postgres can say that a write is waiting.
+on!([postgres]: a_win_on_the_computers_time_out_is_no_record);
 
 async fn start_daily(socket: &mut Socket, counted: bool) -> String {
     let reply = socket.ok(json!({"type": "daily_start"})).await;
@@ -126,4 +129,55 @@ async fn two_tabs_start_one_daily_attempt(backend: Backend) {
         eventually("the match to end", async || world.http().by(&one.user).get("/me").await["activity"].is_null())
             .await;
     }
+}
+
+async fn winners(world: &World, query: &str) -> Value {
+    let daily = world.http().get(&format!("/daily?{query}")).await;
+    daily["standings"].as_array().unwrap().iter().map(|row| json!([row["rank"], row["player"]["name"]])).collect()
+}
+
+async fn a_second_view_has_only_older_accounts_and_neither_has_bots(backend: Backend) {
+    let world = world_of_two_twists(backend).await;
+    let mut players =
+        vec![world.account("Old").await, world.bot("Hal").await, world.guest().await, world.guest().await];
+    world.advance(DAY / 2);
+    players.push(world.account("New").await);
+    for socket in &mut players {
+        let id = start_daily(socket, true).await;
+        beat_the_computer(&world, socket, &id, u32::from(socket.user.name == "Old")).await;
+        world.advance(1);
+    }
+    // Yesterday's guests take names once they know their results.
+    world.http().by(&players[2].user).account("Renamed").await;
+    let as_a_bot = json!({"name": "Eliza", "password": PASSWORD, "bot": true});
+    world.http().by(&players[3].user).ok("POST", "/accounts", as_a_bot).await;
+
+    assert_eq!(winners(&world, "").await, json!([[1, "Renamed"], [1, "New"], [3, "Old"]]));
+    assert_eq!(winners(&world, "accounts=true").await, json!([[1, "Old"]]));
+    assert_eq!(daily_of(&world, &players[1]).await["attempt"]["result"], "won");
+}
+
+async fn a_win_on_the_computers_time_out_is_no_record(backend: Backend) {
+    let world = world_of_twists(backend, r#"{ name = "Timed", description = "", rules = { timer = 10 } }"#).await;
+    let mut socket = world.account("Ada").await;
+    let id = start_daily(&mut socket, true).await;
+    let fleet = computers_fleet(&world, &mut socket, &id).await;
+    let mut seq = socket.ok(json!({"type": "ready", "match": id})).await["seq"].as_u64().unwrap();
+    for _ in 0..3 {
+        let state = socket.event(&id, seq).await["next"]["seats"][0].take();
+        let miss = aim(socket.events(&id), 0, &fleet, &state, false);
+        // The computer's whole turn passes while the miss is being stored.
+        let stall = async {
+            socket.send(json!({"type": "fire", "match": id, "step": state["step"], "shots": miss})).await;
+            let waiting = "SELECT count(*) FROM pg_stat_activity
+                WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%recent%'";
+            eventually("the miss to wait", async || world.database.count(waiting).await > 0).await;
+            world.advance(10);
+        };
+        world.database.while_locked("live_matches", stall).await;
+        seq += 2;
+    }
+    assert_eq!(socket.event_of(&id, "ended").await["reason"], "timeout");
+    let daily = daily_of(&world, &socket).await;
+    assert_eq!((&daily["attempt"]["result"], &daily["standings"]), (&json!("won"), &json!([])));
 }

@@ -10,6 +10,7 @@ on_every_backend!(
     only_a_player_is_told_whether_their_own_win_scores,
     battles_between_bots_score_nothing,
     standings_come_in_pages_by_points_and_then_fewest_games,
+    nobody_is_repeated_when_others_play_between_pages,
 );
 
 /// Each player's name, points and games.
@@ -107,12 +108,15 @@ async fn only_a_player_is_told_whether_their_own_win_scores(backend: Backend) {
         assert_eq!((&created["mode"], created.get("scoring")), (&json!("weekly"), None));
     }
 
-    // Their first battle stands, though the guest has an account by the second.
+    // Their first battle stands for the guest, and was no meeting for Ada, whom it couldn't score.
     world.http().by(&duel.seats[1 - ada].user).account("Bo").await;
     let mut duel = Duel::queued(duel.seats, "weekly").await.started().await;
-    assert_eq!(scoring(&mut duel, "Ada").await, json!(["repeat_opponent", "repeat_opponent"]));
+    assert_eq!(scoring(&mut duel, "Ada").await, json!(["counts", "repeat_opponent"]));
     duel.resign(1 - duel.seat_of("Ada")).await;
-    assert_eq!(standings(&world, "2026-W52").await, json!([["Bo", 1, 1]]));
+    let page = world.http().get("/events/2026-W52").await;
+    let rows =
+        page["standings"].as_array().unwrap().iter().map(|row| json!([row["rank"], row["points"], row["games"]]));
+    assert_eq!(Value::from_iter(rows), json!([[1, 1, 1], [1, 1, 1]]));
     assert_eq!(world.http().get("/events/2026-W52").await.get("points_per_address"), None);
 }
 
@@ -147,4 +151,20 @@ async fn standings_come_in_pages_by_points_and_then_fewest_games(backend: Backen
         }
     }
     assert_eq!(json!(rows), json!([[1, "Ada", 2, 2], [2, "Cy", 1, 1], [3, "Bo", 1, 2], [4, "Di", 0, 3]]));
+}
+
+async fn nobody_is_repeated_when_others_play_between_pages(backend: Backend) {
+    let world = World::start(backend).await;
+    let http = world.http();
+    world.beat(&http.account("Ada").await, &http.account("Bo").await, "weekly").await;
+    let first = http.get("/events/2026-W52?limit=1").await;
+    let climber = http.account("Cy").await;
+    for name in ["Di", "Ed"] {
+        world.beat(&climber, &http.account(name).await, "weekly").await;
+    }
+    let rest = http.get(&format!("/events/2026-W52?cursor={}", first["next"].as_str().unwrap())).await;
+    let mut names =
+        Vec::from_iter(rest["standings"].as_array().unwrap().iter().map(|row| row["player"]["name"].as_str().unwrap()));
+    names.sort_unstable();
+    assert_eq!(names, ["Bo", "Di", "Ed"]);
 }

@@ -12,7 +12,7 @@ on!([sqlite, postgres]:
     a_block_withdraws_an_offer_of_a_rematch,
 );
 
-async fn guarded_world(backend: Backend) -> World {
+pub async fn guarded_world(backend: Backend) -> World {
     World::with(backend, |settings| {
         settings.no_rate_limits = false;
         settings.trusted_proxies = vec!["127.0.0.1".parse().unwrap()];
@@ -20,18 +20,18 @@ async fn guarded_world(backend: Backend) -> World {
     .await
 }
 
-fn ticket() -> Value {
+pub fn ticket() -> Value {
     json!({"type": "queue_join", "ruleset": "classic", "rated": false})
 }
 
 /// Waits for a whole wave, by having two others paired in another queue.
-async fn let_a_wave_pass(world: &World) {
+pub async fn let_a_wave_pass(world: &World) {
     for _ in 0..2 {
         Duel::queued([world.guest().await, world.guest().await], "salvo").await;
     }
 }
 
-async fn is_waiting(world: &World, socket: &Socket) -> bool {
+pub async fn is_waiting(world: &World, socket: &Socket) -> bool {
     world.http().by(&socket.user).get("/me").await["activity"]["kind"] == "queue"
 }
 
@@ -96,7 +96,9 @@ async fn whoever_aborts_waits_longer_each_time(backend: Backend) {
         if by_resigning {
             duel.resign(ada).await;
         } else {
-            world.advance(90);
+            world.advance(1);
+            duel.seats[ada].ok(json!({"type": "ping"})).await;
+            world.advance(89);
             duel.next_event().await;
         }
         duel.seats[1 - ada].ok(ticket()).await;

@@ -120,7 +120,10 @@ async fn restored_aborts_the_rated_matches_that_were_live(backend: Backend) {
 async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
     let mut old = World::start(Backend::Sqlite).await;
     let sample = SampleData::make(&old).await;
-    let postgres = Database::new(backend).await;
+    // A server that has only started leaves it empty enough.
+    let mut started = World::start(backend).await;
+    started.stop().await;
+    let postgres = started.database;
     old.stop().await;
     // Enough rows for several inserts.
     let weeks = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 1201) INSERT INTO weeks SELECT i, '' FROM n";
@@ -129,7 +132,7 @@ async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
     try_admin(&old.database, &copy).await.refused(1, &["`copy-from` fills Postgres"]);
 
     let copied = admin(&postgres, &copy).await;
-    let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision')";
+    let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('_sqlx_migrations', 'nodes', 'declined_matches', 'revision', 'rating_counts', 'rating_count_changes')";
     assert_eq!(copied.as_array().unwrap().len() as i64, old.database.count(tables).await);
     for table in copied.as_array().unwrap() {
         let count = format!("SELECT count(*) FROM {}", table["table"].as_str().unwrap());
@@ -138,6 +141,8 @@ async fn a_sqlite_store_moves_whole_into_an_empty_postgres(backend: Backend) {
             [table["rows"].as_i64().unwrap(); 2]
         );
     }
+    let listed = postgres.count("SELECT count(*) FROM ratings WHERE listed").await;
+    assert!(listed > 0 && postgres.count("SELECT sum(players)::bigint FROM rating_count_changes").await == listed);
     try_admin(&postgres, &copy).await.refused(1, &["is not empty"]);
     sample.assert_is_in(&World::on(postgres, backend, |_| {}).await).await;
 }

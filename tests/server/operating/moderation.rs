@@ -1,7 +1,5 @@
 //! `deepsix admin`, beside a running server.
 
-use deepsix_server::Clock;
-
 use super::*;
 
 on_every_backend!(
@@ -12,15 +10,7 @@ on_every_backend!(
 on!([sqlite, postgres]:
     a_player_and_the_totals_are_shown,
     reports_are_listed_newest_first,
-    boosting_lists_a_feeder_but_not_rivals_or_the_merely_weak,
 );
-
-/// The commands look back from the real time, so the world must not lie in the past.
-async fn world_of_today(backend: Backend) -> World {
-    let world = World::start(backend).await;
-    world.advance_ms((Clock::system().now() - world.now()).max(0));
-    world
-}
 
 fn column(rows: &Value, name: &str) -> Value {
     rows.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
@@ -134,7 +124,7 @@ async fn an_aborted_match_frees_its_players_and_changes_no_rating(backend: Backe
 }
 
 async fn reports_are_listed_newest_first(backend: Backend) {
-    let world = world_of_today(backend).await;
+    let world = World::of_today(backend).await;
     assert_eq!(try_admin(&world.database, &["reports"]).await.printed(), "none\n");
     let duel = ranked_duel(world.address(), ["Ada", "Bo"]).await;
     let [ada, bo] = ["Ada", "Bo"].map(|name| &duel.seats[duel.seat_of(name)].user);
@@ -142,41 +132,12 @@ async fn reports_are_listed_newest_first(backend: Backend) {
     world.advance(1);
     world.http().by(bo).ok("POST", "/reports", json!({"player": ada.id, "reason": "spam"})).await;
 
-    let newer = json!({"time": world.now(), "player": "Ada", "banned": false, "reason": "spam", "reporter": "Bo", "match": null});
-    let older = json!({"time": world.now() - 1000, "player": "Bo", "banned": false, "reason": "cheating", "reporter": "Ada", "match": duel.id});
+    let newer = json!({"time": world.now(), "player": "Ada", "banned": false, "deleted": false, "reason": "spam", "reporter": "Bo", "match": null});
+    let older = json!({"time": world.now() - 1000, "player": "Bo", "banned": false, "deleted": false, "reason": "cheating", "reporter": "Ada", "match": duel.id});
     assert_eq!(admin(&world.database, &["reports"]).await, json!([newer, older]));
     assert_eq!(admin(&world.database, &["reports", "--limit", "1"]).await, json!([newer]));
     assert_eq!(admin(&world.database, &["reports", "--about", "bo"]).await, json!([older]));
     let long_ago = if backend == Backend::Sqlite { "0" } else { "'epoch'" };
     world.database.run(&format!("UPDATE reports SET created = {long_ago} WHERE reason = 'spam'")).await;
     assert_eq!(admin(&world.database, &["reports", "--since", "7d"]).await, json!([older]));
-}
-
-async fn boosting_lists_a_feeder_but_not_rivals_or_the_merely_weak(backend: Backend) {
-    let world = world_of_today(backend).await;
-    let mut users = std::collections::HashMap::new();
-    for name in ["Ada", "Bo", "Cy", "Fed", "Feeder"] {
-        users.insert(name, world.http().account(name).await);
-    }
-    // Ada beats Bo every time, but each plays Cy more.
-    let results =
-        [("Fed", "Feeder", 2), ("Ada", "Bo", 2), ("Cy", "Ada", 2), ("Ada", "Cy", 1), ("Bo", "Cy", 2), ("Cy", "Bo", 1)];
-    for (winner, loser, times) in results {
-        for _ in 0..times {
-            let mut players = [world.connect(&users[winner]).await, world.connect(&users[loser]).await];
-            let join = json!({"type": "queue_join", "ruleset": "classic"});
-            players[0].ok(join.clone()).await;
-            // Long enough for any two ratings to be paired. After the second has joined, it could end their match.
-            world.advance(600);
-            players[1].ok(join).await;
-            let mut duel = Duel::once_paired(players).await.started().await;
-            duel.resign(duel.seat_of(loser)).await;
-        }
-    }
-
-    let pair = json!({"winner": "Fed", "loser": "Feeder", "meetings": 2, "score": 2.0, "winner_matches": 2, "loser_matches": 2});
-    assert_eq!(admin(&world.database, &["boosting", "--meetings", "2"]).await, json!([pair]));
-    assert_eq!(admin(&world.database, &["boosting"]).await, json!([]));
-    admin(&world.database, &["ban", "Fed"]).await;
-    assert_eq!(admin(&world.database, &["boosting", "--meetings", "2"]).await, json!([]));
 }

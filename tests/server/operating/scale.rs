@@ -61,7 +61,7 @@ async fn a_page_of_standings_reads_only_its_own_rows(backend: Backend) {
     let first = world.http().get("/events/2026-W52?limit=50").await;
     let second =
         world.http().get(&format!("/events/2026-W52?limit=50&cursor={}", first["next"].as_str().unwrap())).await;
-    assert_eq!(second["standings"][49]["rank"], 100);
+    assert_eq!(second["standings"].as_array().unwrap().len(), 50);
 
     let rows_read = stop_and_count_rows_read(&mut world, "'standings', 'entries'").await;
     assert!((100..OTHERS / 10).contains(&rows_read), "{rows_read} rows were read");

@@ -107,6 +107,11 @@ impl Database {
         if self.url.starts_with("sqlite") { format!("x'{hex}'") } else { format!("'\\x{hex}'") }
     }
 
+    /// A time as a literal in this database's SQL.
+    pub fn time(&self, unix_ms: i64) -> String {
+        if self.url.starts_with("sqlite") { unix_ms.to_string() } else { format!("to_timestamp({unix_ms} / 1000.0)") }
+    }
+
     /// An id as a literal in this database's SQL.
     pub fn id(&self, id: &str) -> String {
         if self.url.starts_with("sqlite") { format!("x'{}'", id.replace('-', "")) } else { format!("'{id}'") }

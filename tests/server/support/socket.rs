@@ -18,7 +18,7 @@ pub struct Socket {
     pub transcript: Vec<Value>,
     pub pings: usize,
     pub stream: WebSocketStream<TcpStream>,
-    unread: Vec<Value>,
+    pub unread: Vec<Value>,
     events: HashMap<String, Vec<Value>>,
     close_code: Option<u16>,
     last_id: u64,

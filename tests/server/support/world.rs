@@ -5,13 +5,15 @@ use std::{
 };
 
 use deepsix_server::{
-    ManualClock, Server,
+    Clock, ManualClock, Server,
+    moderation::Moderation,
     settings::{Secret, Settings},
 };
+use deepsix_store::{Options, Store};
 use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
-use super::{Backend, Database, Http, PASSWORD, Socket, User, database::service, json, within};
+use super::{Backend, Database, Duel, Http, PASSWORD, Socket, TIMEOUT, User, database::service, json, within};
 
 /// Noon on Friday 2026-12-25, UTC.
 pub const START: i64 = 1_798_200_000_000;
@@ -36,6 +38,13 @@ impl World {
         World::with(backend, |_| {}).await
     }
 
+    /// For `deepsix admin`, which looks back from the real time.
+    pub async fn of_today(backend: Backend) -> World {
+        let world = World::start(backend).await;
+        world.advance_ms((Clock::system().now() - world.now()).max(0));
+        world
+    }
+
     pub async fn with(backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
         World::on(Database::new(backend).await, backend, adjust).await
     }
@@ -49,6 +58,7 @@ impl World {
         settings.timing.lease = period("90s");
         settings.database.timeout = period("50s");
         settings.limits.silence_timeout = period("50years");
+        settings.limits.searcher_silence = period("50years");
         settings.timing.heartbeat = period("100ms");
         settings.timing.pairing = period("20ms");
         settings.timing.sweep = period("50ms");
@@ -136,6 +146,30 @@ impl World {
     /// A new account, connected.
     pub async fn account(&self, name: &str) -> Socket {
         self.connect(&self.http().account(name).await).await
+    }
+
+    /// What `deepsix admin` calls, on this world's clock.
+    pub async fn moderation(&self) -> Moderation {
+        let options = Options { connections: 1, read_connections: 1, timeout: TIMEOUT };
+        let store = Store::open(&self.database.url.parse().unwrap(), options).await.unwrap();
+        Moderation::standalone(store, self.clock.clock()).unwrap()
+    }
+
+    /// A battle from that queue, which the loser resigns at once. It takes a minute.
+    pub async fn beat(&self, winner: &User, loser: &User, ruleset: &str) -> Duel {
+        let mut duel = self.meet([self.connect(winner).await, self.connect(loser).await], ruleset).await;
+        duel.resign(duel.seat_of(&loser.name)).await;
+        duel
+    }
+
+    /// A battle from that queue, just started, whatever the two ratings. It takes a minute.
+    pub async fn meet(&self, mut players: [Socket; 2], ruleset: &str) -> Duel {
+        let join = json!({"type": "queue_join", "ruleset": ruleset});
+        players[0].ok(join.clone()).await;
+        // After the second has joined, this could end their match.
+        self.advance(60);
+        players[1].ok(join).await;
+        Duel::once_paired(players).await.started().await
     }
 
     /// A new bot account, connected.

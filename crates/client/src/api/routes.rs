@@ -38,6 +38,8 @@ pub struct Ladder {
     pub provisional: bool,
     /// Lists bot accounts instead of people.
     pub bots: bool,
+    /// Lists only the provisional ratings, of those who have played lately.
+    pub only_provisional: bool,
 }
 
 impl Api {
@@ -78,6 +80,11 @@ impl Api {
     /// Deletes the caller. A guest has no password.
     pub async fn delete_me(&self, password: Option<&str>) -> Result<(), Error> {
         perform(self.request(Method::DELETE, &["me"]).json(&http::Deletion::new(password.map(Into::into)))).await
+    }
+
+    /// Says that the caller has seen their notices, such as `refunded`, so that these stop coming.
+    pub async fn dismiss_notices(&self) -> Result<(), Error> {
+        perform(self.request(Method::DELETE, &["me", "notices"])).await
     }
 
     /// The players whom the caller has blocked.
@@ -136,6 +143,22 @@ impl Api {
         fetch(self.get(&["leaderboards", ruleset]).query(&ladder).query(page)).await
     }
 
+    /// The season under way, then the past ones.
+    pub async fn seasons(&self, page: &Page) -> Result<http::Seasons, Error> {
+        fetch(self.get(&["seasons"]).query(page)).await
+    }
+
+    /// A season's frozen board, of people or of bot accounts.
+    pub async fn season_board(
+        &self,
+        season: u32,
+        ruleset: &str,
+        bots: bool,
+        page: &Page,
+    ) -> Result<http::SeasonBoard, Error> {
+        fetch(self.get(&["seasons", &season.to_string(), ruleset]).query(&[("bots", bots)]).query(page)).await
+    }
+
     /// A match as a spectator sees it.
     pub async fn replay(&self, match_id: MatchId) -> Result<Replay, Error> {
         fetch(self.get(&["matches", &match_id.to_string()])).await
@@ -149,6 +172,11 @@ impl Api {
     /// Today's Daily Challenge, with a page of its standings.
     pub async fn daily(&self, page: &Page) -> Result<http::Daily, Error> {
         fetch(self.get(&["daily"]).query(page)).await
+    }
+
+    /// The same, with the standings of the accounts that were made before today.
+    pub async fn daily_of_accounts(&self, page: &Page) -> Result<http::Daily, Error> {
+        fetch(self.get(&["daily"]).query(&[("accounts", true)]).query(page)).await
     }
 
     /// This week's event, then the past ones.

@@ -10,7 +10,7 @@ use std::{io::Write, path::PathBuf, time::Duration};
 use anyhow::{Context, bail};
 use clap::{Args, Subcommand};
 use deepsix_protocol::MatchId;
-use deepsix_server::{moderation::Moderation, settings::Period};
+use deepsix_server::{Clock, moderation::Moderation, settings::Period};
 use deepsix_store::{Location, OpenError, Options, Store};
 use output::{Field, record};
 
@@ -52,7 +52,13 @@ enum Task {
     /// Show a player, with their activity and ratings
     Player(Who),
     /// Close a player's sockets, refuse their sign-ins and take them off the leaderboards
-    Ban(Who),
+    Ban {
+        #[command(flatten)]
+        who: Who,
+        /// Also give back what others lost to them in the last 30 days, and void their results in events
+        #[arg(long)]
+        refund: bool,
+    },
     /// Lift a ban
     Unban(Who),
     /// Give an account a new, random password, and sign it out everywhere
@@ -71,9 +77,9 @@ enum Task {
         #[command(flatten)]
         recent: Recent,
     },
-    /// List pairs whose rated matches look like one feeding the other
+    /// List players whose rated wins look fed, with the evidence
     Boosting {
-        /// The fewest rated matches between them
+        /// The fewest meetings, wins or accounts that make a sign
         #[arg(long, default_value_t = 5)]
         meetings: u32,
         #[command(flatten)]
@@ -84,6 +90,8 @@ enum Task {
         #[arg(value_name = "MATCH")]
         match_id: MatchId,
     },
+    /// Freeze the leaderboards now, and start another season for the rest of this one's time
+    EndSeason,
     /// After a restore: abort the live rated matches, which may have had other results since the backup
     Restored,
     /// Count players, matches, reports and servers
@@ -128,10 +136,11 @@ impl Task {
     }
 
     async fn run(self, store: &Store) -> anyhow::Result<Field> {
-        let moderation = &Moderation::standalone(store.clone())?;
+        let moderation = &Moderation::standalone(store.clone(), Clock::system())?;
         match self {
             Task::Player(who) => players::show(moderation, &who.player).await,
-            Task::Ban(who) => players::set_banned(moderation, &who.player, true).await,
+            Task::Ban { who, refund: false } => players::set_banned(moderation, &who.player, true).await,
+            Task::Ban { who, refund: true } => players::ban_and_refund(moderation, &who.player).await,
             Task::Unban(who) => players::set_banned(moderation, &who.player, false).await,
             Task::ResetPassword { who, stdin } => players::reset_password(moderation, &who.player, stdin).await,
             Task::Reports { about, recent } => overview::reports(moderation, about.as_deref(), &recent).await,
@@ -139,6 +148,12 @@ impl Task {
             Task::Abort { match_id } => {
                 moderation.abort_match(match_id).await?;
                 Ok(record! { "match": match_id, "aborted": true })
+            }
+            Task::EndSeason => {
+                let season = moderation.end_season().await?;
+                Ok(
+                    record! { "season": season.id, "starts": Field::Time(season.starts), "ends": Field::Time(season.ends) },
+                )
             }
             Task::Restored => Ok(record! { "aborted": moderation.abort_rated_matches().await? }),
             Task::Totals => overview::totals(moderation).await,

@@ -68,6 +68,9 @@ impl fmt::Display for Field {
             Field::Plain(Value::Null) => f.write_str("-"),
             Field::Plain(Value::Bool(flag)) => f.write_str(if *flag { "yes" } else { "no" }),
             Field::Plain(Value::String(text)) => f.write_str(text),
+            Field::Plain(Value::Array(items)) => f.write_str(
+                &items.iter().map(|item| Field::Plain(item.clone()).to_string()).collect::<Vec<_>>().join(", "),
+            ),
             Field::Plain(value) => value.fmt(f),
             Field::Time(time) => {
                 DateTime::from_timestamp_millis(*time).unwrap_or_default().format("%Y-%m-%d %H:%M UTC").fmt(f)

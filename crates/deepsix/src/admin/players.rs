@@ -16,7 +16,7 @@ pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
         Activity::Room(room) => record! { "room": room.code },
         Activity::Match(id) => record! { "match": id },
     });
-    let ratings = ratings.into_iter().map(|PoolRating { pool, rating: stored }| {
+    let ratings = ratings.into_iter().map(|PoolRating { pool, rating: stored, .. }| {
         record! {
             "ruleset": pool,
             "rating": two_decimals(stored.rating),
@@ -45,6 +45,21 @@ pub async fn set_banned(moderation: &Moderation, who: &str, banned: bool) -> any
     let player = moderation.find_player(who).await?;
     moderation.set_banned(player.id, banned).await?;
     Ok(record! { "id": player.id, "name": player.name, "banned": banned })
+}
+
+pub async fn ban_and_refund(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
+    let player = moderation.find_player(who).await?;
+    moderation.set_banned(player.id, true).await?;
+    let done =
+        moderation.refund_opponents_of(player.id).await.context("banned, but not all is refunded: run this again")?;
+    Ok(record! {
+        "id": player.id,
+        "name": player.name,
+        "banned": true,
+        "players_refunded": done.players_refunded,
+        "points_refunded": two_decimals(done.points),
+        "results_voided": done.results_voided,
+    })
 }
 
 pub async fn reset_password(moderation: &Moderation, who: &str, from_stdin: bool) -> anyhow::Result<Field> {

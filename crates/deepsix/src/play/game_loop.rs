@@ -4,7 +4,7 @@ use std::{pin::pin, time::Duration};
 
 use anyhow::{Context, bail};
 use console::style;
-use deepsix_client::{Error, MatchView, Owed, Session, Update};
+use deepsix_client::{Api, Error, MatchView, Owed, Session, Update};
 use deepsix_protocol::{
     Activity, Command, ErrorCode, Event, EventKind, MatchId, Reply, ServerMessage,
     command::{Resign, RoomCancel},
@@ -27,6 +27,7 @@ const REWOUND: &str = "The server has lost the latest moves, so the match goes o
 const GONE: &str = "The server has lost this match.";
 
 pub struct GameLoop {
+    api: Api,
     session: Session,
     terminal: Terminal,
     /// The match on the screen, and the player's seat in it.
@@ -41,12 +42,14 @@ pub struct GameLoop {
     draft: Option<Layout>,
     /// Whether the player has been told that the connection is broken.
     disconnected: bool,
+    has_shown_a_notice: bool,
     leaving: bool,
 }
 
 impl GameLoop {
-    pub fn new(session: Session) -> GameLoop {
+    pub fn new(api: Api, session: Session) -> GameLoop {
         GameLoop {
+            api,
             session,
             terminal: Terminal::new(),
             current: None,
@@ -55,6 +58,7 @@ impl GameLoop {
             drawn_for: None,
             draft: None,
             disconnected: false,
+            has_shown_a_notice: false,
             leaving: false,
         }
     }
@@ -64,6 +68,10 @@ impl GameLoop {
             played = self.run(first_command) => played,
             _ = ctrl_c() => Ok(()),
         };
+        if self.has_shown_a_notice {
+            // If this fails, the player is told again next time.
+            let _ = tokio::time::timeout(LEAVE_TIMEOUT, self.api.dismiss_notices()).await;
+        }
         played.and(self.leave().await)
     }
 
@@ -152,6 +160,13 @@ impl GameLoop {
             }
             Update::Pushed(ServerMessage::RematchOffered { seat, .. }) => format!("{} offered a rematch.", name(seat)),
             Update::Pushed(ServerMessage::RematchWithdrawn { .. }) => "The rematch is off.".into(),
+            Update::Pushed(ServerMessage::Refunded { ruleset, points, rating, .. }) => {
+                self.has_shown_a_notice = true;
+                let ruleset = printable(&ruleset);
+                format!(
+                    "You lost to a cheat, and have got {points:.0} points back. Your {ruleset} rating became {rating:.0}."
+                )
+            }
             Update::Disconnected { cause, .. } if !self.disconnected => {
                 self.disconnected = true;
                 format!("Reconnecting: {}.", printable(&cause.to_string()))

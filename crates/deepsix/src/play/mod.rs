@@ -70,7 +70,7 @@ async fn play(address: &str, args: &Args, first_command: Command) -> anyhow::Res
     let api = Api::new(address)?;
     let api = sign_in::sign_in(&api, args.name.as_deref(), args.register).await;
     let api = api.with_context(|| format!("could not sign in at {address}"))?;
-    let played = async { GameLoop::new(Session::open(&api).await?).play(first_command).await }.await;
+    let played = async { GameLoop::new(api.clone(), Session::open(&api).await?).play(first_command).await }.await;
     // The token is kept nowhere, so it should not stay valid.
     let _unreachable = tokio::time::timeout(game_loop::LEAVE_TIMEOUT, api.sign_out()).await;
     played

@@ -111,6 +111,7 @@ impl Ended {
             ratings: self.ratings,
             blamed: self.blamed,
             shots_spent: self.shots_spent,
+            silent: [false; 2],
         })
     }
 }

@@ -81,6 +81,16 @@ pub struct Ending {
     /// Who caused an abort.
     pub blamed: [bool; 2],
     pub shots_spent: [u32; 2],
+    /// Who was not heard from while the match waited for them. The referee can't know, and leaves this to its caller.
+    pub silent: [bool; 2],
+}
+
+impl RecordKind {
+    /// Whether it can only come once the battle has started.
+    pub fn is_of_the_battle(&self) -> bool {
+        use RecordKind::*;
+        matches!(self, Started { .. } | Played { .. } | Seated { .. } | Resumed { seats: Some(_), .. })
+    }
 }
 
 impl Ending {
@@ -93,6 +103,7 @@ impl Ending {
             ratings: None,
             blamed: [false; 2],
             shots_spent: [0; 2],
+            silent: [false; 2],
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod actions;
 mod deadlines;
+mod no_shows;
 
 pub use actions::Action;
 use deepsix_protocol::{AbortCause, EndReason, MAX_EVENTS, MatchId, Reveal, UnixMs};
@@ -25,6 +26,8 @@ pub struct Referee {
     ended: bool,
     seq: u32,
     last_time: UnixMs,
+    /// When the match was created, or last resumed.
+    waiting_since: UnixMs,
     deadline: Option<UnixMs>,
     /// On a shared device, the seat whose clock runs.
     seated: Option<Seat>,
@@ -63,6 +66,7 @@ impl Referee {
             ended: false,
             seq: 1,
             last_time: time,
+            waiting_since: time,
             deadline,
             seated: None,
         }
@@ -104,7 +108,10 @@ impl Referee {
                 self.deadline = *deadline;
                 self.seated = self.seated.filter(|_| deadline.is_some());
             }
-            RecordKind::Resumed { deadline, .. } => self.deadline = Some(*deadline),
+            RecordKind::Resumed { deadline, .. } => {
+                self.deadline = Some(*deadline);
+                self.waiting_since = record.time;
+            }
             RecordKind::Seated { seat, deadline, .. } => {
                 self.deadline = Some(*deadline);
                 self.seated = Some(*seat);
@@ -166,6 +173,7 @@ impl Referee {
             ratings: None,
             blamed,
             shots_spent: Seat::BOTH.map(|seat| self.battle.as_ref().map_or(0, |battle| battle.shots_spent(seat))),
+            silent: [false; 2],
         };
         self.record(RecordKind::Ended(Box::new(ending)), now)
     }

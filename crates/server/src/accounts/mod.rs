@@ -2,8 +2,11 @@
 
 mod blocks;
 mod names;
+mod notices;
 mod passwords;
+mod places;
 mod profiles;
+mod taken_names;
 mod tokens;
 
 use std::num::NonZeroU32;
@@ -17,6 +20,7 @@ use deepsix_store::{Account, Error, Store, Transaction};
 use derive_new::new;
 pub use names::name_key;
 pub use passwords::Passwords;
+pub use places::{cutoffs, place_on};
 pub use profiles::{Profiles, RATING_POINTS, rating_pool};
 pub use tokens::{Caller, TOUCH_EVERY_MS, hash_token};
 
@@ -75,13 +79,15 @@ impl Accounts {
         let key = name_key(&name);
         let id = guest.as_ref().map_or_else(PlayerId::random, |guest| guest.id);
         let player = Player::new(id, name, false, form.bot == Some(true));
+        self.check_skeletons_are_stored().await?;
         let mut transaction = self.store.begin().await?;
         let outcome = match guest {
-            Some(_) => transaction.register_guest(&player, &key, &hash).await,
+            Some(_) => transaction.register_guest(&player, &key, &hash, self.clock.now()).await,
             None => transaction.add_player(&player, &key, Some(&hash), self.clock.now()).await.map(|()| true),
         };
         match outcome {
             Ok(true) => {
+                self.take_name(&mut transaction, &player).await?;
                 self.rates.note_owner(&key, from);
                 self.issue_token(transaction, player).await
             }
@@ -135,6 +141,10 @@ impl Accounts {
         let (mut transaction, state) = LockedPlayers::caller(&self.store, caller.id()).await?;
         check_free(&state)?;
         let lapsed = transaction.take_offers_of(caller.id()).await?;
+        // It may have been registered or banned since its token was checked.
+        let account = transaction.lock_account(caller.id()).await?.ok_or(Refusal::CallerDeleted)?;
+        self.give_up_name(&mut transaction, &account).await?;
+        transaction.keep_for_ended_season(caller.id(), self.clock.now()).await?;
         transaction.delete_player(caller.id()).await?;
         transaction.commit().await?;
         announce_lapsed(&self.bus, &lapsed);

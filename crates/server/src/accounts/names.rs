@@ -1,12 +1,15 @@
 use std::ops::RangeInclusive;
 
 use deepsix_protocol::RoomCode;
+use deepsix_store::Skeletons;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
-use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection};
+use unicode_security::{GeneralSecurityProfile, RestrictionLevel, RestrictionLevelDetection, skeleton};
 
 use crate::base::{Refusal, Result};
 
 const LENGTHS: RangeInclusive<usize> = 2..=20;
+/// Each could pass for the server or its staff.
+const RESERVED: [&str; 5] = ["admin", "moderator", "deepsix", "system", "computer"];
 
 /// The name as it is stored and shown, if an account may take it.
 pub fn check_name(typed: &str) -> Result<String> {
@@ -33,6 +36,19 @@ pub fn check_name(typed: &str) -> Result<String> {
 /// What names are compared by, so that case makes no difference.
 pub fn name_key(typed: &str) -> String {
     caseless::default_case_fold_str(&typed.trim().nfkc().collect::<String>()).nfkc().collect()
+}
+
+/// What the name looks like, by UTS #39. It may look like another as it is written (`NeIson`), or once its case is
+/// folded, so there is a skeleton of each.
+pub fn skeletons(name: &str) -> Skeletons {
+    let folded_skeleton = |text: &str| caseless::default_case_fold_str(&skeleton(text).collect::<String>());
+    // Folding `M` gives `m`, which has a skeleton of its own.
+    [folded_skeleton(&folded_skeleton(name)), folded_skeleton(&name_key(name))]
+}
+
+pub fn is_reserved(name: &Skeletons) -> bool {
+    let in_either_case = RESERVED.into_iter().flat_map(|word| [word.into(), word.to_uppercase()]);
+    in_either_case.flat_map(|word: String| skeletons(&word)).any(|reserved| name.contains(&reserved))
 }
 
 /// No account's name has a dot, and a URL needn't escape one.
@@ -82,6 +98,37 @@ mod tests {
     fn case_and_width_make_no_difference() {
         for [a, b] in [["Ёжик", "ёЖИК"], ["ΟΔΟΣ", "οδος"], ["Ａda", " ADA "], ["Straße", "STRASSE"]] {
             assert_eq!(name_key(a), name_key(b));
+        }
+    }
+
+    #[test]
+    fn look_alikes_share_a_skeleton() {
+        let look_alike = |[a, b]: [&str; 2]| skeletons(a).iter().any(|own| skeletons(b).contains(own));
+        for pair in [
+            ["NeIson", "Nelson"],
+            ["СОМЕТ", "COMET"],
+            ["СОМЕТ", "comet"],
+            ["B0B", "bob"],
+            ["Arny", "amy"],
+            ["Ada", "ADA"],
+        ] {
+            assert!(look_alike(pair), "{pair:?}");
+        }
+        for pair in [["Neison", "Nelson"], ["José", "Jose"], ["Ёжик", "Ежик"], ["李明", "李朋"], ["Ada1", "Ada2"]]
+        {
+            assert!(!look_alike(pair), "{pair:?}");
+        }
+    }
+
+    #[test]
+    fn the_servers_own_names_and_their_look_alikes_are_reserved() {
+        for name in
+            ["admin", "ADMIN", "ADMlN", "adrnin", "Moderator", "M0derator", "Deepsix", "DEEPS1X", "ЅУЅТЕМ", "Computer"]
+        {
+            assert!(is_reserved(&skeletons(name)), "{name}");
+        }
+        for name in ["admiral", "admin2", "Computer_fan", "systems"] {
+            assert!(!is_reserved(&skeletons(name)), "{name}");
         }
     }
 

@@ -1,19 +1,20 @@
 use deepsix_protocol::{
-    MatchId, Player, PlayerId, UnixMs,
-    http::{History, Profile, RatingHistory, RatingPoint},
+    MatchId, PlayerId, UnixMs,
+    http::{History, LadderRecord, Place, Profile, RatingHistory, RatingPoint},
 };
 use deepsix_referee::ratings::{newcomer, shown, two_decimals};
 use deepsix_rules::Preset;
-use deepsix_store::{Connection, PoolRating, Store};
+use deepsix_store::{Account, Board, Connection, Ladder, Store};
 use derive_new::new;
 
-use super::name_key;
+use super::{cutoffs, name_key, place_on};
 use crate::{
-    base::{Clock, Refusal, Result, paging::Page},
+    base::{Clock, Refusal, Result, paging::Page, settings::Period},
     matches::summary_of,
 };
 
 pub const RATING_POINTS: u32 = 200;
+const SEASON_MARKS: u32 = 100;
 
 /// What anyone can read about a player.
 #[derive(Clone, new)]
@@ -21,6 +22,7 @@ pub struct Profiles {
     /// The readers'.
     store: Store,
     clock: Clock,
+    active_within: Period,
 }
 
 /// The pool that a client names. Each ranked rule set has one.
@@ -28,18 +30,32 @@ pub fn rating_pool(name: &str) -> Result<&'static str> {
     Ok(Preset::from_name(name).filter(|preset| preset.is_ranked()).ok_or(Refusal::NoSuchRatingPool)?.name())
 }
 
-async fn named(connection: &mut Connection, name: &str) -> Result<Player> {
-    Ok(connection.account_named(&name_key(name)).await?.ok_or(Refusal::NoSuchPlayer)?.player)
+async fn named(connection: &mut Connection, name: &str) -> Result<Account> {
+    Ok(connection.account_named(&name_key(name)).await?.ok_or(Refusal::NoSuchPlayer)?)
 }
 
 impl Profiles {
-    pub async fn profile(&self, name: &str) -> Result<Profile> {
+    pub async fn profile(&self, name: &str, viewer: Option<PlayerId>) -> Result<Profile> {
         let mut connection = self.store.read().await?;
-        let now = self.clock.now();
-        let player = named(&mut connection, name).await?;
-        let unplayed = Preset::RANKED.iter().map(|set| PoolRating { pool: set.name().into(), rating: newcomer(now) });
-        let ratings = unplayed.chain(connection.ratings(player.id).await?);
-        Ok(Profile::new(player, ratings.map(|each| (each.pool, shown(&each.rating, now))).collect()))
+        let cutoffs = cutoffs(&self.clock, self.active_within);
+        let Account { player, banned, .. } = named(&mut connection, name).await?;
+        let unplayed = Preset::RANKED.iter().map(|set| (set.name().into(), shown(&newcomer(cutoffs.now), cutoffs.now)));
+        let mut profile = Profile::new(player.clone(), unplayed.collect());
+        for own in connection.ratings(player.id).await? {
+            let ladder = Ladder { pool: &own.pool, bots: player.bot, board: Board::Established };
+            let place = if banned {
+                Place::new(None, None)
+            } else {
+                place_on(&mut connection, ladder, cutoffs, &player, Some(&own)).await?
+            };
+            profile.records.insert(own.pool.clone(), LadderRecord::new(place, own.tally));
+            profile.ratings.insert(own.pool, shown(&own.rating, cutoffs.now));
+        }
+        profile.marks = connection.season_marks(player.id, SEASON_MARKS).await?;
+        if let Some(viewer) = viewer.filter(|&viewer| viewer != player.id) {
+            profile.versus = Some(connection.tally_against(viewer, player.id).await?);
+        }
+        Ok(profile)
     }
 
     /// Anyone but the player sees only the public matches.
@@ -50,7 +66,7 @@ impl Profiles {
         page: Page<(UnixMs, MatchId)>,
     ) -> Result<History> {
         let mut connection = self.store.read().await?;
-        let player = named(&mut connection, name).await?;
+        let player = named(&mut connection, name).await?.player;
         let past = connection.history(player.id, viewer != Some(player.id), page.after, page.fetch()).await?;
         let (past, next) = page.cut(past, |past| (past.ended, past.id));
         let players = connection.players(past.iter().filter_map(|past| past.opponent).chain([player.id])).await?;
@@ -60,12 +76,18 @@ impl Profiles {
 
     pub async fn rating_history(&self, name: &str, ruleset: &str) -> Result<RatingHistory> {
         let mut connection = self.store.read().await?;
-        let player = named(&mut connection, name).await?;
-        let newest_first = connection.rating_history(player.id, rating_pool(ruleset)?, RATING_POINTS).await?;
-        let points = newest_first
-            .iter()
-            .rev()
-            .map(|past| RatingPoint::new(past.ended, two_decimals(past.rating), past.match_id));
-        Ok(RatingHistory::new(points.collect()))
+        let player = named(&mut connection, name).await?.player;
+        let pool = rating_pool(ruleset)?;
+        let results = connection.rating_history(player.id, pool, RATING_POINTS).await?;
+        let results =
+            results.iter().rev().map(|past| RatingPoint::new(past.ended, two_decimals(past.rating), past.match_id));
+        let mut points: Vec<_> = results.collect();
+        for refund in connection.refunds_in(player.id, pool, RATING_POINTS).await? {
+            let mut point = RatingPoint::new(refund.time, two_decimals(refund.rating), refund.match_id);
+            point.refund = Some(true);
+            points.push(point);
+        }
+        points.sort_by_key(|point| point.time);
+        Ok(RatingHistory::new(points.split_off(points.len().saturating_sub(RATING_POINTS as usize))))
     }
 }

@@ -129,6 +129,8 @@ pub enum Refusal {
     StageLocked { needs: u32 },
     #[error("no event was held in that week; write one like 2026-W52")]
     NoSuchEvent,
+    #[error("there is no such season")]
+    NoSuchSeason,
 
     // Moderation.
     #[error("`player` did not play in that `match`")]
@@ -212,6 +214,7 @@ impl From<Refusal> for Fault {
             NoSuchStage { last } => fault(Code::NotFound, Reason::NoSuchStage).with_param("max", last),
             StageLocked { needs } => fault(Code::Locked, Reason::StageLocked).with_param("needs", needs),
             NoSuchEvent => fault(Code::NotFound, Reason::NoSuchEvent),
+            NoSuchSeason => fault(Code::NotFound, Reason::NoSuchSeason),
             ReportedPlayerNotInMatch => fault(Code::BadRequest, Reason::ReportedPlayerNotInMatch),
             NoPlayerCalled(_) => fault(Code::NotFound, Reason::NoPlayerCalled),
             GuestHasNoPassword(_) => fault(Code::BadRequest, Reason::GuestHasNoPassword),

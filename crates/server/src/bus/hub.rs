@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicI64, Ordering::Relaxed},
     },
 };
 
@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc::{self, error::TrySendError};
 
 use super::{Fact, Notice, Topic, shown::Shown};
+use crate::base::{Clock, SteadyMs};
 
 /// Spectators woken before the players' own tasks get a turn.
 const SPECTATORS_AT_A_TIME: usize = 4;
@@ -25,12 +26,30 @@ pub struct Mailbox {
     pub token: TokenHash,
     queue: mpsc::Sender<Arc<Notice>>,
     overflowed: AtomicBool,
+    last_heard: AtomicI64,
 }
 
 impl Mailbox {
-    pub fn new(player: PlayerId, token: TokenHash, capacity: usize) -> (Arc<Mailbox>, mpsc::Receiver<Arc<Notice>>) {
+    pub fn new(
+        player: PlayerId,
+        token: TokenHash,
+        capacity: usize,
+        now: SteadyMs,
+    ) -> (Arc<Mailbox>, mpsc::Receiver<Arc<Notice>>) {
         let (queue, notices) = mpsc::channel(capacity);
-        (Arc::new(Mailbox { player, token, queue, overflowed: AtomicBool::new(false) }), notices)
+        (
+            Arc::new(Mailbox { player, token, queue, overflowed: AtomicBool::new(false), last_heard: now.into() }),
+            notices,
+        )
+    }
+
+    /// When the socket's latest frame came.
+    pub fn last_heard(&self) -> SteadyMs {
+        self.last_heard.load(Relaxed)
+    }
+
+    pub fn note_heard(&self, now: SteadyMs) {
+        self.last_heard.store(now, Relaxed);
     }
 
     pub fn push(&self, notice: &Arc<Notice>) {
@@ -48,13 +67,14 @@ pub struct Hub {
     topics: DashMap<Topic, Vec<Arc<Mailbox>>>,
     for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
     shown: Mutex<Shown>,
+    clock: Clock,
 }
 
 impl Hub {
     /// The hub, and the task that serves its spectators.
-    pub fn new(spectator_queue: usize) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
+    pub fn new(spectator_queue: usize, clock: Clock) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
         let (for_spectators, queue) = mpsc::channel(spectator_queue);
-        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators, shown: Mutex::default() });
+        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators, shown: Mutex::default(), clock });
         (Arc::clone(&hub), hub.serve_spectators(queue))
     }
 
@@ -75,6 +95,12 @@ impl Hub {
 
     pub fn has(&self, topic: Topic) -> bool {
         self.topics.contains_key(&topic)
+    }
+
+    /// Whether any of the topic's sockets has sent a frame less than that long ago.
+    pub fn has_heard(&self, topic: Topic, within_ms: i64) -> bool {
+        let since = self.clock.steady().saturating_sub(within_ms);
+        self.topics.get(&topic).is_some_and(|listeners| listeners.iter().any(|mailbox| mailbox.last_heard() > since))
     }
 
     pub fn topics(&self) -> Vec<Topic> {

@@ -96,6 +96,16 @@ impl Bus {
         }
     }
 
+    /// Whether any of the player's sockets, on any node, has sent a frame less than that long ago.
+    pub async fn has_heard(&self, player: PlayerId, within_ms: i64) -> bool {
+        let topic = Topic::Player(player);
+        match &self.nats {
+            _ if self.hub.has_heard(topic, within_ms) => true,
+            Some(nats) => Box::pin(nats.has_heard(topic, within_ms)).await,
+            None => false,
+        }
+    }
+
     /// Asks another node. `None` if nobody got the request, so that it may safely go elsewhere.
     pub async fn request<Reply: DeserializeOwned>(
         &self,

@@ -1,7 +1,7 @@
 //! Carries notices and requests between the nodes of a cluster, at most once.
 //!
 //! The subjects are `PREFIX.player.ID`, `PREFIX.match.ID` and `PREFIX.node.ID`. A message is a version byte and JSON.
-//! An empty request asks only whether anyone listens.
+//! An empty request asks only whether anyone listens. Any other on a topic asks whether a listener has been heard lately.
 
 use std::{
     collections::HashMap,
@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use async_nats::{Request, RequestErrorKind, Subscriber};
+use async_nats::{Request, RequestErrorKind, Subject, Subscriber};
 use bytes::Bytes;
 use deepsix_store::NodeId;
 use futures_util::StreamExt;
@@ -34,6 +34,8 @@ use crate::base::{Refusal, Result, Tasks, settings::Settings};
 const VERSION: u8 = 2;
 /// A listener that takes longer than this to answer is on a frozen node.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+/// Only the first answer is read, so a node that has not heard the player lets any that has go first.
+const DELAY_OF_A_NO: Duration = Duration::from_millis(50);
 
 pub struct Nats {
     connection: NatsConnection,
@@ -124,6 +126,26 @@ impl Nats {
         self.probe(self.subject(topic), PROBE_TIMEOUT).await
     }
 
+    pub async fn has_heard(&self, topic: Topic, within_ms: i64) -> bool {
+        let request = Request::new().payload(encode(&within_ms)).timeout(Some(PROBE_TIMEOUT));
+        let answer = self.connection.client.send_request(self.subject(topic), request).await;
+        answer.is_ok_and(|answer| self.decode(&answer.payload) == Some(true))
+    }
+
+    /// Answers [`has_listener`](Self::has_listener) or [`has_heard`](Self::has_heard).
+    async fn answer_probe(&self, question: Bytes, reply_to: Subject, topic: Topic, hub: &Hub) {
+        let mut answer = Bytes::new();
+        if !question.is_empty() {
+            let has_heard = self.decode(&question).is_some_and(|within_ms| hub.has_heard(topic, within_ms));
+            if !has_heard {
+                tokio::time::sleep(DELAY_OF_A_NO).await;
+            }
+            answer = encode(&has_heard);
+        }
+        // The asker times out if this is lost.
+        let _ = self.connection.client.publish(reply_to, answer).await;
+    }
+
     pub async fn reaches(&self, node: NodeId, patience: Duration) -> bool {
         self.probe(self.node_subject(node), patience).await
     }
@@ -202,11 +224,11 @@ impl Nats {
     }
 }
 
-/// Passes a topic's notices to the hub. A request on the topic asks only whether anyone listens.
+/// Passes a topic's notices to the hub.
 async fn pass_on(mut messages: Subscriber, nats: Arc<Nats>, topic: Topic, hub: Arc<Hub>, stop: CancellationToken) {
     while let Some(Some(message)) = stop.run_until_cancelled(messages.next()).await {
         match message.reply {
-            Some(reply_to) => drop(Box::pin(nats.connection.client.publish(reply_to, Bytes::new())).await),
+            Some(reply_to) => Box::pin(nats.answer_probe(message.payload, reply_to, topic, &hub)).await,
             None => nats.decode(&message.payload).into_iter().for_each(|notice| hub.announce(topic, &Arc::new(notice))),
         }
     }

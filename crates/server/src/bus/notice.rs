@@ -1,4 +1,4 @@
-use deepsix_protocol::{Activity, MatchId, PlayerId, ServerMessage};
+use deepsix_protocol::{Activity, MatchId, PlayerId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
 use deepsix_store::TokenHash;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -20,6 +20,8 @@ pub enum Notice {
         people: [Option<PlayerId>; 2],
         first: u32,
         last: u32,
+        /// The battle had started by then.
+        started: bool,
         ended: bool,
         frame: Frame,
     },
@@ -51,6 +53,8 @@ pub enum Notice {
     Revoked(Option<Vec<TokenHash>>),
     /// The player's standing offers in the store, for a socket to compare with what it has sent.
     Offers(Vec<(MatchId, Seat)>),
+    /// The time of the newest refund that the player has not seen.
+    Unseen(UnixMs),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

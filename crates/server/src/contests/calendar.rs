@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrono::{Datelike, NaiveDate, Weekday};
+use chrono::{Datelike, Months, NaiveDate, Weekday};
 use deepsix_protocol::UnixMs;
 use deepsix_referee::time::DAY;
 
@@ -26,6 +26,10 @@ impl Day {
 
     fn of(date: NaiveDate) -> Day {
         Day(date.to_epoch_days().into())
+    }
+
+    pub fn starts(self) -> UnixMs {
+        self.0 * DAY
     }
 
     pub fn ends(self) -> UnixMs {
@@ -61,6 +65,13 @@ impl Week {
     }
 }
 
+/// The start and the end of the month, quarter or year that `time` is in. `months` divides twelve.
+pub fn months_around(time: UnixMs, months: u32) -> Option<(UnixMs, UnixMs)> {
+    let date = Day::at(time).date();
+    let first = NaiveDate::from_ymd_opt(date.year(), date.month0() / months * months + 1, 1)?;
+    Some((Day::of(first).starts(), Day::of(first.checked_add_months(Months::new(months))?).starts()))
+}
+
 impl fmt::Display for Day {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.date().fmt(f)
@@ -77,6 +88,16 @@ impl fmt::Display for Week {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn months_quarters_and_years_follow_the_calendar() {
+        let last_moment = Day::named("2028-02-29").unwrap().ends() - 1;
+        let around =
+            |months| <[_; 2]>::from(months_around(last_moment, months).unwrap()).map(|time| Day::at(time).to_string());
+        assert_eq!(around(1), ["2028-02-01", "2028-03-01"]);
+        assert_eq!(around(3), ["2028-01-01", "2028-04-01"]);
+        assert_eq!(around(12), ["2028-01-01", "2029-01-01"]);
+    }
 
     #[test]
     fn weeks_follow_the_iso_year() {

@@ -55,8 +55,14 @@ impl Contests {
             stage.name,
             stage.id,
         );
-        let entry =
-            Entry { contest: contest(number), player, against: None, scores: true, replace: Replace::UnlessWon };
+        let entry = Entry {
+            contest: contest(number),
+            player,
+            against: None,
+            scores: true,
+            old_account: false,
+            replace: Replace::UnlessWon,
+        };
         self.lobby.start_solo(self.lobby.lock_solo(player).await?, from, setup, Some(entry)).await
     }
 }

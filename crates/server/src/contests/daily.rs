@@ -12,7 +12,7 @@ use crate::{
     base::{
         Result,
         limits::Address,
-        paging::{Page, ranked},
+        paging::{Page, Placed},
     },
     lobby::against_computer,
 };
@@ -37,22 +37,32 @@ impl Contests {
             twist.name,
             twist.id,
         );
-        let entry = Entry { contest: contest(day), player, against: None, scores: true, replace: Replace::Never };
         let mut locked = self.lobby.lock_solo(player).await?;
+        let entry = Entry {
+            contest: contest(day),
+            player,
+            against: None,
+            scores: locked.states.iter().all(|state| !state.player.bot),
+            old_account: locked.transaction.was_registered_before(player, day.starts()).await?,
+            replace: Replace::Never,
+        };
         let counted = !practice && !locked.transaction.is_entered_already(&entry).await?;
         setup.practice = !counted;
         let id = self.lobby.start_solo(locked, from, setup, counted.then_some(entry)).await?;
         Ok(DailyMatch { id, counted })
     }
 
-    /// A page's cursor is the last rank on it, and where that winner sorts.
-    pub async fn daily(&self, player: Option<PlayerId>, page: Page<(u32, (u32, UnixMs, PlayerId))>) -> Result<Daily> {
+    /// Guests cost nothing to make, so `only_old_accounts` keeps the standings to accounts from before the day.
+    pub async fn daily(
+        &self,
+        player: Option<PlayerId>,
+        only_old_accounts: bool,
+        page: Page<Placed<(u32, UnixMs, PlayerId)>>,
+    ) -> Result<Daily> {
         let day = Day::at(self.clock.now());
         let mut connection = self.store.for_readers().read().await?;
-        let (ranked_above, after) = page.after.unzip();
-        let wins = connection.fastest_wins(&contest(day), after, page.fetch()).await?;
-        let (wins, next) =
-            page.cut(ranked(ranked_above, wins), |(rank, win)| (*rank, (win.shots, win.ended, win.player.id)));
+        let wins = connection.fastest_wins(&contest(day), only_old_accounts, page.after_key(), page.fetch()).await?;
+        let (wins, next) = page.rank(wins, |win| (win.shots, win.ended, win.player.id), |(shots, ..)| shots);
         let standings = wins.into_iter().map(|(rank, win)| DailyStanding::new(rank, win.player, win.shots)).collect();
         let mut daily = Daily::new(
             day.to_string(),

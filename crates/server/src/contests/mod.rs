@@ -1,4 +1,4 @@
-//! What results add up to: the campaign, the Daily Challenge, the weekly events and the leaderboards.
+//! What results add up to: the campaign, the Daily Challenge, the weekly events, the leaderboards and their seasons.
 //!
 //! A contest picks a match's rules and terms, and gives its players entries, which the match's end settles.
 
@@ -8,6 +8,7 @@ mod campaign;
 mod catalogue;
 mod daily;
 mod leaderboards;
+mod seasons;
 mod weekly;
 
 use std::{num::NonZeroU32, sync::Arc};
@@ -15,9 +16,14 @@ use std::{num::NonZeroU32, sync::Arc};
 pub use catalogue::Modes;
 use deepsix_store::Store;
 use derive_new::new;
-pub use leaderboards::LadderChoice;
+pub use leaderboards::{LadderChoice, LadderPage};
+pub use seasons::end_season_now;
+pub use weekly::contest_of_week_at;
 
-use crate::{base::Clock, lobby::Lobby};
+use crate::{
+    base::{Clock, settings},
+    lobby::Lobby,
+};
 
 #[derive(Clone, new)]
 pub struct Contests {
@@ -27,4 +33,5 @@ pub struct Contests {
     modes: Arc<Modes>,
     /// `None` if there is no such cap.
     weekly_points_per_address: Option<NonZeroU32>,
+    ladder: settings::Ladder,
 }

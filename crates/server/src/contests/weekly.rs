@@ -1,7 +1,7 @@
 use std::num::NonZeroU32;
 
 use deepsix_protocol::{
-    Mode, Player, PlayerId, Scoring,
+    Mode, Player, PlayerId, Scoring, UnixMs,
     http::{Twist, WeeklyEvent, WeeklyEvents, WeeklyStanding, WeeklyStandings},
 };
 use deepsix_referee::Contest;
@@ -12,7 +12,7 @@ use super::{Contests, calendar::Week, catalogue::identified};
 use crate::{
     base::{
         Refusal, Result,
-        paging::{Page, ranked},
+        paging::{Page, Placed},
     },
     lobby::Pair,
 };
@@ -22,6 +22,11 @@ const DEFAULT_TIMER: u8 = 30;
 
 fn contest(week: Week) -> String {
     format!("weekly:{week}")
+}
+
+/// The name that the week's entries have. Earlier weeks' sort before it.
+pub fn contest_of_week_at(time: UnixMs) -> String {
+    contest(Week::at(time))
 }
 
 impl Contests {
@@ -44,7 +49,8 @@ impl Contests {
                 player,
                 against: Some(opponent.id),
                 scores: true,
-                replace: Replace::IfAborted,
+                old_account: false,
+                replace: Replace::UnlessItCounted,
             };
             scoring[seat] = self.scoring(transaction, &entry, opponent).await?;
             entries.push(Entry { scores: scoring[seat] == Scoring::Counts, ..entry });
@@ -63,15 +69,12 @@ impl Contests {
         Ok(WeeklyEvents::new(events.into_iter().map(|(_, event)| event).collect(), next))
     }
 
-    /// A page's cursor is the last rank on it, and where that player sorts.
-    pub async fn weekly_standings(&self, name: &str, page: Page<(u32, (i64, PlayerId))>) -> Result<WeeklyStandings> {
+    pub async fn weekly_standings(&self, name: &str, page: Page<Placed<(i64, PlayerId)>>) -> Result<WeeklyStandings> {
         let week = Week::named(name).ok_or(Refusal::NoSuchEvent)?;
         let mut connection = self.store.for_readers().read().await?;
         let event = self.event_of(&mut connection, week).await?;
-        let (above, after) = page.after.unzip();
-        let scores = connection.most_wins(&contest(week), after, page.fetch()).await?;
-        let (scores, next) =
-            page.cut(ranked(above, scores), |(rank, score)| (*rank, (score.sort_key, score.player.id)));
+        let scores = connection.most_wins(&contest(week), page.after_key(), page.fetch()).await?;
+        let (scores, next) = page.rank(scores, |score| (score.sort_key, score.player.id), |(sort_key, _)| sort_key);
         let standings =
             scores.into_iter().map(|(rank, score)| WeeklyStanding::new(rank, score.player, score.points, score.games));
         let mut page = WeeklyStandings::new(event, standings.collect(), next);

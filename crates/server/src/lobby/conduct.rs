@@ -4,12 +4,12 @@ use deepsix_protocol::{PlayerId, UnixMs};
 use deepsix_referee::time::{DAY, HOUR};
 use deepsix_store::{Abort, Connection};
 
-use crate::base::{Clock, Refusal, Result, limits::Address, policy::LeavingPolicy};
+use crate::base::{Clock, Refusal, Result, policy::LeavingPolicy};
 
 /// An address may hold a classroom, so it takes this many times one player's aborts to count against it.
 const PLAYERS_TO_AN_ADDRESS: u32 = 3;
 /// Short, because everyone at the address pays: any exemption would be one that a fresh guest could earn.
-const ADDRESS_ANSWERS_FOR_MS: i64 = HOUR;
+pub const ADDRESS_ANSWERS_FOR_MS: i64 = HOUR;
 /// A cooldown looks a day back from the latest abort, which may itself be a day old.
 pub const ABORTS_COUNT_FOR_MS: i64 = 2 * DAY;
 
@@ -19,7 +19,7 @@ pub async fn check(
     connection: &mut Connection,
     policy: LeavingPolicy,
     player: PlayerId,
-    from: Address,
+    origin: u32,
     clock: &Clock,
 ) -> Result<bool> {
     let now = clock.now();
@@ -28,16 +28,15 @@ pub async fn check(
     let rebased = |abort: Abort| Some(Abort { time: clock.rebase(abort.time)?, ..abort });
     let mut aborts: Vec<_> = stored.into_iter().filter_map(rebased).collect();
     aborts.sort_unstable_by_key(|abort| -abort.time);
-    let before_the_start: Vec<_> = aborts.iter().filter(|abort| !abort.walked_out).map(|abort| abort.time).collect();
-    let wait_ms = cooldown_end(&before_the_start, policy) - now;
+    let penalised = aborts.iter().filter(|abort| !abort.walked_out && !abort.spared);
+    let wait_ms = cooldown_end(&penalised.map(|abort| abort.time).collect::<Vec<_>>(), policy) - now;
     if wait_ms > 0 {
         return Err(Refusal::Cooldown { wait_ms: wait_ms as u64 }.into());
     }
-    connection.set_origin(player, from.origin()).await?;
     if aborts.iter().filter(|abort| abort.time > now - DAY).count() as u32 >= policy.suspect_aborts {
         return Ok(true);
     }
-    let from_address = connection.aborts_from(from.origin(), clock.ago(ADDRESS_ANSWERS_FOR_MS)).await?;
+    let from_address = connection.aborts_from(origin, clock.ago(ADDRESS_ANSWERS_FOR_MS)).await?;
     Ok(from_address >= policy.suspect_aborts.saturating_mul(PLAYERS_TO_AN_ADDRESS))
 }
 

@@ -2,6 +2,7 @@
 
 mod conduct;
 mod layouts;
+mod origins;
 mod queue;
 mod rematch;
 mod rooms;
@@ -10,11 +11,12 @@ mod waves;
 
 use std::{num::NonZeroU32, sync::Arc};
 
-pub use conduct::ABORTS_COUNT_FOR_MS;
+pub use conduct::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS};
 use deepsix_protocol::PlayerId;
 use deepsix_store::{Activity, PlayerState, Store};
 use derive_new::new;
 pub use layouts::Layouts;
+pub use origins::Origins;
 pub use rematch::offers_expired_by;
 pub use solo::against_computer;
 pub use waves::Pair;
@@ -30,12 +32,14 @@ use crate::{
 };
 
 #[derive(Clone, new)]
+#[allow(clippy::too_many_arguments)]
 pub struct Lobby {
     store: Store,
     bus: Bus,
     clock: Clock,
     matches: Arc<Matches>,
     layouts: Layouts,
+    origins: Origins,
     code_guesses: RateLimit<Address>,
     settings: LobbySettings,
 }
@@ -44,6 +48,7 @@ pub struct Lobby {
 pub struct LobbySettings {
     pub tickets_per_wave: NonZeroU32,
     pub pairs_per_wave: NonZeroU32,
+    pub searcher_silence_ms: i64,
     /// `None` if leaving costs nothing.
     pub leaving: Option<LeavingPolicy>,
     /// `None` if any number of meetings are rated.

@@ -14,12 +14,13 @@ use crate::{
     },
 };
 
-const PLAYERS_PROBED_AT_ONCE: usize = 64;
+pub(super) const PLAYERS_PROBED_AT_ONCE: usize = 64;
 
 impl Lobby {
     pub async fn join_queue(&self, player: PlayerId, from: Address, request: QueueJoin) -> Result<()> {
         let is_weekly = request.ruleset == WEEKLY_RULESET;
         let rated = !is_weekly && request.rated.unwrap_or(true);
+        let origin = self.origins.of(from).await?;
         let (mut transaction, mut state) = LockedPlayers::caller(&self.store, player).await?;
         if rated && state.player.guest {
             return Err(Refusal::AccountRequired.into());
@@ -30,10 +31,11 @@ impl Lobby {
         check_free(&state)?;
         let now = self.clock.now();
         let suspect = match self.settings.leaving {
-            Some(policy) => conduct::check(&mut transaction, policy, player, from, &self.clock).await?,
+            Some(policy) => conduct::check(&mut transaction, policy, player, origin, &self.clock).await?,
             None => false,
         };
         let ticket = Ticket { ruleset: request.ruleset, rated, suspect, since: now };
+        state.origin = Some(origin);
         let lapsed = transaction.add_ticket(&mut state, &ticket).await?;
         transaction.commit().await?;
         announce_activity(&self.bus, &state);

@@ -11,8 +11,9 @@ use deepsix_referee::{
 };
 use deepsix_rules::{Preset, Rules};
 use deepsix_store::{Entry, QueuedPlayer, Transaction};
+use futures_util::{StreamExt, stream};
 
-use super::Lobby;
+use super::{Lobby, queue::PLAYERS_PROBED_AT_ONCE};
 use crate::{
     base::{
         Clock, Refusal, Result,
@@ -65,7 +66,8 @@ impl Lobby {
             pools.entry(pool).or_default().push(queued);
         }
         let mut pairs = Vec::new();
-        for pool in pools.values() {
+        for pool in pools.into_values().filter(|pool| pool.len() > 1) {
+            let pool = self.without_the_silent(pool, now).await;
             let candidates: Vec<_> = pool.iter().map(|queued| candidate(queued, &self.clock, now)).collect();
             for places in pair(&candidates, &blocks, now).into_iter().take(self.settings.pairs_per_wave.get() as usize)
             {
@@ -74,6 +76,16 @@ impl Lobby {
             }
         }
         Ok(pairs)
+    }
+
+    /// A link that has died stays open for a while. Its ticket waits, in case it comes back.
+    async fn without_the_silent(&self, pool: Vec<QueuedPlayer>, now: UnixMs) -> Vec<QueuedPlayer> {
+        let silence_ms = self.settings.searcher_silence_ms;
+        let if_heard = |queued: QueuedPlayer| async move {
+            let has_just_joined = now - queued.ticket.since < silence_ms;
+            (has_just_joined || self.bus.has_heard(queued.state.player.id, silence_ms).await).then_some(queued)
+        };
+        stream::iter(pool).map(if_heard).buffered(PLAYERS_PROBED_AT_ONCE).filter_map(std::future::ready).collect().await
     }
 
     /// Starts the match of a pair from a ranked rule set's queue, rated or casual.

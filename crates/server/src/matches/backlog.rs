@@ -20,6 +20,8 @@ pub struct Backlog {
     pub people: [Option<PlayerId>; 2],
     /// The match's latest.
     pub seq: u32,
+    /// One of these events is of the battle.
+    pub started: bool,
     pub ended: bool,
     pub frames: Vec<Frame>,
 }
@@ -53,7 +55,8 @@ impl Excerpt {
         let events = log.events_after(after, Viewer::of(viewer, stored.people), &players);
         let frames =
             events.chunks(EVENTS_IN_A_FRAME).map(|few| Frame::from(&ServerMessage::new_events(id, few.into())));
-        Ok(Backlog { people: stored.people, seq: log.seq, ended: log.ended, frames: frames.collect() })
+        let started = log.records.iter().any(|record| record.kind.is_of_the_battle());
+        Ok(Backlog { people: stored.people, seq: log.seq, started, ended: log.ended, frames: frames.collect() })
     }
 }
 

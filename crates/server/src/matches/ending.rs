@@ -13,6 +13,8 @@ use super::{Failure, reading::decode};
 use crate::{base::metrics::MATCHES_ENDED, bus::distinct};
 
 const SHOTS_OF_A_REAL_BATTLE: u32 = 10;
+/// A player is new to a rule set for this many rated matches.
+const GAMES_OF_A_NEWCOMER: u32 = 10;
 
 /// Commits `records`, whose last is `ended` and gains its ratings here. Returns the players' new states, or `None` if
 /// the ownership was lost. `setup` is `None` only for a match whose first record is damaged.
@@ -48,6 +50,11 @@ pub async fn commit_ending(
         rating_pool,
         settles_entries: terms.is_none_or(|terms| terms.contest.is_some()),
         adds_to_standings: !ending.is_aborted() && terms.is_some_and(|terms| terms.contest == Some(Contest::Weekly)),
+        // The computer's time-out says that the server was slow, and nothing of the player.
+        sets_no_record: people.contains(&None) && ending.reason != EndReason::Sunk,
+        unfought: ending.reason != EndReason::Sunk
+            && ending.shots_spent.iter().any(|&shots| shots < SHOTS_OF_A_REAL_BATTLE),
+        same_address: matches!(&states[..], [one, other] if one.origin.is_some() && one.origin == other.origin),
     };
     let players = states.iter_mut().map(|state| result_for(state, people, terms, ending)).collect();
     transaction.add_result(&result, players).await?;
@@ -90,6 +97,8 @@ fn result_for<'a>(
         rating: ending.ratings.map(|[_, after]| after[seat]),
         left_early: terms.is_some_and(|terms| terms.penalises_leaving)
             && (ending.blamed[seat] || walked_out(ending, seat)),
+        was_silent: ending.silent[seat],
+        against_new: ending.ratings.is_some_and(|[before, _]| before[seat.other()].games < GAMES_OF_A_NEWCOMER),
         fought_the_computer: opponent.is_none() && ending.reveal.is_some(),
     }
 }

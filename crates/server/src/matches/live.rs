@@ -212,6 +212,14 @@ impl LiveMatch {
             let draw = move || Layout::random(&rules, &mut rand::rng());
             *layout = Some(Box::pin(matches.layout_workers.run(share, draw)).await??);
         }
+        if matches!(action, Action::Resign { .. })
+            && Box::pin(matches.is_stood_up(self.ownership.match_id, &self.referee, seat)).await?
+        {
+            // The server may be what kept the other away.
+            let is_sound = matches.health.troubles() == self.troubles_at_deadline_start;
+            let blamed = Seat::BOTH.map(|each| each != seat && is_sound);
+            return Ok(vec![self.referee.abort(AbortCause::NotReady, blamed, matches.clock.now())]);
+        }
         self.referee.act(seat, action, matches.clock.now(), self.ownership.since)
     }
 
@@ -264,6 +272,7 @@ impl LiveMatch {
         let seq = self.referee.seq();
         let freed = if self.referee.has_ended() {
             let end = async {
+                matches.note_silence(self.ownership.match_id, &self.referee, &mut records).await?;
                 commit_ending(matches.store.begin().await?, &self.ownership, setup.people(), Some(setup), &mut records)
                     .await
             };

@@ -10,6 +10,7 @@ mod ending;
 mod failure;
 mod journal;
 mod live;
+mod no_shows;
 pub mod notices;
 mod phrases;
 mod players;

@@ -50,6 +50,7 @@ pub(super) fn announce_records(
             people,
             first: first.seq,
             last: last.seq,
+            started: records.iter().any(|record| record.kind.is_of_the_battle()),
             ended: matches!(last.kind, RecordKind::Ended(_)),
             frame: Frame::from(&ServerMessage::new_events(match_id, events)),
         })

@@ -2,13 +2,16 @@
 //!
 //! It needs only the store, so that a command line can use it too. Running servers notice by the store's revision.
 
+mod leads;
 mod overview;
+mod refunds;
 mod sanctions;
 
 use std::num::NonZeroU32;
 
 use deepsix_protocol::{Fault, Player, PlayerId, http::Report};
 use deepsix_store::Store;
+pub use leads::{Lead, Sign};
 pub use overview::PlayerDetails;
 
 use crate::{
@@ -27,6 +30,8 @@ pub enum Error {
     Store(#[from] deepsix_store::Error),
     #[error("the match was not aborted: {0}")]
     NotAborted(String),
+    #[error("no season is under way: `ladder.season` is off, or no server has run on this database")]
+    NoSeason,
 }
 
 type Result<T> = std::result::Result<T, Error>;
@@ -44,8 +49,8 @@ impl Moderation {
     }
 
     /// For a process that runs no server.
-    pub fn standalone(store: Store) -> std::io::Result<Moderation> {
-        Ok(Moderation::new(store, Clock::system(), Passwords::new(NonZeroU32::MIN, NonZeroU32::MIN)?))
+    pub fn standalone(store: Store, clock: Clock) -> std::io::Result<Moderation> {
+        Ok(Moderation::new(store, clock, Passwords::new(NonZeroU32::MIN, NonZeroU32::MIN)?))
     }
 
     /// Files a player's report about another.

@@ -1,10 +1,13 @@
 //! What an operator can ask.
 
 use deepsix_protocol::PlayerId;
-use deepsix_store::{FiledReport, OneSidedPair, PlayerState, PlayerTotals, PoolRating};
+use deepsix_store::{FiledReport, PlayerState, PlayerTotals, PoolRating};
 
-use super::{Moderation, Result};
-use crate::base::{Refusal, settings::Period};
+use super::{Error, Moderation, Result};
+use crate::{
+    accounts::name_key,
+    base::{Refusal, settings::Period},
+};
 
 pub struct PlayerDetails {
     pub state: PlayerState,
@@ -22,16 +25,19 @@ impl Moderation {
         })
     }
 
-    /// Newest first.
-    pub async fn reports(&self, about: Option<PlayerId>, within: Period, limit: u32) -> Result<Vec<FiledReport>> {
+    /// Newest first. `about` is a name or an id, a deleted player's too.
+    pub async fn reports(&self, about: Option<&str>, within: Period, limit: u32) -> Result<Vec<FiledReport>> {
         let since = self.clock.now() - within.milliseconds();
-        Ok(self.store.read().await?.reports(about, since, limit).await?)
-    }
-
-    /// Pairs whose rated matches, at least `meetings` of them, look like one feeding the other.
-    pub async fn boosting(&self, meetings: u32, within: Period, limit: u32) -> Result<Vec<OneSidedPair>> {
-        let since = self.clock.now() - within.milliseconds();
-        Ok(self.store.read().await?.one_sided_pairs(since, meetings, limit).await?)
+        let Some(who) = about else {
+            return Ok(self.store.read().await?.reports(None, since, limit).await?);
+        };
+        let (id, unknown) = match self.find_player(who).await {
+            Ok(player) => (Some(player.id), None),
+            Err(unknown @ Error::Refused(_)) => (who.trim().parse().ok(), Some(unknown)),
+            Err(error) => return Err(error),
+        };
+        let reports = self.store.read().await?.reports(Some((id, &name_key(who))), since, limit).await?;
+        unknown.filter(|_| reports.is_empty()).map_or(Ok(reports), Err)
     }
 
     /// How many players, matches, reports and servers there are, by name.

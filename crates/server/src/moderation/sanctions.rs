@@ -1,11 +1,13 @@
 //! What an operator can do.
 
 use deepsix_protocol::{MatchId, Player, PlayerId};
+use deepsix_store::StoredSeason;
 
 use super::{Error, Moderation, Result};
 use crate::{
     accounts::Passwords,
     base::{Refusal, limits::Share},
+    contests::end_season_now,
     matches::{LockedPlayers, abort_from_outside},
 };
 
@@ -21,6 +23,7 @@ impl Moderation {
             transaction.cancel_activity_seek(state).await?;
             transaction.take_offers_of(player).await?;
         }
+        transaction.keep_for_ended_season(player, self.clock.now()).await?;
         transaction.set_banned(player, banned).await?;
         transaction.raise_revision().await?;
         Ok(transaction.commit().await?)
@@ -37,6 +40,11 @@ impl Moderation {
         transaction.raise_revision().await?;
         transaction.commit().await?;
         Ok(revoked.len())
+    }
+
+    /// Freezes the boards now, and starts another season for the rest of this one's time.
+    pub async fn end_season(&self) -> Result<StoredSeason> {
+        end_season_now(&self.store, self.clock.now()).await?.ok_or(Error::NoSeason)
     }
 
     /// Ends a live match with no winner and no change of rating.

@@ -3,6 +3,7 @@
 //! Recovery has no path of its own: the node is dropped whole, and a new one starts as after a restart.
 
 mod heartbeat;
+mod ladder;
 mod lease;
 mod pairing;
 mod peers;
@@ -14,11 +15,12 @@ mod rewind;
 mod server;
 mod upkeep;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use deepsix_store::{NodeId, Store};
 use process::Process;
 pub use server::{Server, StartError};
+use tokio::{sync::oneshot, time::timeout};
 
 use crate::{
     accounts::{AccountSettings, Accounts, Profiles},
@@ -26,10 +28,13 @@ use crate::{
     base::{Result, Tasks, health::Health},
     bus::{Bus, Hub, Nats},
     contests::Contests,
-    lobby::{Layouts, Lobby, LobbySettings},
+    lobby::{Layouts, Lobby, LobbySettings, Origins},
     matches::{Journal, Matches, Phrases, Registry},
     moderation::Moderation,
 };
+
+/// A small ladder is right before anyone can read it. A large one goes on catching up beside play.
+const WAIT_FOR_THE_LADDER: Duration = Duration::from_millis(500);
 
 struct Node {
     id: NodeId,
@@ -49,11 +54,14 @@ impl Node {
 
     /// Picks up what earlier nodes left, calls `ready`, and serves. Returns why it can't go on.
     async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
-        let Services { matches, lobby, contests, tasks, .. } = &*self.services;
+        let Services { accounts, matches, lobby, contests, tasks, .. } = &*self.services;
         let Process { settings, clock, .. } = &*self.process;
         let starting = async {
+            let (caught_up, ladder_is_right) = oneshot::channel();
+            tasks.spawn(ladder::run(contests.clone(), settings.timing.sweep.0, caught_up));
             matches.accept_forwarded_commands().await?;
             lobby.drop_stranded_tickets().await?;
+            let _ = timeout(WAIT_FOR_THE_LADDER, ladder_is_right).await;
             let running = matches.adopt_at_start().await?;
             // No clock runs before its players can come back.
             ready();
@@ -67,6 +75,7 @@ impl Node {
             tasks.spawn(upkeep::run(Arc::clone(self)));
             tasks.spawn(reconcile::run(Arc::clone(self)));
             tasks.spawn(retention::run(self.store.clone(), clock.clone(), settings.retention.clone()));
+            accounts.add_missing_skeletons().await;
             std::future::pending::<Result<()>>().await
         };
         tokio::select! {
@@ -90,7 +99,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
     let limits = &settings.limits;
     let tasks = Tasks::default();
 
-    let (hub, serving_spectators) = Hub::new(limits.spectator_queue.get() as usize);
+    let (hub, serving_spectators) = Hub::new(limits.spectator_queue.get() as usize, clock.clone());
     tasks.spawn(serving_spectators);
     let bus = Bus::new(hub, nats);
 
@@ -130,10 +139,12 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         clock.clone(),
         Arc::clone(&matches),
         layouts.clone(),
+        Origins::new(store.clone(), settings.fair_play.address_secret.clone()),
         rates.code_guesses.clone(),
         LobbySettings {
             tickets_per_wave: limits.tickets_per_wave,
             pairs_per_wave: limits.pairs_per_wave,
+            searcher_silence_ms: limits.searcher_silence.milliseconds(),
             leaving: policy.leaving,
             rated_meetings: policy.rated_meetings,
         },
@@ -141,9 +152,16 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
 
     let modes = Arc::clone(&process.modes);
     Services {
-        profiles: Profiles::new(store.for_readers(), clock.clone()),
+        profiles: Profiles::new(store.for_readers(), clock.clone(), settings.ladder.active_within),
         phrases: Phrases::new(store.clone(), bus.clone(), rates.phrases.clone()),
-        contests: Contests::new(store.clone(), clock.clone(), lobby.clone(), modes, policy.weekly_points_per_address),
+        contests: Contests::new(
+            store.clone(),
+            clock.clone(),
+            lobby.clone(),
+            modes,
+            policy.weekly_points_per_address,
+            settings.ladder.clone(),
+        ),
         moderation: Moderation::new(store.clone(), clock.clone(), passwords.clone()),
         reads: reads.clone(),
         accounts,

@@ -99,7 +99,7 @@ async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_b
             matches_of(state).filter_map(|match_id| Some(Notice::Latest { match_id, seq: *seqs.get(&match_id)? }));
         let own_offers = offers.iter().filter(|offer| offer.from == player || offer.to == player);
         let own_offers = Notice::Offers(own_offers.map(|offer| (offer.match_id, offer.seat)).collect());
-        for notice in latest.chain([activity_of(state), own_offers]) {
+        for notice in latest.chain([activity_of(state), own_offers]).chain(state.newest_notice.map(Notice::Unseen)) {
             hub.deliver(Topic::Player(player), &Arc::new(notice));
         }
     }

@@ -7,7 +7,8 @@ use tokio::time::sleep;
 
 use crate::{
     base::{Clock, settings::Retention},
-    lobby::ABORTS_COUNT_FOR_MS,
+    contests::contest_of_week_at,
+    lobby::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS},
 };
 
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
@@ -18,13 +19,22 @@ enum Kind {
     Guests,
     UnrankedMatches,
     Aborts,
+    Reports,
+    HeldNames,
+    OriginsOfAborts,
+    OriginsOfEntries,
 }
+
+const KINDS: [Kind; 8] = {
+    use Kind::*;
+    [Tokens, Guests, UnrankedMatches, Aborts, Reports, HeldNames, OriginsOfAborts, OriginsOfEntries]
+};
 
 pub async fn run(store: Store, clock: Clock, keep: Retention) {
     loop {
         // The first sweep waits too, so that players who were kept out by an outage can come back first.
         sleep(keep.interval.0).await;
-        for kind in [Kind::Tokens, Kind::Guests, Kind::UnrankedMatches, Kind::Aborts] {
+        for kind in KINDS {
             match sweep(&store, kind, &keep, &clock).await {
                 Ok(0) => {}
                 Ok(rows) => tracing::debug!(?kind, rows, "swept"),
@@ -46,6 +56,14 @@ async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Re
                 transaction.sweep_matches(clock.ago(keep.unranked_matches.milliseconds()), batch).await
             }
             Kind::Aborts => transaction.sweep_aborts(clock.ago(ABORTS_COUNT_FOR_MS), batch).await,
+            Kind::Reports => transaction.sweep_reports(clock.ago(keep.reports.milliseconds()), batch).await,
+            Kind::HeldNames => transaction.sweep_held_names(clock.now(), batch).await,
+            Kind::OriginsOfAborts => {
+                transaction.sweep_origins_of_aborts(clock.ago(ADDRESS_ANSWERS_FOR_MS), batch).await
+            }
+            Kind::OriginsOfEntries => {
+                transaction.sweep_origins_of_entries(&contest_of_week_at(clock.now()), batch).await
+            }
         }?;
         transaction.commit().await?;
         total += rows;

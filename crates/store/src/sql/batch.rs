@@ -26,6 +26,11 @@ impl<'a> Write<'a> {
         Write { player: Some(player), ..self }
     }
 
+    /// Promises that no other write of the batch touches the rows that it does.
+    pub fn of_its_own_rows(self) -> Write<'a> {
+        self.of(PlayerId::random())
+    }
+
     fn may_meet(&self, other: &Write) -> bool {
         self.table == other.table && self.player.zip(other.player).is_none_or(|(one, another)| one == another)
     }

@@ -125,7 +125,22 @@ impl Connection {
     }
 }
 
+/// Work that only one transaction does at a time.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    TakingAName = 1,
+    AddingUpRatingCounts = 2,
+}
+
 impl Transaction {
+    /// Waits for the turn, and holds it until the transaction ends. SQLite has one writer anyway.
+    pub(crate) async fn wait_for(&mut self, turn: Turn) -> Result<()> {
+        if self.dialect() == Dialect::Postgres {
+            self.run("SELECT pg_advisory_xact_lock($1)", args![turn as i64]).await?;
+        }
+        Ok(())
+    }
+
     pub async fn commit(self) -> Result<()> {
         let Connection { driver, timeout, _turn } = self.0;
         match driver {

@@ -44,6 +44,10 @@ impl Row {
         Ok(self.get::<Time>(name)?.0)
     }
 
+    pub fn optional_time(&self, name: &str) -> Result<Option<UnixMs>> {
+        Ok(self.get::<Option<Time>>(name)?.map(|time| time.0))
+    }
+
     pub fn is_null(&self, name: &str) -> Result<bool> {
         Ok(match self {
             Row::Postgres(row) => row.try_get_raw(name)?.is_null(),

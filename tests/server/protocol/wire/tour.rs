@@ -124,12 +124,21 @@ async fn the_queues(world: &World, traffic: &mut Traffic) {
         traffic.get(&http, format!("/players/{}{rest}", winner.name)).await;
     }
     traffic.get(&http, format!("/matches/{id}")).await;
-    traffic.get(&http, "/leaderboards/salvo?provisional=true").await;
+    traffic.get(&http.by(&seats[1].user), format!("/players/{}", winner.name)).await;
+    for path in ["/leaderboards/salvo?provisional=true", "/leaderboards/salvo", "/seasons", "/seasons/1/salvo"] {
+        traffic.get(&http.by(&winner), path).await;
+    }
 
     let mut weekly = Duel::queued(seats, "weekly").await.started().await;
     weekly.resign(1 - weekly.seat_of(&winner.name)).await;
     traffic.get(&http, "/events").await;
     traffic.get(&http, "/events/2026-W52").await;
+
+    world.moderation().await.refund_opponents_of(winner.id.parse().unwrap()).await.unwrap();
+    let loser = weekly.seats.iter_mut().find(|seat| seat.user.name != winner.name).unwrap();
+    traffic.pushes.push(loser.pushed("refunded").await);
+    traffic.get(&http, format!("/players/{}/ratings/salvo", loser.user.name)).await;
+    traffic.request(&http.by(&loser.user), "DELETE /me/notices", NONE).await;
     traffic.hang_up(weekly.seats.into_iter().chain([spectator]));
 }
 

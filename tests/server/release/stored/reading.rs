@@ -7,6 +7,7 @@ use super::{
 use crate::support::*;
 
 on!([sqlite, postgres]: it_reads_the_same, each_player_is_welcomed_the_same, passwords_and_bans_hold, a_past_weeks_twist_gains_its_id);
+on!([sqlite, postgres]: its_results_give_ranks_and_records_and_can_be_refunded);
 
 async fn it_reads_the_same(backend: Backend) {
     assert_reads_the_same(&Fixture::open(backend).await).await;
@@ -29,7 +30,25 @@ async fn passwords_and_bans_hold(backend: Backend) {
         assert_eq!(http.ok("POST", "/tokens", credentials(name)).await["player"]["id"], fixture.user(label).id);
     }
     assert_eq!(http.error("POST", "/tokens", credentials("banned")).await, "403 banned");
-    assert_eq!(http.error("POST", "/accounts", credentials("Veteran")).await, "409 name_taken");
+    for name in ["Veteran", "RivaI"] {
+        assert_eq!(http.error("POST", "/accounts", credentials(name)).await, "409 name_taken");
+    }
+}
+
+async fn its_results_give_ranks_and_records_and_can_be_refunded(backend: Backend) {
+    let fixture = Fixture::open(backend).await;
+    let http = fixture.world.http();
+    let past = http.get("/players/rival/matches").await["matches"].take();
+    let is_win =
+        |each: &&Value| each["winner"].as_u64().is_some_and(|seat| each["players"][seat as usize]["name"] == "rival");
+    let wins = past.as_array().unwrap().iter().filter(|each| each["ruleset"] == "classic").filter(is_win).count();
+    let record = http.get("/players/rival").await["records"]["classic"].take();
+    assert!(wins > 0 && record["wins"] == wins && record["rank"] == 2, "{record}");
+
+    let moderation = fixture.world.moderation().await;
+    moderation.refund_opponents_of(fixture.user("veteran").id.parse().unwrap()).await.unwrap();
+    assert_eq!(fixture.http_as("rival").get("/leaderboards/classic").await["you"]["rank"], 1);
+    assert_eq!(fixture.world.database.count("SELECT count(*) FROM player_states WHERE origin IS NOT NULL").await, 0);
 }
 
 pub async fn assert_reads_the_same(fixture: &Fixture) {
@@ -53,11 +72,25 @@ pub async fn assert_page(fixture: &Fixture, page: &Value) {
     let what = format!("{path}, asked by {}", page["by"]);
     assert_eq!(page["status"], status, "{what}: {body}");
     if status == 200 {
-        assert_keeps(&what, &page["body"], &body);
+        assert_keeps(&what, &with_shared_ranks(page["body"].clone()), &body);
     } else {
         // An error's wording may change.
         assert_eq!(body["code"], page["body"]["code"], "{what}");
     }
+}
+
+/// The release numbered equal results in turn.
+fn with_shared_ranks(mut page: Value) -> Value {
+    let result = |row: &Value| ["rating", "points", "games", "shots"].map(|field| row.get(field).cloned());
+    for list in ["entries", "standings"] {
+        let Some(Value::Array(rows)) = page.get_mut(list) else { continue };
+        for place in 1..rows.len() {
+            if result(&rows[place]) == result(&rows[place - 1]) {
+                rows[place]["rank"] = rows[place - 1]["rank"].clone();
+            }
+        }
+    }
+    page
 }
 
 pub async fn assert_welcomes_the_same(fixture: &Fixture) {

@@ -76,3 +76,10 @@ pub async fn delete_me(
     accounts.delete(&caller, from, form.password).await?;
     Ok(StatusCode::NO_CONTENT)
 }
+
+/// Says that the caller has seen their notices, such as `refunded`, so that these stop coming after `welcome`.
+#[utoipa::path(delete, path = "/me/notices", security(("token" = [])), responses((status = 204, description = "Dismissed")))]
+pub async fn dismiss_notices(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<StatusCode> {
+    accounts.dismiss_notices(caller.id()).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

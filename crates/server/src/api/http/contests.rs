@@ -1,7 +1,7 @@
 use axum::{Json, response::Response};
 use deepsix_protocol::{
     PlayerId, UnixMs,
-    http::{Campaign, Daily, Leaderboard, WeeklyEvents, WeeklyStandings},
+    http::{Campaign, Daily, WeeklyEvents, WeeklyStandings},
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     accounts::Caller,
-    base::paging::Page,
-    contests::{Contests, LadderChoice},
+    base::paging::{Page, Placed},
+    contests::Contests,
 };
 
 /// The campaign's stages, with the caller's progress.
@@ -24,16 +24,25 @@ pub async fn campaign(Part(contests): Part<Contests>, caller: Option<Caller>) ->
     Ok(Json(contests.campaign(caller.map(|caller| caller.id())).await?))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct DailyQuery {
+    /// Keeps the standings to the accounts that were made before today.
+    accounts: Option<bool>,
+}
+
 /// Today's Daily Challenge, with the caller's attempt and streak.
-#[utoipa::path(get, path = "/daily", params(PageQuery), security((), ("token" = [])),
+#[utoipa::path(get, path = "/daily", params(DailyQuery, PageQuery), security((), ("token" = [])),
     responses((status = 200, description = "The challenge and a page of its winners", body = Daily)))]
 pub async fn daily(
     Part(contests): Part<Contests>,
     reader: Reader,
     caller: Option<Caller>,
-    page: Page<(u32, (u32, UnixMs, PlayerId))>,
+    Query(query): Query<DailyQuery>,
+    page: Page<Placed<(u32, UnixMs, PlayerId)>>,
 ) -> ApiResult<Response> {
-    reader.json(page.fetch(), async move { contests.daily(caller.map(|caller| caller.id()), page).await }).await
+    let player = caller.map(|caller| caller.id());
+    reader.json(page.fetch(), async move { contests.daily(player, query.accounts == Some(true), page).await }).await
 }
 
 /// This week's event, and the past ones that were played.
@@ -49,32 +58,7 @@ pub async fn event(
     Part(contests): Part<Contests>,
     reader: Reader,
     Path(week): Path<String>,
-    page: Page<(u32, (i64, PlayerId))>,
+    page: Page<Placed<(i64, PlayerId)>>,
 ) -> ApiResult<Response> {
     reader.json(page.fetch(), async move { contests.weekly_standings(&week, page).await }).await
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct LadderQuery {
-    /// Includes provisional ratings.
-    provisional: Option<bool>,
-    /// Gives the bot accounts' ladder instead.
-    bots: Option<bool>,
-}
-
-/// A ranked rule set's best players.
-#[utoipa::path(get, path = "/leaderboards/{ruleset}",
-    params(("ruleset" = String, Path, description = "A ranked rule set", example = "classic"), LadderQuery, PageQuery),
-    responses((status = 200, description = "A page of the leaderboard", body = Leaderboard)))]
-pub async fn leaderboard(
-    Part(contests): Part<Contests>,
-    reader: Reader,
-    Path(ruleset): Path<String>,
-    Query(query): Query<LadderQuery>,
-    page: Page<(u32, (f64, PlayerId))>,
-) -> ApiResult<Response> {
-    let choice =
-        LadderChoice { ruleset, bots: query.bots == Some(true), with_provisional: query.provisional == Some(true) };
-    reader.json(page.fetch(), async move { contests.leaderboard(choice, page).await }).await
 }

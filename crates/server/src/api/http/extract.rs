@@ -7,7 +7,7 @@ use axum::{
     extract::{FromRef, FromRequest, FromRequestParts, OptionalFromRequestParts, Request},
     http::{header, request::Parts},
 };
-use deepsix_protocol::{MAX_MESSAGE_BYTES, parse_body};
+use deepsix_protocol::{ErrorCode, MAX_MESSAGE_BYTES, Player, parse_body};
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
@@ -79,6 +79,20 @@ impl FromRequestParts<HttpState> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
         Ok(Option::from_request_parts(parts, state).await?.ok_or(Refusal::BadToken)?)
+    }
+}
+
+/// The caller of a route that must also answer to a bad token, as it did before it read any.
+pub struct Onlooker(pub Option<Player>);
+
+impl FromRequestParts<HttpState> for Onlooker {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
+        match Option::<Caller>::from_request_parts(parts, state).await {
+            Err(error) if error.0.code == ErrorCode::Unavailable => Err(error),
+            caller => Ok(Onlooker(caller.ok().flatten().map(|caller| caller.account.player))),
+        }
     }
 }
 

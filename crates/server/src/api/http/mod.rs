@@ -7,6 +7,7 @@ mod contests;
 mod extract;
 mod fair_play;
 mod head_timer;
+mod ladder;
 mod listener;
 mod paging;
 mod play;
@@ -54,6 +55,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(accounts::sign_out))
         .routes(routes!(accounts::me, accounts::delete_me))
         .routes(routes!(accounts::change_password))
+        .routes(routes!(accounts::dismiss_notices))
         .routes(routes!(fair_play::blocks))
         .routes(routes!(fair_play::block, fair_play::unblock))
         .routes(routes!(fair_play::report))
@@ -64,7 +66,9 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(players::profile))
         .routes(routes!(players::history))
         .routes(routes!(players::rating_history))
-        .routes(routes!(contests::leaderboard))
+        .routes(routes!(ladder::leaderboard))
+        .routes(routes!(ladder::seasons))
+        .routes(routes!(ladder::season_board))
         .routes(routes!(contests::campaign))
         .routes(routes!(contests::daily))
         .routes(routes!(contests::events))

@@ -5,7 +5,7 @@ use deepsix_protocol::{
 };
 
 use super::{
-    extract::{Part, Path},
+    extract::{Onlooker, Part, Path},
     paging::PageQuery,
     problem::ApiResult,
     reader::Reader,
@@ -15,11 +15,16 @@ use crate::{
     base::paging::Page,
 };
 
-/// A player and their ratings in every ranked rule set.
-#[utoipa::path(get, path = "/players/{name}", params(("name" = String, Path, description = "In any case")),
+/// A player, with their ratings, ranks and results, and the caller's record against them.
+#[utoipa::path(get, path = "/players/{name}", params(("name" = String, Path, description = "In any case")), security((), ("token" = [])),
     responses((status = 200, description = "The profile", body = Profile)))]
-pub async fn profile(Part(profiles): Part<Profiles>, reader: Reader, Path(name): Path<String>) -> ApiResult<Response> {
-    reader.json(0, async move { profiles.profile(&name).await }).await
+pub async fn profile(
+    Part(profiles): Part<Profiles>,
+    reader: Reader,
+    Onlooker(viewer): Onlooker,
+    Path(name): Path<String>,
+) -> ApiResult<Response> {
+    reader.json(0, async move { profiles.profile(&name, viewer.map(|viewer| viewer.id)).await }).await
 }
 
 /// A player's ended matches, newest first. Others see only the ranked ones.

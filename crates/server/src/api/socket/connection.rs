@@ -20,13 +20,16 @@ const CLOSING_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Disconnect {
-    /// The peer closed the socket, or it broke.
+    /// The connection broke, or was closed without a word.
     Gone,
+    /// The client sent a close frame.
+    HungUp,
     Close(u16, &'static str),
 }
 
 impl Disconnect {
     pub const RESTART: Disconnect = Disconnect::Close(close::RESTART, "the server is restarting or recovering");
+    pub const SILENT: Disconnect = Disconnect::Close(close::SILENT, "nothing was heard from the client");
     pub const REVOKED: Disconnect = Disconnect::Close(close::POLICY, "the token was revoked");
     pub const TOO_SLOW: Disconnect = Disconnect::Close(close::TRY_LATER, "the client reads too slowly");
     const TOO_LARGE: Disconnect = Disconnect::Close(close::TOO_LARGE, "a message is over 16 KiB");
@@ -68,7 +71,8 @@ impl Connection {
 
     pub async fn read(&mut self) -> Result<Message, Disconnect> {
         match self.socket.next().await {
-            None | Some(Ok(Message::Close(_))) => Err(Disconnect::Gone),
+            None => Err(Disconnect::Gone),
+            Some(Ok(Message::Close(_))) => Err(Disconnect::HungUp),
             Some(Ok(control @ (Message::Ping(_) | Message::Pong(_)))) => self.check_flood().map(|()| control),
             Some(Ok(message)) => Ok(message),
             Some(Err(error)) => Err(Disconnect::after(error)),
@@ -113,7 +117,7 @@ impl Connection {
             let _ = timeout(CLOSING_TIMEOUT, async { while let Some(Ok(_)) = self.socket.next().await {} }).await;
         }
         // Frames can't be told apart after a bad one, so the peer's answer can't be found among them.
-        if end != Disconnect::Gone && self.socket.is_terminated() {
+        if matches!(end, Disconnect::Close(..)) && self.socket.is_terminated() {
             Box::pin(linger(&mut self.socket.get_mut().stream, CLOSING_TIMEOUT)).await;
         }
     }

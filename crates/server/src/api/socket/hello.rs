@@ -29,7 +29,8 @@ pub async fn greet(connection: &mut Connection, context: Box<Context>) -> Result
             return Err(Fault::from(Refusal::NoHello(limits.hello_timeout)));
         };
         let caller = services.accounts.authenticate(hash_token(&hello.token)).await?;
-        let (mailbox, notices) = Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize);
+        let (mailbox, notices) =
+            Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize, admission.clock.steady());
         let most = limits.sockets_per_player.get() as usize;
         let subscription = services.bus.subscribe(Topic::Player(caller.id()), &mailbox, most).await?;
         Ok(Session::new(Context::clone(&context), mailbox, notices, subscription.ok_or(Refusal::TooManySockets)?))
@@ -75,6 +76,7 @@ impl Session {
         self.activity_version = state.version;
         self.ended_before_hello = state.last_match;
         let activity = state.shown_activity();
+        self.note_activity(activity.as_ref());
         let seq = live.as_ref().map(|(_, backlog)| backlog.seq);
         let welcome = Welcome::new(state.player, activity, self.admission.clock.now(), seq, state.last_match);
         connection.push(&ServerMessage::Welcome(welcome)).await?;
@@ -82,6 +84,9 @@ impl Session {
             self.send_and_follow(connection, match_id, &backlog).await?;
             self.push_presence(connection, match_id).await?;
             self.services.bus.publish_to_viewers(match_id, backlog.people, Notice::Presence { match_id });
+        }
+        if let Some(newest) = state.newest_notice {
+            self.push_refunds(connection, newest).await?;
         }
         self.reread_offers(connection).await
     }

@@ -100,7 +100,7 @@ async fn serve(mut connection: Box<Connection>, context: Box<Context>, _permits:
     };
     let goodbye = async {
         if let Some(session) = session {
-            stopping.run_until_cancelled(session.leave()).await;
+            stopping.run_until_cancelled(session.leave(end)).await;
         }
     };
     Box::pin(futures_util::future::join(goodbye, connection.close(end))).await;

@@ -1,6 +1,6 @@
 //! Turns notices into messages, skipping what the client has had and fetching what it has missed.
 
-use deepsix_protocol::{MatchId, ServerMessage};
+use deepsix_protocol::{MatchId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
 
 use super::{
@@ -11,7 +11,7 @@ use crate::bus::{Notice, OfferState};
 
 impl Session {
     pub async fn pass_on(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
-        let Notice::Events { match_id, people, first, last, ended, ref frame } = *notice else {
+        let Notice::Events { match_id, people, first, last, started, ended, ref frame } = *notice else {
             return Box::pin(self.pass_on_other(connection, notice)).await;
         };
         let Some(sent) = self.sent_of(match_id, people) else {
@@ -24,7 +24,7 @@ impl Session {
             return Box::pin(self.catch_up(connection, match_id)).await;
         }
         connection.write_frame(frame.clone()).await?;
-        self.note_sent(match_id, people, last, ended);
+        self.note_sent(match_id, people, last, started, ended);
         if sent == 0 { Box::pin(self.push_presence(connection, match_id)).await } else { Ok(()) }
     }
 
@@ -38,6 +38,7 @@ impl Session {
             Notice::Presence { match_id } => self.push_presence(connection, *match_id).await,
             Notice::Activity { version, activity } if *version > self.activity_version => {
                 self.activity_version = *version;
+                self.note_activity(activity.as_ref());
                 connection.push(&ServerMessage::new_activity(activity.clone())).await
             }
             Notice::Offer { match_id, seat, state } => self.push_offer(connection, (*match_id, *seat), *state).await,
@@ -48,12 +49,25 @@ impl Session {
                 self.reread_offers(connection).await
             }
             Notice::Rematch { match_id, rematch } => self.push_rematch(connection, *match_id, *rematch).await,
+            Notice::Unseen(newest) => self.push_refunds(connection, *newest).await,
             Notice::Said(frame) => connection.write_frame(frame.clone()).await,
             Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
                 Err(Disconnect::REVOKED)
             }
             _ => Ok(()),
         }
+    }
+
+    pub async fn push_refunds(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {
+        if newest > self.refunds_told_until {
+            for refunded in self.services.accounts.unseen_refunds(self.mailbox.player, self.refunds_told_until).await? {
+                if let ServerMessage::Refunded { time, .. } = refunded {
+                    self.refunds_told_until = time;
+                }
+                connection.push(&refunded).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn push_rematch(

@@ -22,6 +22,7 @@ pub struct OpenMatch {
     pub id: MatchId,
     pub people: [Option<PlayerId>; 2],
     pub sent: u32,
+    pub started: bool,
     ended: bool,
     online: Option<[bool; 2]>,
     /// A spectator's. A player's own matches come by the player's topic.
@@ -45,13 +46,16 @@ impl Session {
         self.open_match(id).map(|open| open.sent).or(is_own.then_some(0))
     }
 
-    pub fn note_sent(&mut self, id: MatchId, people: [Option<PlayerId>; 2], sent: u32, ended: bool) {
+    pub fn note_sent(&mut self, id: MatchId, people: [Option<PlayerId>; 2], sent: u32, started: bool, ended: bool) {
         match self.open_match(id) {
             Some(open) => {
                 open.sent = sent;
+                open.started |= started;
                 open.ended = ended;
             }
-            None => self.open_matches.push(OpenMatch { id, people, sent, ended, online: None, subscription: None }),
+            None => {
+                self.open_matches.push(OpenMatch { id, people, sent, started, ended, online: None, subscription: None })
+            }
         }
         if ended {
             self.forget_ended();
@@ -90,7 +94,7 @@ impl Session {
         backlog: &Backlog,
     ) -> Result<(), Disconnect> {
         send(connection, backlog).await?;
-        self.note_sent(id, backlog.people, backlog.seq, backlog.ended);
+        self.note_sent(id, backlog.people, backlog.seq, backlog.started, backlog.ended);
         Ok(())
     }
 

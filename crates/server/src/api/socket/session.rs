@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
 
-use deepsix_protocol::{ClientMessage, ErrorCode, MatchId, ServerMessage, close};
+use deepsix_protocol::{Activity, ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
@@ -25,6 +25,9 @@ use crate::{
     matches::Route,
 };
 
+/// So that one late pong doesn't keep a searcher from being paired.
+const PINGS_IN_A_SEARCHERS_SILENCE: i64 = 3;
+
 pub struct Session {
     pub(super) services: Arc<Services>,
     pub(super) admission: Arc<Admission>,
@@ -40,12 +43,15 @@ pub struct Session {
     pub(super) offers: Vec<(MatchId, Seat)>,
     pub(super) activity_version: i64,
     pub(super) ended_before_hello: Option<MatchId>,
+    pub(super) refunds_told_until: UnixMs,
 
     notices: mpsc::Receiver<Arc<Notice>>,
     subscription: Subscription,
     commands: SocketRateLimit,
-    last_heard: SteadyMs,
+    is_searching: bool,
     next_ping: SteadyMs,
+    /// When the loop's alarm is set for.
+    alarm_at: SteadyMs,
     token_checked: SteadyMs,
     _counted: Counted,
 }
@@ -70,10 +76,12 @@ impl Session {
             offers: Vec::new(),
             activity_version: 0,
             ended_before_hello: None,
+            refunds_told_until: 0,
             notices,
             subscription,
             commands: SocketRateLimit::new(admission.commands, &admission.clock),
-            last_heard: now,
+            is_searching: false,
+            alarm_at: SteadyMs::MAX,
             // Staggered: sockets that opened together would otherwise be pinged together for ever.
             next_ping: now + rand::random_range(1..=admission.limits.ping_interval.milliseconds()),
             token_checked: now,
@@ -88,13 +96,20 @@ impl Session {
         let mut alarm = pin!(clock.sleep_until_steady(self.next_ping));
         loop {
             connection.flush().await?;
+            if self.next_ping < self.alarm_at {
+                self.alarm_at = self.next_ping;
+                alarm.set(clock.sleep_until_steady(self.alarm_at));
+            }
             tokio::select! {
                 Some(notice) = self.notices.recv() => {
                     self.pass_on(connection, &notice).await?;
                     self.pass_on_waiting(connection).await?;
                 }
                 message = connection.read() => self.hear(connection, message?).await?,
-                () = &mut alarm => alarm.set(clock.sleep_until_steady(Box::pin(self.keep_alive(connection)).await?)),
+                () = &mut alarm => {
+                    self.alarm_at = Box::pin(self.keep_alive(connection)).await?;
+                    alarm.set(clock.sleep_until_steady(self.alarm_at));
+                }
             }
         }
     }
@@ -110,7 +125,7 @@ impl Session {
     }
 
     async fn hear(&mut self, connection: &mut Connection, message: Message) -> Result<(), Disconnect> {
-        self.last_heard = self.admission.clock.steady();
+        self.mailbox.note_heard(self.admission.clock.steady());
         let started = Instant::now();
         let (id, command) = match message {
             Message::Text(text) => match ClientMessage::parse(&text) {
@@ -139,16 +154,27 @@ impl Session {
         }
     }
 
+    pub(super) fn note_activity(&mut self, activity: Option<&Activity>) {
+        self.is_searching = matches!(activity, Some(Activity::Queue { .. }));
+        self.next_ping = self.next_ping.min(self.admission.clock.steady() + self.ping_interval_ms());
+    }
+
+    fn ping_interval_ms(&self) -> i64 {
+        let limits = &self.admission.limits;
+        let usual = limits.ping_interval.milliseconds();
+        let searchers = (limits.searcher_silence.milliseconds() / PINGS_IN_A_SEARCHERS_SILENCE).max(1);
+        if self.is_searching { usual.min(searchers) } else { usual }
+    }
+
     /// Pings if it is time to, and returns when to look again.
     async fn keep_alive(&mut self, connection: &mut Connection) -> Result<SteadyMs, Disconnect> {
         let now = self.admission.clock.steady();
-        let limits = &self.admission.limits;
-        let silent_at = self.last_heard + limits.silence_timeout.milliseconds();
+        let silent_at = self.mailbox.last_heard() + self.admission.limits.silence_timeout.milliseconds();
         if now >= silent_at {
-            return Err(Disconnect::Close(close::SILENT, "nothing was heard from the client"));
+            return Err(Disconnect::SILENT);
         }
         if now >= self.next_ping {
-            self.next_ping = now + limits.ping_interval.milliseconds();
+            self.next_ping = now + self.ping_interval_ms();
             connection.write(Message::Ping(Default::default())).await?;
             // A node that dies says nothing of its players.
             self.refresh_presence(connection).await?;
@@ -165,10 +191,16 @@ impl Session {
     }
 
     /// Tells others that this socket has gone, and ends the ticket if it was the player's last.
-    pub async fn leave(self: Box<Self>) {
-        let Session { services, mailbox, open_matches, subscription, .. } = *self;
+    pub async fn leave(self: Box<Self>, end: Disconnect) {
+        let Session { services, admission, mailbox, mut open_matches, subscription, .. } = *self;
+        open_matches.retain(|open| open.is_own_and_live(mailbox.player));
+        let silent_for_ms = if end == Disconnect::HungUp { 0 } else { admission.clock.steady() - mailbox.last_heard() };
+        for open in open_matches.iter().filter(|open| !open.started) {
+            // Without it, the player counts as gone and silent from the start.
+            let _ = services.matches.note_departure(mailbox.player, open.id, silent_for_ms).await;
+        }
         subscription.leave().await;
-        for open in open_matches.into_iter().filter(|open| open.is_own_and_live(mailbox.player)) {
+        for open in open_matches {
             services.bus.publish_to_viewers(open.id, open.people, Notice::Presence { match_id: open.id });
         }
         // A failure has been logged, and a sweep ends the ticket instead.

@@ -1,7 +1,8 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use axum::http::HeaderMap;
-use sha2::{Digest, Sha256};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
 
 use crate::base::settings::Network;
 
@@ -39,9 +40,10 @@ impl Address {
         Address::of(client)
     }
 
-    /// A 24-bit hash, which is all of an address that is ever stored. Many addresses share each value.
-    pub fn origin(self) -> u32 {
-        let hash = Sha256::digest(self.0.to_string());
+    /// A keyed 24-bit hash, which is all of an address that is ever stored. Many addresses share each value.
+    pub fn origin(self, key: &[u8]) -> u32 {
+        let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
+        let hash = mac.chain_update(self.0.to_string()).finalize().into_bytes();
         u32::from_be_bytes([0, hash[0], hash[1], hash[2]])
     }
 }

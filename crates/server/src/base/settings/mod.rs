@@ -64,6 +64,7 @@ table!(Settings {
     rates: Rates = Rates::default(),
     limits: Limits = Limits::default(),
     fair_play: FairPlay = FairPlay::default(),
+    ladder: Ladder = Ladder::default(),
     retention: Retention = Retention::default(),
     timing: Timing = Timing::default(),
 });
@@ -172,6 +173,8 @@ table!(Limits {
     write_timeout: Period = seconds(10),
     ping_interval: Period = seconds(15),
     silence_timeout: Period = seconds(45),
+    /// A ticket is not paired while its sockets have been silent for this long. They are pinged thrice as often.
+    searcher_silence: Period = seconds(10),
 });
 
 table!(FairPlay {
@@ -183,6 +186,23 @@ table!(FairPlay {
     suspect_aborts: NonZeroU32 = count(3),
     /// Points that a player can win in a week from the opponents at one address.
     weekly_points_per_address: NonZeroU32 = count(3),
+    /// Goes into the key that addresses are hashed with, so that the database alone can't give one away.
+    address_secret: Option<Secret> = None,
+});
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SeasonLength {
+    Month,
+    Quarter,
+    Year,
+    Off,
+}
+
+table!(Ladder {
+    /// The established board lists those with a rated battle in this time.
+    active_within: Period = days(30),
+    season: SeasonLength = SeasonLength::Quarter,
 });
 
 table!(Retention {
@@ -192,6 +212,8 @@ table!(Retention {
     guests: Period = days(90),
     /// Since their end.
     unranked_matches: Period = days(90),
+    /// Since they were filed.
+    reports: Period = days(365),
     interval: Period = seconds(600),
     batch: NonZeroU32 = count(200),
 });
