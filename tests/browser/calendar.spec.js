@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fightToTheEnd } from './support/admiral.js';
 import { expect, test } from './support/fixtures.js';
+import { seedDailyWins } from './support/ladder.js';
 import { Wire } from './support/wire.js';
 
 const DAY_MS = 86_400_000;
@@ -30,6 +31,31 @@ test('the Daily Challenge ends in a result to share that names no square', async
   );
   await expect(player.page.locator('tbody tr')).toHaveCount(won ? 1 : 0);
   await player.audit('daily');
+});
+
+test('the daily standings open on older accounts once one has won, and switch to everyone', async ({
+  visit,
+  server,
+}) => {
+  seedDailyWins(server, [{ name: 'Fresh', shots: 9, old: false }]);
+  const visitor = await visit('/daily');
+  const rows = visitor.page.locator('tbody tr');
+  await expect(rows).toHaveText(['1Fresh9']);
+  await expect(visitor.page.getByRole('radio')).toHaveCount(0);
+
+  seedDailyWins(server, [
+    { name: 'Castor', shots: 12, old: true },
+    { name: 'Pollux', shots: 12, old: true },
+    { name: 'Third', shots: 15, old: true },
+  ]);
+  await visitor.page.reload();
+  await expect(rows).toHaveText(['1Castor12', '1Pollux12', '3Third15']);
+  await visitor.audit('daily-accounts');
+  await visitor.choose('Everyone');
+  await visitor.follow('Fresh');
+  await visitor.reaches('Fresh');
+  await visitor.page.goBack();
+  await expect(rows).toHaveText(['1Fresh9', '2Castor12', '2Pollux12', '4Third15']);
 });
 
 test('daily practice says that it is practice, and asks never to be counted', async ({ visit }) => {
@@ -85,7 +111,7 @@ test('two players meet in the weekly event, and the winner scores', async ({ vis
 
   await anna.press('Find an opponent');
   await boris.press('New opponent');
-  for (const player of players) await player.reads('only your first battle of the week with each opponent counts.');
+  for (const player of players) await player.reads('has counted this week already.');
   for (const player of players) await player.ready();
   await boris.confirm('Resign');
   await anna.reaches('Victory');

@@ -1,5 +1,6 @@
 import { speak } from './support/catalogues.js';
 import { PHONE, expect, test } from './support/fixtures.js';
+import { crowd, seedRatings } from './support/ladder.js';
 import { PASSWORD } from './support/visitor.js';
 
 const RUSSIAN_PHONE = { ...PHONE, locale: 'ru-RU' };
@@ -180,19 +181,34 @@ for (const language of process.env.SCREENSHOTS ? ['ru', 'en'] : ['ru']) {
       await look(host, 'replay', /Guest/);
     });
 
-    test('of the ladder', async ({ visit }) => {
+    test('of the ladder', async ({ visit, server }) => {
       const players = [await visit('/register/ranked', phone), await visit('/register/ranked', phone)];
       const [anna, boris] = players;
       await register(anna, 'Анна');
       await look(anna, 'searching', t('search.title'));
       await register(boris, 'Щ'.repeat(20));
-      for (const player of players) await player.press(t('placement.ready'));
+      await anna.press(t('placement.ready'));
+      await look(anna, 'kept-waiting', /Щ/);
+      await boris.press(t('placement.ready'));
       await boris.confirm(t('resign.action'));
       await look(anna, 'ranked-result', t('result.victory'));
       await anna.follow(t('leaderboards.title'));
       await look(anna, 'leaderboard', t('leaderboards.title'));
       await anna.follow('Щ');
       await look(anna, 'profile', /^Щ/);
+
+      seedRatings(server, [...crowd(3, 'Матрос'), { name: 'Щ'.repeat(20), rating: 1300 }]);
+      server.admin('end-season');
+      server.admin('ban', 'Анна', '--refund');
+      await boris.open('/leaderboards');
+      await look(boris, 'ranks', t('leaderboards.title'));
+      await boris.follow(t('season.past'));
+      await look(boris, 'seasons', t('season.past'));
+      await boris.follow(t('season.title', { number: 1 }));
+      await look(boris, 'season', t('season.title', { number: 1 }));
+      await boris.open(`/player/${'Щ'.repeat(20)}`);
+      await boris.reads(t('refund.news'));
+      await look(boris, 'refunded', /^Щ/);
     });
   });
 }

@@ -73,7 +73,7 @@ test('two browsers play a ranked Salvo match to a rating change', async ({ visit
   await boris.follow('Leaderboards');
   await boris.reaches('Leaderboards');
   await boris.follow('Salvo');
-  await expect(boris.page.locator('tbody tr')).toHaveText([/^1Anna1662\?1$/, /^2Борисyou1338\?1$/]);
+  await expect(boris.page.locator('tbody tr')).toHaveText([/^Anna1662\?1$/, /^Борисyou1338\?1$/]);
   await boris.audit('leaderboard');
   await boris.follow('Anna');
   await expect(boris.page.getByRole('img', { name: /Rating graph.* 1662/ })).toBeVisible();

@@ -32,10 +32,12 @@ test('the front page, help and settings work without an account', async ({ visit
 
 test('an account is made, changes its password, signs out and in, and is deleted', async ({ visit }) => {
   const visitor = await visit('/register');
-  visitor.expectError(/status of 40[01]/);
+  visitor.expectError(/status of 40[019]/);
   await visitor.register('<b>');
   await expect(visitor.page.locator('.problem')).toContainText(/name/i);
   await visitor.audit('register');
+  await visitor.register('Moderator');
+  await visitor.reads('This name is taken or reserved, or looks too much like one that is.');
   await visitor.register('Anna');
   await visitor.follow('Anna');
   await visitor.page.getByText('Change the password').click();

@@ -1,4 +1,5 @@
 import { PHONE, expect, test } from './support/fixtures.js';
+import { crowd, seedRatings } from './support/ladder.js';
 import { engage, meet, twoAccounts } from './support/visitor.js';
 import { Wire } from './support/wire.js';
 
@@ -220,4 +221,19 @@ test('a phone shows that a battle is ranked, and signing out of it asks first', 
   await anna.follow('Anna');
   await anna.confirm('Sign out');
   await anna.reads('You are signed out.');
+});
+
+test('a double tap on Show more opens no profile', async ({ visit, server }) => {
+  seedRatings(server, crowd(60));
+  const { visitor } = await hastyVisitor(visit, '/leaderboards');
+  await visitor.button('Show more').click({ trial: true });
+  await visitor.pauseClock();
+  await blindTap(visitor, visitor.button('Show more'));
+  const arrival = visitor.page.getByRole('link', { name: 'Sailor51' });
+  await blindTap(visitor, arrival);
+  await visitor.page.clock.runFor(400);
+  await blindTap(visitor, visitor.page.getByRole('link', { name: 'Sailor52' }));
+  await visitor.reaches('Sailor52');
+  await visitor.page.goBack();
+  await visitor.reaches('Leaderboards');
 });

@@ -36,11 +36,20 @@
  * @typedef {{ name: string, rules: Rules }} Ruleset
  * @typedef {{ code: string, host: Player, rules: Rules, first?: number }} Room
  * @typedef {{ rating: number, deviation: number, games: number }} Rating
- * @typedef {{ player: Player, ratings: Record<string, Rating & { provisional: boolean }> }} Profile
- * @typedef {{ points: { time: number, rating: number }[] }} RatingHistory
+ * @typedef {{ rank: number | null, why?: string }} Place
+ * @typedef {{ wins: number, losses: number, draws: number }} Tally
+ * @typedef {{ season: number, ruleset: string, rank: number }} SeasonMark
+ * @typedef {{ records: Record<string, Place & Tally>, marks: SeasonMark[], versus?: Tally }} Career
+ * @typedef {Career & { player: Player, ratings: Record<string, Rating & { provisional: boolean }> }} Profile
+ * @typedef {{ time: number, rating: number, refund?: boolean }} RatingPoint
+ * @typedef {{ points: RatingPoint[] }} RatingHistory
  * @typedef {{ next: string | null }} Paged
  * @typedef {{ rank: number, player: Player }} Ranked
- * @typedef {Paged & { entries: (Ranked & Rating)[] }} Leaderboard
+ * @typedef {Ranked & Rating} LeaderboardEntry
+ * @typedef {Paged & { entries: LeaderboardEntry[], you?: Place, active_days: number }} Leaderboard
+ * @typedef {{ id: number, starts: number, ends: number, current: boolean }} Season
+ * @typedef {Paged & { seasons: Season[] }} Seasons
+ * @typedef {Paged & { season: Season, entries: LeaderboardEntry[] }} SeasonBoard
  * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'players' | 'practice' | 'unrated'> & Partial<EventOf<'ended'>>} MatchFacts
  * @typedef {MatchFacts & { id: string, created: number, ended?: number }} MatchSummary
  * @typedef {Paged & { matches: MatchSummary[] }} MatchList

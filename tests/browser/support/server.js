@@ -49,12 +49,18 @@ export class Server {
     if (this.#child?.kill()) await once(this.#child, 'exit');
   }
 
-  #admin(...task) {
+  admin(...task) {
     execFileSync(BINARY, ['admin', '--database-url', `sqlite://${this.#database}`, ...task]);
   }
 
+  /** Node 20 has no SQLite, and Python is among the project's tools. */
+  sql(statements) {
+    const run = 'import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=30).executescript(sys.stdin.read())';
+    execFileSync('python3', ['-c', run, this.#database], { input: `BEGIN IMMEDIATE; ${statements} COMMIT;` });
+  }
+
   backUp() {
-    this.#admin('backup', this.#backup);
+    this.admin('backup', this.#backup);
   }
 
   /** Goes back to the backup, as docs/operating.md says. */
@@ -62,7 +68,7 @@ export class Server {
     await this.stop();
     copyFileSync(this.#backup, this.#database);
     for (const log of ['wal', 'shm']) rmSync(`${this.#database}-${log}`, { force: true });
-    this.#admin('restored');
+    this.admin('restored');
     await this.start();
   }
 

@@ -174,13 +174,16 @@ export async function meet(visit, { preset, untimed, ...options } = {}) {
   return [host, friend];
 }
 
-/** Two new accounts, each on the front page. */
+/** A new account, on the front page. */
+export async function newAccount(visit, name, options) {
+  const player = await visit('/register', options);
+  await player.register(name);
+  await player.reaches(/Hide your fleet/);
+  return player;
+}
+
 export async function twoAccounts(visit, options) {
-  const players = [await visit('/register', options), await visit('/register')];
-  await players[0].register('Anna');
-  await players[1].register('Boris');
-  for (const player of players) await player.reaches(/Hide your fleet/);
-  return players;
+  return [await newAccount(visit, 'Anna', options), await newAccount(visit, 'Boris')];
 }
 
 /** Readies both, and returns them with the opener first. */

@@ -9,9 +9,10 @@ import { shipName } from './words.js';
  * @property {string[]} names by seat
  * @property {number | null} you the seat that is spoken to, and not of
  * @property {(at: string) => string} square
+ * @property {number[]} unsealed the seats whose fleets are not sealed
  */
 
-/** @typedef {'sealed' | 'first' | 'locked' | 'fired' | 'scanned' | 'timed_out' | 'resigned' | 'timeout' | 'abandoned' | 'sunk'} Deed */
+/** @typedef {'sealed' | 'first' | 'locked' | 'fired' | 'scanned' | 'timed_out' | 'resigned' | 'timeout' | 'abandoned' | 'sunk' | 'not_ready'} Deed */
 
 /** @param {Deed} deed @param {number} seat @param {Voice} voice @param {Params} [params] */
 function tell(deed, seat, { names, you }, params) {
@@ -75,6 +76,8 @@ export const describeOwnLoss = (lengths) => t('story.own_loss', nameShips(length
 
 /** @param {EventOf<'ended'>} ended @param {Voice} voice */
 export function describeEnd({ winner, reason, cause }, voice) {
+  if (cause === 'not_ready' && voice.unsealed.length)
+    return voice.unsealed.map((seat) => tell('not_ready', seat, voice)).join(' ');
   if (reason === 'aborted') return lookUp(`abort.${cause}`, t('abort.unknown'));
   if (winner == null) return t('story.draw');
   if (reason === 'resigned' || reason === 'timeout' || reason === 'abandoned') return tell(reason, 1 - winner, voice);

@@ -62,6 +62,11 @@ export function contestDays(starts, ends) {
   );
 }
 
+/** The UTC days of a season, with their year. @param {number} starts @param {number} ends the first moment after it */
+export function seasonDays(starts, ends) {
+  return new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeZone: 'UTC' }).formatRange(starts, ends - 1);
+}
+
 /** When a wait is over, in its largest unit: "in 5 minutes". @param {number} ms */
 export function inTime(ms) {
   const format = new Intl.RelativeTimeFormat(locale);

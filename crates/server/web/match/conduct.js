@@ -1,5 +1,4 @@
 // Ways out of a battle, and ways to deal with an opponent.
-/** @import { Battle } from '../game/battle.js' */
 /** @import { Player } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
 import { SEATS, shotsDue } from '../game/battle.js';
@@ -11,26 +10,46 @@ import { ensurePlayer } from '../net/session.js';
 import { send } from '../net/socket.js';
 import { button, field } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
-import { h, setText } from '../ui/dom.js';
+import { every, h, setText } from '../ui/dom.js';
 import { toast } from '../ui/notices.js';
 import { settle } from '../ui/settle.js';
+import { TICK_MS, describeWait, msUntilFree, opponentIsOffline } from './no-show.js';
 import { from, isRemote, seatName } from './table.js';
 
 const QUIET = { class: 'button quiet' };
 
 const REPORT_REASONS = /** @type {const} */ (['cheating', 'stalling', 'boosting', 'offensive_name', 'spam']);
 
-/** @param {Battle} battle */
-function costOfLeaving({ created }) {
+/** @param {SeatedTable} table */
+function costOfLeaving(table) {
+  const { created, sides } = table.battle;
   if (created.mode === 'daily' && !created.practice) return t('leave.uses_attempt');
-  return t(created.ruleset ? 'leave.cooldown' : 'leave.calls_off');
+  if (!created.ruleset) return t('leave.calls_off');
+  const ms = msUntilFree(table);
+  if (ms === 0) return t('leave.free');
+  if (ms !== null) return `${t('leave.cooldown')} ${describeWait(ms)}`;
+  const couldBeFree = opponentIsOffline(table) && !sides[1 - table.seat].commitment;
+  return couldBeFree ? `${t('leave.cooldown')} ${t('leave.ready_first')}` : t('leave.cooldown');
+}
+
+/** The cost may change while the question is open. @param {SeatedTable} table */
+async function confirmLeaving(table) {
+  const cost = h('p');
+  const asking = new AbortController();
+  let wasFree = false;
+  every(TICK_MS, asking.signal, () => {
+    const free = msUntilFree(table) === 0;
+    if (wasFree && !free) settle();
+    wasFree = free;
+    setText(cost, costOfLeaving(table));
+  });
+  return ask(t('leave.question'), cost, t('leave.action')).finally(() => asking.abort());
 }
 
 /** Leaves before the first shot. `abort_only` keeps a late click from losing a battle that has just begun. @param {SeatedTable} table */
 export function leaveButton(table) {
   const leave = async () => {
-    if (await ask(t('leave.question'), h('p', {}, costOfLeaving(table.battle)), t('leave.action')))
-      await send({ type: 'resign', ...from(table), abort_only: true });
+    if (await confirmLeaving(table)) await send({ type: 'resign', ...from(table), abort_only: true });
   };
   return button(t('leave.action'), leave, QUIET);
 }

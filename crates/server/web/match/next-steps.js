@@ -26,10 +26,13 @@ export function nextSteps(table) {
         ]
       : link(t('daily.standings_link'), '/daily', 'button primary');
   }
+  if (!ruleset) return rematchControls(table);
   // Past the cap on meetings, it was still a rated opponent that the player asked for.
   const rated = mode === 'ranked' || Boolean(unrated);
-  const search = ruleset && button(t('result.new_opponent'), () => begin({ type: 'queue_join', ruleset, rated }));
-  return [rematchControls(table), search];
+  const search = () => begin({ type: 'queue_join', ruleset, rated });
+  return battle.ended?.cause === 'not_ready'
+    ? [primary(t('result.search_again'), search), rematchControls(table, button)]
+    : [rematchControls(table), button(t('result.new_opponent'), search)];
 }
 
 /** @param {SeatedTable} table */

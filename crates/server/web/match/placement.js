@@ -14,6 +14,7 @@ import { rulesSummary } from '../ui/lists.js';
 import { announce, forgetAnnouncements, showError } from '../ui/notices.js';
 import { leaveButton } from './conduct.js';
 import { Favourites } from './favourites.js';
+import { describeOpponent } from './no-show.js';
 import { PieceControl, piecesOf } from './pieces.js';
 import { staging } from './staging.js';
 import { from, isLocal, seatName } from './table.js';
@@ -59,11 +60,7 @@ export function placementView(table) {
     rulesSummary(battle.rules),
     opponent,
   );
-  const update = () => {
-    const state = battle.sides[1 - seat].commitment ? 'ready' : 'busy';
-    setText(opponent, t(`placement.opponent_${state}`, { name: seatName(battle, 1 - seat) }));
-  };
-  return { element, update };
+  return { element, update: () => setText(opponent, describeOpponent(table)) };
 }
 
 /** A layout in the making. An illegal spot is allowed for the moment, so that ships can pass each other. */

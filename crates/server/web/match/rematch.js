@@ -28,11 +28,11 @@ async function offerRematch(battle) {
   }
 }
 
-/** @param {Table} table */
-export function rematchControls({ battle, seat, signal }) {
+/** @param {Table} table @param {typeof button} [offerButton] */
+export function rematchControls({ battle, seat, signal }, offerButton = primary) {
   const plays = ownSeat(battle.created) !== null;
   const news = h('p', { class: 'offer', role: 'status' });
-  const offer = primary('', () => offerRematch(battle));
+  const offer = offerButton('', () => offerRematch(battle));
   const cancel = button('', () => send({ type: 'rematch_cancel', match: battle.id }));
   const onward = h('div', { class: 'contents' });
 

@@ -5,8 +5,9 @@ import { actions } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { rulesSummary } from '../ui/lists.js';
 import { leaveButton } from './conduct.js';
+import { noShowPanel } from './no-show.js';
 import { staging } from './staging.js';
-import { seatName } from './table.js';
+import { isRemote, seatName } from './table.js';
 import { Waters } from './waters.js';
 
 /** A commitment, in groups that can be read aloud. @param {string} label @param {string} commitment */
@@ -27,8 +28,13 @@ export function sealedView(table) {
   const yours = seat !== null && [
     sealText(t('sealed.yours'), battle.sides[seat].commitment ?? ''),
     h('p', {}, t('sealed.explanation')),
-    actions(leaveButton({ ...table, seat })),
+    !isRemote(battle) && actions(leaveButton({ ...table, seat })),
   ];
   const element = staging(table, title, waters.board.element, yours, rulesSummary(battle.rules));
+  if (seat !== null && isRemote(battle)) {
+    const seated = { ...table, seat };
+    // On a phone the card is out of sight, below the grid.
+    waters.board.element.before(noShowPanel(seated, leaveButton(seated)));
+  }
   return { element, update: () => waters.update() };
 }

@@ -1,6 +1,7 @@
 /** @import { Battle } from '../game/battle.js' */
 /** @import { Voice } from '../game/story.js' */
 /** @import { MatchEvent } from '../types.js' */
+import { unsealedSeats } from '../game/no-shows.js';
 import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { squareName } from '../ui/preferences.js';
@@ -40,7 +41,7 @@ export function seatName(battle, seat) {
 /** @param {Pick<Table, 'battle' | 'seat'>} table @returns {Voice} */
 export function voiceOf({ battle, seat }) {
   const names = battle.sides.map((_, index) => seatName(battle, index));
-  return { names, you: isLocal(battle) ? null : seat, square: squareName };
+  return { names, you: isLocal(battle) ? null : seat, square: squareName, unsealed: unsealedSeats(battle) };
 }
 
 /** The fields that every command of a seat carries. @param {SeatedTable} table */

@@ -21,6 +21,7 @@ export async function eventsScreen([chosen]) {
   const cap = first.points_per_address;
 
   const standings = await pagedTable({
+    name: 'standings',
     columns: [t('column.rank'), t('column.player'), t('column.points'), t('column.battles')],
     empty: t('weekly.no_standings'),
     first,
@@ -29,6 +30,7 @@ export async function eventsScreen([chosen]) {
       page.standings.map(({ rank, player, points, games }) => [rankBadge(rank), playerLink(player), points, games]),
   });
   const others = await pagedTable({
+    name: 'weeks',
     columns: [t('column.week'), t('column.twist')],
     empty: t('weekly.no_others'),
     first: weeks,

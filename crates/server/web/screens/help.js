@@ -33,9 +33,12 @@ export function helpScreen() {
     h('h2', {}, t('help.ranked')),
     legend(RANKED.map((key) => [null, presetName(key), presetPitch(key)])),
     h('p', {}, t('help.clock')),
+    h('p', {}, t('help.no_show')),
     h('h2', {}, t('help.ratings')),
     h('p', {}, t('help.ratings.change')),
     h('p', {}, t('help.ratings.unrated')),
+    h('p', {}, t('help.ratings.boards')),
+    h('p', {}, t('help.ratings.refunds')),
     h('h2', {}, t('weapons.title')),
     h('p', {}, t('help.weapons')),
     legend(

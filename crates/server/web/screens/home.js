@@ -5,12 +5,11 @@ import { icon } from '../art/icons.js';
 import { seascape } from '../art/seascape.js';
 import { LEVELS, RANKED, levelName, presetName, presetPitch } from '../game/words.js';
 import { t } from '../i18n/messages.js';
-import { currentPlayer } from '../net/session.js';
 import { actions, button, choice, link, primary } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
-import { begin } from '../ui/play.js';
+import { begin, playRanked } from '../ui/play.js';
 import { prefer, preferences } from '../ui/preferences.js';
-import { go, refreshWithPreferences, setTitle } from '../ui/router.js';
+import { refreshWithPreferences, setTitle } from '../ui/router.js';
 import { codeForm } from './join.js';
 
 /** @type {[keyof typeof ICONS, route: string, mode: 'daily' | 'campaign' | 'weekly' | 'local'][]} */
@@ -79,17 +78,15 @@ function liveCard() {
       setText(explanation, presetPitch(ruleset));
     },
   );
-  /** @param {boolean} rated */
-  const search = (rated) => begin({ type: 'queue_join', ruleset: preferences.ruleset, rated });
-  const ranked = async () => ((await currentPlayer())?.guest === false ? search(true) : go('/register/ranked'));
+  const search = () => begin({ type: 'queue_join', ruleset: preferences.ruleset, rated: false });
   return card(
     'radar',
     t('home.live'),
     rulesets,
     explanation,
     actions(
-      primary(t('search.start'), () => search(false)),
-      button(t('home.ranked'), ranked),
+      primary(t('search.start'), search),
+      button(t('home.ranked'), () => playRanked(preferences.ruleset)),
     ),
   );
 }

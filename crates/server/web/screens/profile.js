@@ -1,14 +1,15 @@
-/** @import { MatchList, MatchSummary, Player, Profile, RatingHistory } from '../types.js' */
+/** @import { MatchList, MatchSummary, Player, Profile, RatingHistory, SeasonMark, Tally } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { ratingGraph } from '../art/rating-graph.js';
 import { RANKED, matchTitle, presetName, ratingChange, ratingText } from '../game/words.js';
-import { shortDate, t } from '../i18n/messages.js';
+import { lookUp, number, shortDate, t } from '../i18n/messages.js';
 import { blockAndReport } from '../match/conduct.js';
 import { get } from '../net/api.js';
 import { currentPlayer } from '../net/session.js';
 import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import { pagedTable, playerLink, profileRoute } from '../ui/lists.js';
+import { ladderRoute } from '../ui/ladder.js';
+import { pagedTable, playerLink, profileRoute, rankBadge, stats } from '../ui/lists.js';
 
 const FIRST_RATING = 1500;
 
@@ -17,7 +18,7 @@ export async function profileScreen([name = '', chosen]) {
   const path = `/players/${encodeURIComponent(name)}`;
   const viewer = await currentPlayer();
   /** @type {Profile} */
-  const { player, ratings } = await get(path);
+  const { player, ratings, records, marks, versus } = await get(path);
   const sets = new Map(Object.entries(ratings));
   const games = (/** @type {string} */ key) => sets.get(key)?.games ?? 0;
   const ruleset = RANKED.includes(chosen)
@@ -26,16 +27,19 @@ export async function profileScreen([name = '', chosen]) {
   const [{ points }, history] = await Promise.all([
     /** @type {Promise<RatingHistory>} */ (get(`${path}/ratings/${ruleset}`)),
     pagedTable({
+      name: 'history',
       columns: [t('column.result'), t('column.opponent'), t('column.battle')],
       empty: t('profile.no_battles'),
       load: (cursor) => /** @type {Promise<MatchList>} */ (get(`${path}/matches`, { cursor, limit: '20' })),
       rows: ({ matches }) => matches.map((match) => historyRow(match, player)),
     }),
   ]);
-  const origin = points.length && points.length === games(ruleset) ? [{ ...points[0], rating: FIRST_RATING }] : [];
+  const battles = points.filter(({ refund }) => !refund).length;
+  const origin = battles && battles === games(ruleset) ? [{ ...points[0], rating: FIRST_RATING }] : [];
   const cards = RANKED.map((key) => {
     const rating = sets.get(key);
     const figure = rating?.games ? ratingText(rating.rating, rating.provisional) : '–';
+    const rank = records[key]?.rank;
     const props = { href: `#${profileRoute(player)}/${key}`, 'aria-current': key === ruleset && 'page' };
     return h(
       'a',
@@ -43,6 +47,7 @@ export async function profileScreen([name = '', chosen]) {
       presetName(key),
       h('b', {}, figure),
       h('small', {}, t('profile.battles', { count: games(key) })),
+      rank && h('small', {}, t('profile.ranked', { rank })),
     );
   });
   return h(
@@ -50,13 +55,55 @@ export async function profileScreen([name = '', chosen]) {
     { class: 'card medium stack' },
     h('h1', {}, player.name),
     h('nav', { class: 'ratings-nav', 'aria-label': t('help.ratings') }, cards),
+    records[ruleset] && recordPanel(records[ruleset]),
     points.length
       ? ratingGraph([...origin, ...points])
       : h('p', { class: 'empty' }, t('profile.no_rated', { ruleset: presetName(ruleset) })),
+    versus && versusPanel(versus, player),
+    marks.length > 0 && [h('h2', {}, t('profile.marks')), markList(marks, player)],
     h('h2', {}, t('profile.history')),
     history,
     viewer?.id !== player.id && actions(blockAndReport(player)),
   );
+}
+
+/** @param {Tally} tally @returns {[string, string][]} */
+function tallyFigures({ wins, losses, draws }) {
+  /** @type {[string, string][]} */
+  const figures = [
+    [t('figure.wins'), number(wins)],
+    [t('figure.losses'), number(losses)],
+  ];
+  return draws ? [...figures, [t('figure.draws'), number(draws)]] : figures;
+}
+
+/** @param {Profile['records'][string]} record */
+function recordPanel({ rank, why, ...tally }) {
+  const excuse = lookUp(`profile.unranked.${why}`, '');
+  return h(
+    'div',
+    { class: 'record' },
+    stats([[t('figure.rank'), rank ? number(rank) : '–'], ...tallyFigures(tally)]),
+    excuse && h('p', { class: 'muted' }, excuse),
+  );
+}
+
+/** @param {Tally} tally the viewer's @param {Player} player */
+function versusPanel(tally, { name }) {
+  const haveMet = tally.wins + tally.losses + tally.draws > 0;
+  return (
+    haveMet &&
+    h('div', { class: 'stack versus' }, h('h2', {}, t('profile.versus', { name })), stats(tallyFigures(tally)))
+  );
+}
+
+/** @param {SeasonMark[]} marks @param {Player} player */
+function markList(marks, { bot }) {
+  const items = marks.map(({ season, ruleset, rank }) => {
+    const label = t('profile.mark', { number: season, ruleset: presetName(ruleset) });
+    return h('li', {}, rankBadge(rank), link(label, ladderRoute(`/seasons/${season}`, ruleset, bot)));
+  });
+  return h('ul', { class: 'honours' }, items);
 }
 
 /** @param {MatchSummary} match @param {Player} player */

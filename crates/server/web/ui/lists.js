@@ -4,39 +4,45 @@ import { shipIcon } from '../art/ships.js';
 import { describeRules, playerName, twistWords } from '../game/words.js';
 import { listOf, number, t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
+import { bookmark } from './bookmarks.js';
 import { button, link } from './controls.js';
 import { h } from './dom.js';
+import { settle } from './settle.js';
 
 /**
  * A table that loads a further page on request.
  * @template {{ next?: string | null }} Page
  * @param {object} table
+ * @param {string} [table.name] with one, Back loads as many pages as there were, and returns to the same place
  * @param {string[]} table.columns
  * @param {string} table.empty what to say when there are no rows
  * @param {(cursor: string | null) => Promise<Page>} table.load
  * @param {(page: Page) => Child[][]} table.rows
  * @param {Page} [table.first] the first page, if it is at hand
+ * @param {Child[]} [table.pinned] the player's own row, shown until a page brings it
  */
-export async function pagedTable({ columns, empty, load, rows, first }) {
+export async function pagedTable({ name, columns, empty, load, rows, first, pinned }) {
+  const { pages } = bookmark;
+  const wanted = (name && pages.get(name)) || 1;
   const body = h('tbody');
   /** @type {string | null} */
   let cursor = null;
-  const more = button(t('action.more'), async () => append(await load(cursor)));
+  let loaded = 0;
+  const more = button(t('action.more'), async () => {
+    append(await load(cursor));
+    // A player's link now lies where the button was.
+    if (more.isConnected) settle();
+  });
   /** @param {Page} page */
   function append(page) {
-    body.append(
-      ...rows(page).map((cells) =>
-        h(
-          'tr',
-          {},
-          cells.map((cell) => h('td', {}, cell)),
-        ),
-      ),
-    );
+    body.append(...rows(page).map(tableRow));
     cursor = page.next ?? null;
     more.hidden = !cursor;
+    loaded++;
+    if (name) pages.set(name, Math.max(loaded, wanted));
   }
   append(first ?? (await load(null)));
+  while (cursor && loaded < wanted) append(await load(cursor));
   if (!body.childElementCount && !cursor) return h('p', { class: 'empty' }, empty);
   const head = h(
     'thead',
@@ -47,7 +53,16 @@ export async function pagedTable({ columns, empty, load, rows, first }) {
       columns.map((column) => h('th', { scope: 'col' }, column)),
     ),
   );
-  return h('div', { class: 'stack' }, h('table', {}, head, body), more);
+  return h('div', { class: 'stack' }, h('table', {}, head, body, pinned && h('tfoot', {}, tableRow(pinned))), more);
+}
+
+/** @param {Child[]} cells */
+function tableRow(cells) {
+  return h(
+    'tr',
+    {},
+    cells.map((cell) => h('td', {}, cell)),
+  );
 }
 
 /** @param {Player} player */

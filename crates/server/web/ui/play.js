@@ -2,10 +2,11 @@
 /** @import { Activity, Command } from '../types.js' */
 import { t } from '../i18n/messages.js';
 import { refusedWith } from '../net/refusal.js';
-import { ensurePlayer, liveMatch, session } from '../net/session.js';
+import { currentPlayer, ensurePlayer, liveMatch, session } from '../net/session.js';
 import { pushed, send } from '../net/socket.js';
 import { ask } from './dialog.js';
 import { h } from './dom.js';
+import { prefer } from './preferences.js';
 import { currentRoute, go, redirect } from './router.js';
 import { cancelSearch } from './search.js';
 
@@ -43,6 +44,13 @@ export async function begin(command) {
   const match = reply?.match ?? liveMatch();
   if (match) openMatch(match);
   else go('/waiting');
+}
+
+/** Searches for a rated battle, by way of an account if need be. @param {string} ruleset */
+export async function playRanked(ruleset) {
+  prefer({ ruleset });
+  if ((await currentPlayer())?.guest === false) await begin({ type: 'queue_join', ruleset, rated: true });
+  else go('/register/ranked');
 }
 
 /** @param {Activity} activity */

@@ -2,6 +2,7 @@ import { t } from '../i18n/messages.js';
 import { noSuchPage, refusedWith } from '../net/refusal.js';
 import { linkDown } from '../net/socket.js';
 import { onSavedByAnotherTab } from '../net/storage.js';
+import { returnToBookmark, turnToEntry } from './bookmarks.js';
 import { actions, button, link } from './controls.js';
 import { dismissDialogs } from './dialog.js';
 import { fill, focusOn, h } from './dom.js';
@@ -58,6 +59,7 @@ export async function refresh() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
+  turnToEntry();
   dismissDialogs();
   const slow = setTimeout(
     () => signal.aborted || fill(outlet, h('p', { class: 'loading' }, t('app.loading'))),
@@ -69,8 +71,8 @@ export async function refresh() {
   fill(outlet, view);
   settle();
   if (!('ownTitle' in view.dataset)) setTitle(view.querySelector('h1')?.textContent ?? '');
-  window.scrollTo(0, 0);
   focusOn(view);
+  returnToBookmark(view);
 }
 
 /** @param {AbortSignal} signal */
