@@ -9,7 +9,8 @@ UPDATE ratings SET
         SELECT count(*) FILTER (WHERE score = 1), count(*) FILTER (WHERE score = 0.5)
         FROM history h WHERE h.player = ratings.player AND h.ruleset = ratings.ruleset
     );
-CREATE INDEX boards ON ratings (ruleset, bot, board, rating, player) WHERE listed;
+-- With `listed` among its columns, counting needs no look at the table.
+CREATE INDEX boards ON ratings (ruleset, bot, board, rating, player, listed) WHERE listed;
 CREATE INDEX ratings_by_age ON ratings (board, updated);
 CREATE INDEX established_until ON ratings (settled_until) WHERE board = 'established';
 

@@ -17,7 +17,7 @@ use tokio::{
 use tokio_util::{io::InspectReader, sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use super::{HttpState, head_timer::HeadTimer, router};
+use super::{HttpState, head_timer::HeadTimer, router, turns::Turns};
 use crate::{
     api::{Admission, Availability, linger::linger},
     base::limits::{Address, Permit},
@@ -40,6 +40,7 @@ pub async fn serve(
     let admission = Arc::new(admission);
     let router = router(HttpState { admission: Arc::clone(&admission), availability });
     let connections = TaskTracker::new();
+    let turns = Arc::new(Turns::new());
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         let (stream, ip) = match accepted {
             Ok((stream, address)) => (stream, address.ip()),
@@ -54,7 +55,10 @@ pub async fn serve(
             && let Ok(permit) = admission.connections.enter(Address::of_peer(ip, &admission.trusted_proxies))
         {
             let peer = Arc::new(Peer { ip, _permit: permit });
-            connections.spawn(serve_connection(stream, peer, router.clone(), Arc::clone(&admission), stop.clone()));
+            let connection =
+                Box::pin(serve_connection(stream, peer, router.clone(), Arc::clone(&admission), stop.clone()));
+            let turns = Arc::clone(&turns);
+            connections.spawn(async move { turns.take(connection).await });
         }
         // Moves go between the connections of a burst, and not behind them all.
         tokio::task::yield_now().await;

@@ -15,6 +15,7 @@ mod players;
 mod problem;
 mod reader;
 mod spec;
+mod turns;
 
 use std::{sync::Arc, time::Duration};
 
