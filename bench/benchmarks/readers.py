@@ -50,7 +50,7 @@ DROPPED = ("closed", "unanswered")
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=USUAL_KINDS, help="the readers to run")
     parser.add_argument("--rounds", type=whole(1, 250), default=3, help="times that each reader is run")
-    parser.add_argument("--seconds", type=whole(1, LONGEST_STAGE_S), default=4, help="the length of each stage")
+    parser.add_argument("--seconds", type=whole(1, LONGEST_STAGE_S), default=10, help="the length of each stage")
     parser.add_argument("--events", type=whole(5, 2000), default=1990, help="the length of the match that is read")
     parser.add_argument("--entries", type=whole(100), default=100_000, help="in the week whose standings are read")
 
