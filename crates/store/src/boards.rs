@@ -13,7 +13,7 @@ use crate::{
     sql::{FromRow, Row, Time, Turn, Value, Write, args},
 };
 
-/// Postgres takes this many writes in a statement.
+/// Postgres joins a batch into one statement, whose planning grows with its length.
 const COUNTS_WRITTEN_AT_ONCE: usize = 50;
 
 pub struct RatedPlayer {

@@ -3,7 +3,8 @@
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 
 use crate::{
-    Connection, PlayerState, Result, Transaction,
+    Connection, Outcome, Result, Transaction,
+    results::sort_key_of_game,
     sql::{FromRow, Row, Time, args},
 };
 
@@ -115,10 +116,9 @@ impl Transaction {
             .map(drop)
     }
 
-    pub async fn dismiss_notices(&mut self, state: &PlayerState) -> Result<()> {
-        let player = args![state.player.id];
-        self.run("UPDATE refunds SET seen = TRUE WHERE player = $1 AND NOT seen", player).await?;
-        self.run("UPDATE player_states SET newest_notice = NULL WHERE player = $1", player).await.map(drop)
+    pub async fn dismiss_notices(&mut self, player: PlayerId) -> Result<()> {
+        self.run("UPDATE refunds SET seen = TRUE WHERE player = $1 AND NOT seen", args![player]).await?;
+        self.run("UPDATE player_states SET newest_notice = NULL WHERE player = $1", args![player]).await.map(drop)
     }
 
     /// Takes the player's results against `cheat` out of the standings, and returns how many there were.
@@ -128,13 +128,13 @@ impl Transaction {
         let read = |row: &Row| Ok((row.get::<String>("contest")?, row.get::<Option<String>>("result")?));
         let mut voided = 0;
         for (contest, result) in self.map_rows(sql, args![player, cheat], read).await? {
-            let points = match result.as_deref() {
-                None | Some("aborted") => continue,
-                Some(result) => i64::from(result == "won"),
+            let points = match result.as_deref().and_then(Outcome::from_name) {
+                None | Some(Outcome::Aborted) => continue,
+                Some(outcome) => i64::from(outcome == Outcome::Won),
             };
             let sql = "UPDATE standings SET points = points - $3, games = games - 1, sort_key = sort_key - $4
                 WHERE player = $1 AND contest = $2";
-            self.run(sql, args![player, &*contest, points, crate::results::sort_key_of_game(points)]).await?;
+            self.run(sql, args![player, &*contest, points, sort_key_of_game(points)]).await?;
             voided += 1;
         }
         self.run("DELETE FROM standings WHERE player = $1 AND games = 0", args![player]).await?;

@@ -55,13 +55,13 @@ async fn a_page_of_standings_reads_only_its_own_rows(backend: Backend) {
     let mut world = World::start(backend).await;
     let others = format!(
         "INSERT INTO players SELECT gen_random_uuid(), n, n, NULL, FALSE, FALSE, now(), now() FROM generate_series(1, {OTHERS}) n;
-        INSERT INTO standings SELECT 'weekly:2026-W52', id, 0, 1, 1 FROM players; ANALYZE players, standings"
+        INSERT INTO standings SELECT 'weekly:2026-W52', id, 0, name::bigint, name::bigint FROM players; ANALYZE players, standings"
     );
     world.database.run(&others).await;
     let first = world.http().get("/events/2026-W52?limit=50").await;
     let second =
         world.http().get(&format!("/events/2026-W52?limit=50&cursor={}", first["next"].as_str().unwrap())).await;
-    assert_eq!(second["standings"].as_array().unwrap().len(), 50);
+    assert_eq!(second["standings"][49]["rank"], 100);
 
     let rows_read = stop_and_count_rows_read(&mut world, "'standings', 'entries'").await;
     assert!((100..OTHERS / 10).contains(&rows_read), "{rows_read} rows were read");

@@ -166,7 +166,7 @@ fn the_manual_lists_every_limit_with_its_default() {
     let manual = repository_file("docs/settings.md");
     let is_limit =
         |key: &str| ["rates.", "limits.", "fair_play.", "nats.outbox"].iter().any(|table| key.starts_with(table));
-    for (key, default) in keys::DEFAULTS.iter().filter(|(key, default)| is_limit(key) && !default.is_null()) {
+    for (key, default) in keys::DEFAULTS.iter().filter(|(key, _)| is_limit(key) && *key != "fair_play.address_secret") {
         let row = format!("| `{key}` | {} |", default.to_string().trim_matches('"'));
         assert!(manual.contains(&row), "docs/settings.md lacks {row}");
     }

@@ -7,7 +7,7 @@ use super::{Moderation, Result};
 use crate::base::settings::Period;
 
 const CANDIDATES: u32 = 10_000;
-/// Chance puts fewer than one honest player in a thousand this many standard deviations above the usual.
+/// Chance seldom puts an honest player this many standard deviations above the usual.
 const DEVIATIONS: f64 = 3.5;
 /// Generous guesses at an honest player's shares.
 const USUAL_SHARE_UNFOUGHT: f64 = 0.1;

@@ -1,7 +1,9 @@
 //! Turns notices into messages, skipping what the client has had and fetching what it has missed.
 
 use deepsix_protocol::{MatchId, ServerMessage, UnixMs};
+use deepsix_referee::ratings::two_decimals;
 use deepsix_rules::Seat;
+use deepsix_store::Refund;
 
 use super::{
     connection::{Connection, Disconnect},
@@ -59,13 +61,14 @@ impl Session {
     }
 
     pub async fn push_refunds(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {
-        if newest > self.refunds_told_until {
-            for refunded in self.services.accounts.unseen_refunds(self.mailbox.player, self.refunds_told_until).await? {
-                if let ServerMessage::Refunded { time, .. } = refunded {
-                    self.refunds_told_until = time;
-                }
-                connection.push(&refunded).await?;
-            }
+        if newest <= self.refunds_told_until {
+            return Ok(());
+        }
+        let unseen = self.services.accounts.unseen_refunds(self.mailbox.player, self.refunds_told_until).await?;
+        for Refund { time, pool, match_id, points, rating } in unseen.into_iter().rev() {
+            self.refunds_told_until = time;
+            let [points, rating] = [points, rating].map(two_decimals);
+            connection.push(&ServerMessage::new_refunded(pool, points, rating, match_id, time)).await?;
         }
         Ok(())
     }
