@@ -15,7 +15,10 @@ on_every_backend!(
     two_tabs_start_one_daily_attempt,
     practice_never_counts_and_uses_up_no_attempt,
 );
-on!([sqlite, postgres]: a_second_view_has_only_older_accounts_and_neither_has_bots);
+on!([sqlite, postgres]:
+    a_second_view_has_only_older_accounts_and_neither_has_bots,
+    a_win_with_no_fleet_sunk_is_no_record,
+);
 // Only Postgres can say that a write is waiting.
 on!([postgres]: a_win_on_the_computers_time_out_is_no_record);
 
@@ -155,6 +158,19 @@ async fn a_second_view_has_only_older_accounts_and_neither_has_bots(backend: Bac
     assert_eq!(winners(&world, "").await, json!([[1, "Renamed"], [1, "New"], [3, "Old"]]));
     assert_eq!(winners(&world, "accounts=true").await, json!([[1, "Old"]]));
     assert_eq!(daily_of(&world, &players[1]).await["attempt"]["result"], "won");
+}
+
+async fn a_win_with_no_fleet_sunk_is_no_record(backend: Backend) {
+    let world = world_of_two_twists(backend).await;
+    let mut socket = world.account("Ada").await;
+    let id = start_daily(&mut socket, true).await;
+    computers_fleet(&world, &mut socket, &id).await;
+    socket.ok(json!({"type": "ready", "match": id})).await;
+    socket.ok(json!({"type": "resign", "match": id})).await;
+    // The computer never resigns, so the result is turned round.
+    world.database.run("UPDATE entries SET result = 'won'").await;
+    let daily = daily_of(&world, &socket).await;
+    assert_eq!((&daily["attempt"]["result"], &daily["standings"]), (&json!("won"), &json!([])));
 }
 
 async fn a_win_on_the_computers_time_out_is_no_record(backend: Backend) {
