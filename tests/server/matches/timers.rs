@@ -12,6 +12,7 @@ on_every_backend!(
     a_long_battle_resumes_from_all_of_its_rows,
     a_resumed_battle_is_aborted_only_if_neither_person_returns,
 );
+on!([sqlite, postgres]: no_clock_runs_until_the_server_is_ready);
 
 fn ending(event: &Value) -> Value {
     json!([event["winner"], event["reason"], event["cause"]])
@@ -150,6 +151,17 @@ async fn a_restart_gives_a_fresh_clock_and_loses_nothing(backend: Backend) {
     assert!(duel.seats[0].events(&duel.id).starts_with(&event_log));
     assert_eq!(duel.finish(0).await["ratings"][0]["after"], 1662.31);
     assert_eq!(verify(world.http().get(&format!("/matches/{}", duel.id)).await.to_string()).await.0, 0);
+}
+
+async fn no_clock_runs_until_the_server_is_ready(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let mut duel = Duel::in_room(&world, json!({"timer": 10})).await.started().await;
+    duel.latest().await;
+    world.stop().await;
+    world.resume_slowly(20).await;
+    duel.reconnect(&world).await;
+    let resumed = duel.next_event().await;
+    assert_eq!((&resumed["kind"], &resumed["deadline"]), (&json!("resumed"), &json!(world.now() + 30_000)));
 }
 
 async fn a_long_battle_resumes_from_all_of_its_rows(backend: Backend) {

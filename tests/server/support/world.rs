@@ -80,13 +80,22 @@ impl World {
 
     /// Starts the stopped server again, on new ports.
     pub async fn resume(&mut self) {
+        self.resume_slowly(0).await;
+    }
+
+    /// That many seconds pass between a node's taking up its matches and its being ready.
+    pub async fn resume_slowly(&mut self, seconds: u64) {
         for _ in 0..if self.settings.nats.url.is_some() { 2 } else { 1 } {
             let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
             let address = listener.local_addr().unwrap();
             let shutdown = CancellationToken::new();
             let (ready, is_ready) = oneshot::channel();
             let server = Server::new(self.settings.clone(), self.clock.clock()).unwrap();
-            let running = server.run(listener, shutdown.clone(), || ready.send(()).unwrap());
+            let clock = self.clock.clone();
+            let running = server.run(listener, shutdown.clone(), move || {
+                clock.advance(Duration::from_secs(seconds));
+                ready.send(()).unwrap();
+            });
             let task = tokio::spawn(async { running.await.unwrap() });
             within("the server to start", is_ready).await.unwrap();
             self.nodes.push(Node { address, shutdown, task });
