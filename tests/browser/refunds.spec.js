@@ -39,7 +39,9 @@ test('a refund is told once however often it comes, until it is dismissed in any
   await tab.reads(NOTICE);
   const dismissal = tab.page.waitForResponse((response) => response.request().method() === 'DELETE');
   await tab.press('Dismiss');
-  expect([(await dismissal).status(), (await dismissal).url()]).toEqual([204, `${server.url}/api/v1/me/notices`]);
+  const { time } = wire.received.find(({ type }) => type === 'refunded');
+  expect((await dismissal).url()).toBe(`${server.url}/api/v1/me/notices?until=${time}`);
+  expect((await dismissal).status()).toBe(204);
   for (const visitor of [tab, anna]) await expect(notices(visitor)).toHaveCount(0);
 });
 
@@ -47,7 +49,7 @@ test('a refund stays if its dismissal fails, and goes with its player', async ({
   const anna = await victim(visit);
   anna.expectError(/net::ERR_FAILED/);
   server.admin('ban', 'Boris', '--refund');
-  await anna.page.route('**/me/notices', (route) => route.abort());
+  await anna.page.route('**/me/notices?*', (route) => route.abort());
   await anna.press('Dismiss');
   await anna.reads('The server cannot be reached.');
   await expect(notices(anna)).toHaveCount(1);

@@ -116,9 +116,11 @@ impl Transaction {
             .map(drop)
     }
 
-    pub async fn dismiss_notices(&mut self, player: PlayerId) -> Result<()> {
-        self.run("UPDATE refunds SET seen = TRUE WHERE player = $1 AND NOT seen", args![player]).await?;
-        self.run("UPDATE player_states SET newest_notice = NULL WHERE player = $1", args![player]).await.map(drop)
+    pub async fn dismiss_notices(&mut self, player: PlayerId, until: UnixMs) -> Result<()> {
+        let args = args![player, Time(until)];
+        self.run("UPDATE refunds SET seen = TRUE WHERE player = $1 AND created <= $2 AND NOT seen", args).await?;
+        let sql = "UPDATE player_states SET newest_notice = NULL WHERE player = $1 AND newest_notice <= $2";
+        self.run(sql, args).await.map(drop)
     }
 
     /// Takes the player's results against `cheat` out of the standings, and returns how many there were.

@@ -69,7 +69,7 @@ async fn a_ranked_match_in_the_records() {
     assert_eq!(ada.profile("Bo").await.unwrap().versus.unwrap().wins, 1);
     let season = api.seasons(&Page::default()).await.unwrap().seasons.remove(0);
     assert_eq!(api.season_board(season.id, "salvo", false, &Page::default()).await.unwrap().season, season);
-    ada.dismiss_notices().await.unwrap();
+    ada.dismiss_notices(world.now()).await.unwrap();
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ use super::*;
 
 on_every_backend!(losses_are_given_back_once_and_told_until_they_are_dismissed);
 on!([sqlite, postgres]:
+    a_dismissal_keeps_a_refund_that_came_after_the_one_seen,
     a_refund_lifts_nobody_above_where_they_stood_and_reaches_back_30_days,
     a_cheats_event_results_are_void_for_their_opponents_too,
 );
@@ -49,6 +50,23 @@ async fn losses_are_given_back_once_and_told_until_they_are_dismissed(backend: B
     world.beat(&world.http().account("Bo").await, &ada, "classic").await;
     assert_eq!(admin(&world.database, &["ban", "Cheat", "--refund"]).await["players_refunded"], 0);
     assert!(rating_of(&world, &ada).await < 1400.0);
+}
+
+async fn a_dismissal_keeps_a_refund_that_came_after_the_one_seen(backend: Backend) {
+    let world = World::start(backend).await;
+    let [first, second, ada] = accounts(&world, ["First", "Second", "Ada"]).await;
+    world.beat(&first, &ada, "classic").await;
+    world.beat(&second, &ada, "salvo").await;
+    let mut online = world.connect(&ada).await;
+    refund(&world, &first).await;
+    let seen = online.pushed("refunded").await;
+    refund(&world, &second).await;
+
+    world.http().by(&ada).ok("DELETE", &format!("/me/notices?until={}", seen["time"]), Value::Null).await;
+    let kept = world.connect(&ada).await.pushed("refunded").await;
+    assert_eq!(kept["ruleset"], "salvo");
+    world.http().by(&ada).ok("DELETE", &format!("/me/notices?until={}", kept["time"]), Value::Null).await;
+    assert_eq!(refunds_at_hello(&world, &ada).await, 0);
 }
 
 async fn a_refund_lifts_nobody_above_where_they_stood_and_reaches_back_30_days(backend: Backend) {

@@ -1,4 +1,4 @@
-use deepsix_protocol::{MatchId, Player, PlayerId, Replay, http};
+use deepsix_protocol::{MatchId, Player, PlayerId, Replay, UnixMs, http};
 use deepsix_rules::{Layout, RulesSpec};
 use reqwest::{Method, RequestBuilder};
 use serde::Serialize;
@@ -82,9 +82,9 @@ impl Api {
         perform(self.request(Method::DELETE, &["me"]).json(&http::Deletion::new(password.map(Into::into)))).await
     }
 
-    /// Says that the caller has seen their notices, such as `refunded`, so that these stop coming.
-    pub async fn dismiss_notices(&self) -> Result<(), Error> {
-        perform(self.request(Method::DELETE, &["me", "notices"])).await
+    /// Says that the caller has seen their notices, such as `refunded`, up to the one of that `time`. Those stop coming.
+    pub async fn dismiss_notices(&self, until: UnixMs) -> Result<(), Error> {
+        perform(self.request(Method::DELETE, &["me", "notices"]).query(&[("until", until)])).await
     }
 
     /// The players whom the caller has blocked.

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use console::style;
 use deepsix_client::{Api, Error, MatchView, Owed, Session, Update};
 use deepsix_protocol::{
-    Activity, Command, ErrorCode, Event, EventKind, MatchId, Reply, ServerMessage,
+    Activity, Command, ErrorCode, Event, EventKind, MatchId, Reply, ServerMessage, UnixMs,
     command::{Resign, RoomCancel},
 };
 use deepsix_rules::{Layout, Seat};
@@ -42,7 +42,8 @@ pub struct GameLoop {
     draft: Option<Layout>,
     /// Whether the player has been told that the connection is broken.
     disconnected: bool,
-    has_shown_a_notice: bool,
+    /// The `time` of the last notice shown.
+    last_notice: Option<UnixMs>,
     leaving: bool,
 }
 
@@ -58,7 +59,7 @@ impl GameLoop {
             drawn_for: None,
             draft: None,
             disconnected: false,
-            has_shown_a_notice: false,
+            last_notice: None,
             leaving: false,
         }
     }
@@ -68,9 +69,9 @@ impl GameLoop {
             played = self.run(first_command) => played,
             _ = ctrl_c() => Ok(()),
         };
-        if self.has_shown_a_notice {
+        if let Some(time) = self.last_notice {
             // If this fails, the player is told again next time.
-            let _ = tokio::time::timeout(LEAVE_TIMEOUT, self.api.dismiss_notices()).await;
+            let _ = timeout(LEAVE_TIMEOUT, self.api.dismiss_notices(time)).await;
         }
         played.and(self.leave().await)
     }
@@ -160,8 +161,8 @@ impl GameLoop {
             }
             Update::Pushed(ServerMessage::RematchOffered { seat, .. }) => format!("{} offered a rematch.", name(seat)),
             Update::Pushed(ServerMessage::RematchWithdrawn { .. }) => "The rematch is off.".into(),
-            Update::Pushed(ServerMessage::Refunded { ruleset, points, rating, .. }) => {
-                self.has_shown_a_notice = true;
+            Update::Pushed(ServerMessage::Refunded { ruleset, points, rating, time, .. }) => {
+                self.last_notice = Some(time);
                 let ruleset = printable(&ruleset);
                 format!(
                     "You lost to a cheat, and have got {points:.0} points back. Your {ruleset} rating became {rating:.0}."

@@ -14,9 +14,9 @@ impl Accounts {
         Ok(self.store.read().await?.unseen_refunds(player, after, MOST_TOLD).await?)
     }
 
-    pub async fn dismiss_notices(&self, player: PlayerId) -> Result<()> {
+    pub async fn dismiss_notices(&self, player: PlayerId, until: UnixMs) -> Result<()> {
         let (mut transaction, _) = LockedPlayers::caller(&self.store, player).await?;
-        transaction.dismiss_notices(player).await?;
+        transaction.dismiss_notices(player, until).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -26,7 +26,7 @@ export function unseenRefunds() {
 export async function dismissRefunds() {
   const latest = unseenRefunds().at(-1);
   if (!latest) return;
-  await request('DELETE', '/me/notices');
+  await request('DELETE', `/me/notices?until=${latest.time}`);
   device.save('refundsSeen', { player: latest.player, time: latest.time });
   refundsChanged.emit();
 }

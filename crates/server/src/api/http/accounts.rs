@@ -1,8 +1,13 @@
 use axum::{Extension, Json, http::StatusCode};
-use deepsix_protocol::http::{Credentials, Deletion, Me, PasswordChange, Registration, Session};
+use deepsix_protocol::{
+    UnixMs,
+    http::{Credentials, Deletion, Me, PasswordChange, Registration, Session},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::{
-    extract::{Body, Part},
+    extract::{Body, Part, Query},
     problem::ApiResult,
 };
 use crate::{
@@ -77,9 +82,22 @@ pub async fn delete_me(
     Ok(StatusCode::NO_CONTENT)
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct DismissalQuery {
+    /// The `time` of the last notice seen, so that a later one is kept. Without it, all are dismissed.
+    #[param(value_type = Option<i64>)]
+    until: Option<UnixMs>,
+}
+
 /// Says that the caller has seen their notices, such as `refunded`, so that these stop coming after `welcome`.
-#[utoipa::path(delete, path = "/me/notices", security(("token" = [])), responses((status = 204, description = "Dismissed")))]
-pub async fn dismiss_notices(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<StatusCode> {
-    accounts.dismiss_notices(caller.id()).await?;
+#[utoipa::path(delete, path = "/me/notices", params(DismissalQuery), security(("token" = [])),
+    responses((status = 204, description = "Dismissed")))]
+pub async fn dismiss_notices(
+    Part(accounts): Part<Accounts>,
+    caller: Caller,
+    Query(query): Query<DismissalQuery>,
+) -> ApiResult<StatusCode> {
+    accounts.dismiss_notices(caller.id(), query.until.unwrap_or(UnixMs::MAX)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
