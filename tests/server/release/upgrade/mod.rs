@@ -23,6 +23,7 @@ use crate::{
 };
 
 const NODES: usize = 3;
+const FIRST_TO_CHANGE_TABLES: i64 = 3;
 /// Longer than `timing.lease`, so that a released node has had time to recover if it can.
 const RECOVERY: Duration = Duration::from_secs(6);
 
@@ -52,9 +53,10 @@ async fn a_cluster_is_upgraded_one_node_at_a_time() {
             assert!(node > 0 || battles.len() == 3, "a kind of battle missed the migration, so run this again");
             replaced.cancel();
         };
-        // From the migration's commit, before a heartbeat can have told the released nodes of it.
+        // From the commit that changes the tables, when a heartbeat may not yet have told the released nodes of it.
+        // Their leases end one commit sooner, and what they store in between is migrated with the rest.
         let probing = async {
-            let has_migrated = async || !Rows::read(&database).await.holds_any(&released_leases);
+            let has_migrated = async || Rows::read(&database).await.migration >= FIRST_TO_CHANGE_TABLES;
             replaced.run_until_cancelled(eventually("the migration", has_migrated)).await;
             join_all(released.iter_mut().map(Probe::writes)).await.concat()
         };

@@ -6,18 +6,21 @@ pub struct Rows {
     players: i64,
     tokens: i64,
     pub leases: Vec<String>,
+    /// The newest that is committed.
+    pub migration: i64,
 }
 
 impl Rows {
     pub async fn read(url: &str) -> Rows {
         let mut database = PgConnection::connect(url).await.unwrap();
         let sql =
-            "SELECT (SELECT count(*) FROM players), (SELECT count(*) FROM tokens), ARRAY(SELECT id::text FROM nodes)";
-        let (players, tokens, leases) = sqlx::query_as(sql).fetch_one(&mut database).await.unwrap();
-        Rows { players, tokens, leases }
+            "SELECT (SELECT count(*) FROM players), (SELECT count(*) FROM tokens), ARRAY(SELECT id::text FROM nodes),
+            (SELECT max(version) FROM _sqlx_migrations)";
+        let (players, tokens, leases, migration) = sqlx::query_as(sql).fetch_one(&mut database).await.unwrap();
+        Rows { players, tokens, leases, migration }
     }
 
-    pub fn holds_any(&self, leases: &[String]) -> bool {
+    fn holds_any(&self, leases: &[String]) -> bool {
         self.leases.iter().any(|lease| leases.contains(lease))
     }
 
