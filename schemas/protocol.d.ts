@@ -6,6 +6,7 @@ export type AnyWireType =
   | AttemptResult
   | Blocks
   | Campaign
+  | Challengers
   | Commitment
   | Credentials
   | Daily
@@ -21,6 +22,9 @@ export type AnyWireType =
   | FaultParam
   | FaultParams
   | FaultReason
+  | Followed
+  | Follows
+  | FoundPlayers
   | History
   | Impact
   | ImpactResult
@@ -30,19 +34,25 @@ export type AnyWireType =
   | Leaderboard
   | LeaderboardEntry
   | Level
+  | Lobby
   | MatchId
   | MatchSummary
   | Me
   | Mode
   | NamedRules
   | Next
+  | OwnMatch
+  | OwnMatches
   | PasswordChange
   | Place
   | Player
   | PlayerId
+  | PreferenceChange
+  | Preferences
   | Preset
   | Problem
   | Profile
+  | Queue
   | Rating
   | RatingChange
   | RatingHistory
@@ -87,14 +97,22 @@ export type AnyWireType =
   | Wrecks
   | BotStart
   | CampaignStart
+  | Challenge
+  | ChallengeAccept
+  | ChallengeCancel
+  | ChallengeId
+  | ChallengeOutcome
+  | ChallengePlayer
   | Claim
   | ClientMessage
   | Command
   | DailyStart
+  | Days
   | Fault
   | Fire
   | Hello
   | LocalStart
+  | Park
   | Phrase
   | Ping
   | QueueJoin
@@ -125,13 +143,23 @@ export type AbortCause = "resigned" | "not_ready" | "timeout" | "idle" | "too_lo
 export type Activity =
   | {
       kind: "queue";
+      or_casual?: boolean | null;
       rated: boolean;
+      /**
+       * The first of `rulesets`.
+       */
       ruleset: string;
+      /**
+       * All that the ticket is for. Older servers give none.
+       */
+      rulesets?: string[];
       since: number;
     }
   | {
       code: string;
+      days?: number | null;
       kind: "room";
+      listed?: boolean | null;
     }
   | {
       kind: "match";
@@ -176,6 +204,10 @@ export type ShotRule =
  * What a sinking reveals.
  */
 export type Wrecks = "shown" | "named";
+/**
+ * Who may challenge a player.
+ */
+export type Challengers = "anyone" | "accounts" | "following" | "nobody";
 /**
  * The SHA-256 of a seal's text, in hex.
  */
@@ -248,6 +280,10 @@ export type Event = EventKind & {
  */
 export type EventKind =
   | {
+      /**
+       * In a battle of days, how many a move may take.
+       */
+      days?: number | null;
       /**
        * When both must be ready.
        */
@@ -344,7 +380,8 @@ export type EventKind =
 /**
  * How a match came about.
  */
-export type Mode = "ranked" | "casual" | "room" | "bot" | "rematch" | "local" | "campaign" | "daily" | "weekly";
+export type Mode =
+  "ranked" | "casual" | "room" | "bot" | "rematch" | "local" | "campaign" | "daily" | "weekly" | "challenge";
 /**
  * A player as a match introduces them.
  */
@@ -476,7 +513,16 @@ export type FaultReason =
   | "wrong_shot_count"
   | "weapon_unavailable"
   | "not_enough_fuel"
-  | "already_fired";
+  | "already_fired"
+  | "too_many_matches"
+  | "too_many_rooms"
+  | "too_many_follows"
+  | "too_many_challenges"
+  | "too_many_challengers"
+  | "no_such_challenge"
+  | "challenger_needs_account"
+  | "recently_declined"
+  | "park_under_timer";
 /**
  * Where a player stands in one rule set, and their rated results in it.
  */
@@ -491,9 +537,31 @@ export type Unlisted = "guest" | "no_battles" | "provisional" | "idle";
 export type Preset =
   "classic" | "ten_ships" | "salvo" | "advanced" | "boxed" | "russian_8" | "russian_10" | "russian_12" | "quick_7";
 /**
+ * One of the caller's live matches.
+ */
+export type OwnMatch = MatchSummary & {
+  parked: boolean;
+  /**
+   * It waits for the caller's fleet or shots.
+   */
+  your_move: boolean;
+};
+/**
  * What a player is reported for.
  */
 export type ReportReason = "cheating" | "stalling" | "boosting" | "offensive_name" | "spam";
+/**
+ * A challenge's id.
+ */
+export type ChallengeId = string;
+/**
+ * What became of a challenge.
+ */
+export type ChallengeOutcome = "accepted" | "declined" | "withdrawn" | "expired";
+/**
+ * The days that a move may take.
+ */
+export type Days = 1 | 3 | 7;
 /**
  * A command, and the id that its reply echoes.
  */
@@ -569,6 +637,18 @@ export type Command =
     })
   | (Ping & {
       type: "ping";
+    })
+  | (Park & {
+      type: "park";
+    })
+  | (ChallengePlayer & {
+      type: "challenge";
+    })
+  | (ChallengeAccept & {
+      type: "challenge_accept";
+    })
+  | (ChallengeCancel & {
+      type: "challenge_cancel";
     });
 /**
  * What one player can say to the other.
@@ -644,6 +724,20 @@ export type ServerMessage =
       ruleset: string;
       time: number;
       type: "refunded";
+    }
+  | {
+      challenge: Challenge;
+      type: "challenged";
+    }
+  | {
+      challenge: Challenge;
+      type: "challenge_sent";
+    }
+  | {
+      challenge: ChallengeId;
+      match?: MatchId | null;
+      outcome?: ChallengeOutcome | null;
+      type: "challenge_closed";
     };
 
 /**
@@ -932,6 +1026,29 @@ export interface FaultParams {
   [k: string]: FaultParam;
 }
 /**
+ * A player whom the caller follows.
+ */
+export interface Followed {
+  online: boolean;
+  player: Player;
+}
+/**
+ * The players whom the caller follows, by name.
+ */
+export interface Follows {
+  players: Followed[];
+}
+/**
+ * A page of the accounts whose names start alike, by name.
+ */
+export interface FoundPlayers {
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  players: Player[];
+}
+/**
  * A page of a player's ended matches, newest first.
  */
 export interface History {
@@ -946,6 +1063,7 @@ export interface History {
  */
 export interface MatchSummary {
   created: number;
+  days?: number | null;
   ended?: number | null;
   id: MatchId;
   mode: Mode;
@@ -1049,6 +1167,46 @@ export interface LeaderboardEntry {
   rating: number;
 }
 /**
+ * Who is there, at most 3 seconds ago.
+ */
+export interface Lobby {
+  /**
+   * The best live public matches, best first.
+   */
+  matches: MatchSummary[];
+  /**
+   * The players who have a socket open.
+   */
+  online: number;
+  /**
+   * Those of them whose activity is a match.
+   */
+  playing: number;
+  queues: Queue[];
+  /**
+   * The listed rooms whose hosts are online, newest first.
+   */
+  rooms: Room[];
+}
+/**
+ * A queue, and how many people can be met in it now.
+ */
+export interface Queue {
+  rated: boolean;
+  ruleset: string;
+  waiting: number;
+}
+/**
+ * An open room.
+ */
+export interface Room {
+  code: string;
+  days?: number | null;
+  first?: Seat | null;
+  host: Player;
+  rules: Rules;
+}
+/**
  * The caller, and where they left off.
  */
 export interface Me {
@@ -1065,11 +1223,30 @@ export interface NamedRules {
   rules: Rules;
 }
 /**
+ * The caller's live matches, those that wait for them first, and their open rooms.
+ */
+export interface OwnMatches {
+  matches: OwnMatch[];
+  rooms: Room[];
+}
+/**
  * The body of `PUT /me/password`.
  */
 export interface PasswordChange {
   new_password: string;
   password: string;
+}
+/**
+ * The body of `PUT /me/preferences`. What it leaves out stays as it is.
+ */
+export interface PreferenceChange {
+  challenges?: Challengers | null;
+}
+/**
+ * What the caller has chosen.
+ */
+export interface Preferences {
+  challenges: Challengers;
 }
 /**
  * An error, as `application/problem+json` (RFC 9457).
@@ -1171,15 +1348,6 @@ export interface Report {
   match?: MatchId | null;
   player: PlayerId;
   reason: ReportReason;
-}
-/**
- * An open private room.
- */
-export interface Room {
-  code: string;
-  first?: Seat | null;
-  host: Player;
-  rules: Rules;
 }
 /**
  * Every preset.
@@ -1291,6 +1459,37 @@ export interface CampaignStart {
   stage: number;
 }
 /**
+ * One player's standing request to another for an unrated match.
+ */
+export interface Challenge {
+  days?: number | null;
+  expires: number;
+  from: Player;
+  id: ChallengeId;
+  rules: Rules;
+  to: Player;
+}
+/**
+ * Starts a challenge's match.
+ */
+export interface ChallengeAccept {
+  challenge: ChallengeId;
+}
+/**
+ * Withdraws or declines a challenge.
+ */
+export interface ChallengeCancel {
+  challenge: ChallengeId;
+}
+/**
+ * Asks a player for an unrated match.
+ */
+export interface ChallengePlayer {
+  days?: Days | null;
+  player: PlayerId;
+  rules?: RulesSpec | null;
+}
+/**
  * Wins an abandoned untimed battle.
  */
 export interface Claim {
@@ -1298,27 +1497,43 @@ export interface Claim {
   seat?: Seat | null;
 }
 /**
- * The first message on a socket.
+ * The first message on a socket. With `parked`, it gets the pushes of the player's parked matches too.
  */
 export interface Hello {
+  parked?: boolean | null;
   token: string;
 }
 /**
  * Waits for an opponent in a ranked rule set, or in the `weekly` event. `rated` defaults to true.
  */
 export interface QueueJoin {
+  /**
+   * A rated ticket that has waited 20 seconds may meet a casual one, unrated.
+   */
+  or_casual?: boolean | null;
   rated?: boolean | null;
-  ruleset: string;
+  /**
+   * It may be left out if there are `rulesets`, and is the first of them.
+   */
+  ruleset?: string;
+  /**
+   * The ticket is paired in whichever gives the best match.
+   *
+   * @minItems 1
+   */
+  rulesets?: [string, ...string[]] | null;
 }
 /**
  * Leaves the queue.
  */
 export interface QueueLeave {}
 /**
- * Opens a private room.
+ * Opens a room, which is private unless it is `listed`.
  */
 export interface RoomCreate {
+  days?: Days | null;
   first?: Seat | null;
+  listed?: boolean | null;
   rules?: RulesSpec | null;
 }
 /**
@@ -1328,9 +1543,11 @@ export interface RoomJoin {
   code: string;
 }
 /**
- * Closes the player's room.
+ * Closes the room that is the player's activity, or their room with that `code`.
  */
-export interface RoomCancel {}
+export interface RoomCancel {
+  code?: string | null;
+}
 /**
  * Starts a pass-and-play match.
  */
@@ -1422,6 +1639,12 @@ export interface Say {
  */
 export interface Ping {}
 /**
+ * Sets an untimed match aside, so that it is no longer the player's activity.
+ */
+export interface Park {
+  match: MatchId;
+}
+/**
  * Why a command or a request was refused.
  */
 export interface Fault {
@@ -1441,6 +1664,7 @@ export interface Fault {
  * What `ok` adds. Each command sets at most a few of these.
  */
 export interface Reply {
+  challenge?: ChallengeId | null;
   /**
    * The room's invite code.
    */

@@ -5,7 +5,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Fault, Level, MatchId, Phrase, parse::typed};
+use crate::{ChallengeId, Days, Fault, Level, MatchId, Phrase, PlayerId, parse::typed};
 
 /// A command, and the id that its reply echoes.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, new)]
@@ -81,23 +81,32 @@ macro_rules! commands {
 }
 
 commands! {
-    /// The first message on a socket.
-    ["hello"] Hello { token: String }
+    /// The first message on a socket. With `parked`, it gets the pushes of the player's parked matches too.
+    ["hello"] Hello { token: String } optional { parked: bool }
 
     /// Waits for an opponent in a ranked rule set, or in the `weekly` event. `rated` defaults to true.
-    ["queue_join"] QueueJoin { #[new(into)] ruleset: String } optional { rated: bool }
+    ["queue_join"] QueueJoin {
+        /// It may be left out if there are `rulesets`, and is the first of them.
+        #[new(into)] #[schema(required = false)] ruleset: String
+    } optional {
+        rated: bool,
+        /// The ticket is paired in whichever gives the best match.
+        #[schema(min_items = 1)] rulesets: Vec<String>,
+        /// A rated ticket that has waited 20 seconds may meet a casual one, unrated.
+        or_casual: bool,
+    }
 
     /// Leaves the queue.
     ["queue_leave"] QueueLeave {}
 
-    /// Opens a private room.
-    ["room_create"] RoomCreate {} optional { rules: RulesSpec, first: Seat }
+    /// Opens a room, which is private unless it is `listed`.
+    ["room_create"] RoomCreate {} optional { rules: RulesSpec, first: Seat, listed: bool, days: Days }
 
     /// Starts a room's match.
     ["room_join"] RoomJoin { #[new(into)] code: String }
 
-    /// Closes the player's room.
-    ["room_cancel"] RoomCancel {}
+    /// Closes the room that is the player's activity, or their room with that `code`.
+    ["room_cancel"] RoomCancel {} optional { code: String }
 
     /// Plays the computer.
     ["bot_start"] BotStart { level: Level } optional { rules: RulesSpec }
@@ -146,4 +155,25 @@ commands! {
 
     /// Asks for the server's time.
     ["ping"] Ping {}
+
+    /// Sets an untimed match aside, so that it is no longer the player's activity.
+    ["park"] Park { #[serde(rename = "match")] match_id: MatchId }
+
+    /// Asks a player for an unrated match.
+    ["challenge"] ChallengePlayer { player: PlayerId } optional { rules: RulesSpec, days: Days }
+
+    /// Starts a challenge's match.
+    ["challenge_accept"] ChallengeAccept { challenge: ChallengeId }
+
+    /// Withdraws or declines a challenge.
+    ["challenge_cancel"] ChallengeCancel { challenge: ChallengeId }
+}
+
+impl QueueJoin {
+    /// One ticket for all these rule sets. A server refuses an empty list.
+    pub fn any_of(rulesets: impl IntoIterator<Item = impl Into<String>>) -> QueueJoin {
+        let rulesets: Vec<String> = rulesets.into_iter().map(Into::into).collect();
+        let first = rulesets.first().cloned().unwrap_or_default();
+        QueueJoin { rulesets: Some(rulesets), ..QueueJoin::new(first) }
+    }
 }

@@ -56,6 +56,10 @@ pub enum EventKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[new(default)]
         scoring: Option<Scoring>,
+        /// In a battle of days, how many a move may take.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        days: Option<u8>,
     },
     /// A side is ready. Only its owner gets `layout` and `salt`.
     #[non_exhaustive]

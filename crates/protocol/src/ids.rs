@@ -42,3 +42,8 @@ id_type! {
     /// A player's id, which survives a guest becoming an account.
     PlayerId
 }
+
+id_type! {
+    /// A challenge's id.
+    ChallengeId
+}

@@ -13,7 +13,9 @@
 //! assert_eq!(refusal.fault.code, ErrorCode::BadSquare);
 //! ```
 
+mod challenge;
 pub mod command;
+mod days;
 mod error;
 mod event;
 pub mod http;
@@ -27,10 +29,12 @@ mod room_code;
 mod schema;
 mod vocabulary;
 
+pub use challenge::Challenge;
 pub use command::{ClientMessage, Command, RequestId};
+pub use days::Days;
 pub use error::{ErrorCode, Fault};
 pub use event::{Event, EventKind, Next, RatingChange, Reveal, SeatedPlayer};
-pub use ids::{MatchId, PlayerId};
+pub use ids::{ChallengeId, MatchId, PlayerId};
 pub use message::{Reply, ServerMessage, Welcome};
 pub use parse::{Refusal, parse_body};
 pub use player::{Activity, Player};
@@ -38,7 +42,9 @@ pub use reason::{FaultParam, FaultParams, FaultReason};
 pub use replay::{MAX_REPLAY_BYTES, Replay, Verified, VerifyError};
 pub use room_code::RoomCode;
 pub use schema::socket_schema;
-pub use vocabulary::{AbortCause, EndReason, Level, Mode, Phrase, ReportReason, Scoring, UnratedCause};
+pub use vocabulary::{
+    AbortCause, ChallengeOutcome, Challengers, EndReason, Level, Mode, Phrase, ReportReason, Scoring, UnratedCause,
+};
 
 /// Milliseconds since the Unix epoch.
 pub type UnixMs = i64;

@@ -3,7 +3,9 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Activity, Event, Fault, MatchId, Phrase, Player, RequestId, UnixMs};
+use crate::{
+    Activity, Challenge, ChallengeId, ChallengeOutcome, Event, Fault, MatchId, Phrase, Player, RequestId, UnixMs,
+};
 
 /// What a server sends on the socket.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -92,6 +94,23 @@ pub enum ServerMessage {
         #[schema(value_type = i64)]
         time: UnixMs,
     },
+    /// Another player asks this one for a match. It comes again after each `welcome`, while it stands.
+    #[non_exhaustive]
+    Challenged { challenge: Box<Challenge> },
+    /// This player has asked another. It comes again after each `welcome`, while it stands.
+    #[non_exhaustive]
+    ChallengeSent { challenge: Box<Challenge> },
+    /// A challenge no longer stands.
+    #[non_exhaustive]
+    ChallengeClosed {
+        challenge: ChallengeId,
+        /// Missing if the socket learnt of it late.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        outcome: Option<ChallengeOutcome>,
+        /// The match, if it was accepted.
+        #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+        match_id: Option<MatchId>,
+    },
     /// A type that this version doesn't know.
     #[serde(other, skip_serializing)]
     Unknown,
@@ -135,6 +154,9 @@ pub struct Reply {
     /// Whether this attempt at the Daily Challenge counts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counted: Option<bool>,
+    /// The challenge that was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<ChallengeId>,
 }
 
 impl Reply {
@@ -148,6 +170,10 @@ impl Reply {
 
     pub fn with_code(code: String) -> Reply {
         Reply { code: Some(code), ..Reply::default() }
+    }
+
+    pub fn with_challenge(challenge: ChallengeId) -> Reply {
+        Reply { challenge: Some(challenge), ..Reply::default() }
     }
 
     pub fn with_now(now: UnixMs) -> Reply {

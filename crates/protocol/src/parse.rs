@@ -19,7 +19,7 @@ pub struct Refusal {
 }
 
 impl ClientMessage {
-    /// Reads one text frame. A malformed match id reads as the nil id, which no match has.
+    /// Reads one text frame. A malformed match or challenge id reads as the nil id, which none has.
     pub fn parse(text: &str) -> Result<ClientMessage, Refusal> {
         if let Some(message) = plain_fire(text) {
             return Ok(message);
@@ -70,7 +70,7 @@ fn plain_fire(text: &str) -> Option<ClientMessage> {
 pub fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Fault> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     let fields = if body.trim_ascii().is_empty() { Map::new() } else { object(body)? };
-    check_words(&fields, &["reason"])?;
+    check_words(&fields, &["reason", "challenges"])?;
     check_rules(fields.get("rules"))?;
     typed(&Value::Object(fields))
 }
@@ -111,10 +111,12 @@ fn command(mut fields: Map<String, Value>) -> Result<Command, Fault> {
     let Some(Value::String(kind)) = fields.remove("type") else {
         return Err(bad_request("`type` must be a string that names a command"));
     };
-    if let Some(Value::String(id)) =
-        fields.get_mut("match").filter(|id| id.as_str().is_some_and(|id| Uuid::try_parse(id).is_err()))
-    {
-        *id = Uuid::nil().to_string();
+    for name in ["match", "challenge"] {
+        if let Some(Value::String(id)) = fields.get_mut(name)
+            && Uuid::try_parse(id).is_err()
+        {
+            *id = Uuid::nil().to_string();
+        }
     }
     check_words(&fields, &["level", "phrase"])?;
     let mut later = Vec::new();
@@ -122,7 +124,8 @@ fn command(mut fields: Map<String, Value>) -> Result<Command, Fault> {
         "fire" => check_shots(fields.get_mut("shots"), &mut later)?,
         "radar" => check_square(fields.get_mut("at"), &mut later),
         "ready" => check_layout(fields.get_mut("layout"), &mut later)?,
-        "room_create" | "bot_start" | "local_start" => {
+        "queue_join" => take_first_ruleset(&mut fields)?,
+        "room_create" | "bot_start" | "local_start" | "challenge" => {
             if let Err(fault) = check_rules(fields.get("rules")) {
                 later.push(fault);
                 fields.remove("rules");
@@ -138,6 +141,21 @@ fn command(mut fields: Map<String, Value>) -> Result<Command, Fault> {
             Err(bad_request(format!("`phrase` must be one of {}", phrases.join(", "))))
         }
         command => later.into_iter().next().map_or(Ok(command), Err),
+    }
+}
+
+/// Makes the first of `rulesets` the `ruleset`.
+fn take_first_ruleset(fields: &mut Map<String, Value>) -> Result<(), Fault> {
+    let first = match fields.get("rulesets") {
+        None | Some(Value::Null) => return Ok(()),
+        Some(rulesets) => rulesets.get(0).filter(|first| first.is_string()).cloned(),
+    };
+    let first = first.ok_or_else(|| bad_request("`rulesets` must be a list of at least one name"))?;
+    match fields.insert("ruleset".into(), first.clone()) {
+        Some(given) if !given.is_null() && given != first => {
+            Err(bad_request("give `rulesets` in place of `ruleset`, or make `ruleset` the first of them"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -24,14 +24,30 @@ pub enum Activity {
     /// Waiting for an opponent.
     #[non_exhaustive]
     Queue {
+        /// The first of `rulesets`.
         ruleset: String,
         rated: bool,
         #[schema(value_type = i64)]
         since: UnixMs,
+        /// All that the ticket is for. Older servers give none.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[new(default)]
+        rulesets: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        or_casual: Option<bool>,
     },
-    /// Hosting a private room.
+    /// Hosting a room.
     #[non_exhaustive]
-    Room { code: String },
+    Room {
+        code: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        listed: Option<bool>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        days: Option<u8>,
+    },
     /// Playing.
     #[non_exhaustive]
     Match {

@@ -118,6 +118,17 @@ words! {
         WeaponUnavailable = "weapon_unavailable",
         NotEnoughFuel = "not_enough_fuel",
         AlreadyFired = "already_fired",
+
+        // Finding an opponent.
+        TooManyMatches = "too_many_matches",
+        TooManyRooms = "too_many_rooms",
+        TooManyFollows = "too_many_follows",
+        TooManyChallenges = "too_many_challenges",
+        TooManyChallengers = "too_many_challengers",
+        NoSuchChallenge = "no_such_challenge",
+        ChallengerNeedsAccount = "challenger_needs_account",
+        RecentlyDeclined = "recently_declined",
+        ParkUnderTimer = "park_under_timer",
     } else Unknown
 }
 

@@ -59,7 +59,29 @@ words! {
         Campaign = "campaign",
         Daily = "daily",
         Weekly = "weekly",
+        Challenge = "challenge",
     } else Unknown
+}
+
+words! {
+    /// What became of a challenge.
+    ChallengeOutcome {
+        Accepted = "accepted",
+        Declined = "declined",
+        Withdrawn = "withdrawn",
+        Expired = "expired",
+    } else Unknown
+}
+
+words! {
+    /// Who may challenge a player.
+    Challengers {
+        Anyone = "anyone",
+        Accounts = "accounts",
+        /// Those whom the player follows.
+        Following = "following",
+        Nobody = "nobody",
+    }
 }
 
 words! {

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, hint::black_box, time::Instant};
 
 use deepsix_protocol::PlayerId;
-use deepsix_referee::pairing::{Candidate, pair};
+use deepsix_referee::pairing::{Candidate, Choice, pair};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 const TICKETS: usize = 10_000;
@@ -11,11 +11,22 @@ const RUNS: usize = 101;
 
 fn main() {
     let mut rng = StdRng::seed_from_u64(6);
-    for (name, spread) in [("spread ratings", 600.0), ("equal ratings", 0.0)] {
+    let all_four = ["classic", "ten_ships", "salvo", "advanced"];
+    for (name, spread, rulesets) in [
+        ("spread ratings", 600.0, &all_four[..1]),
+        ("equal ratings", 0.0, &all_four[..1]),
+        ("four rule sets each", 600.0, &all_four),
+    ] {
         let mut ticket = || Candidate {
             player: PlayerId::random(),
-            rating: 1500.0 + rng.random_range(-spread..=spread),
-            deviation: rng.random_range(45.0..350.0),
+            bot: false,
+            choices: Vec::from_iter(rulesets.iter().map(|ruleset| Choice {
+                ruleset,
+                rating: 1500.0 + rng.random_range(-spread..=spread),
+                deviation: rng.random_range(45.0..350.0),
+            })),
+            rated: true,
+            or_casual: false,
             since: -rng.random_range(0..60_000),
             last_opponent: None,
             suspect: rng.random_ratio(1, 20),

@@ -14,6 +14,6 @@ pub mod time;
 pub mod view;
 
 pub use log::MatchLog;
-pub use referee::{Action, Referee};
+pub use referee::{Action, Referee, Uptime};
 pub use refusal::MatchRefusal;
 pub use setup::{Contest, Occupant, Pace, Retention, Setup, Terms};

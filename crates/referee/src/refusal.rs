@@ -1,5 +1,7 @@
 use deepsix_protocol::{ErrorCode, Fault, FaultReason};
 
+use crate::time::{DAY, MINUTE};
+
 /// Why a command to a match is refused, where the rules of the game have no word for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum MatchRefusal {
@@ -21,8 +23,16 @@ pub enum MatchRefusal {
     ClaimUnderTimer,
     #[error("you owe a move yourself")]
     ClaimOnOwnMove,
-    #[error("a battle is abandoned after {minutes} minutes without a move")]
+    #[error("a battle is abandoned after {} without a move, and not soon after a restart", span(*.minutes))]
     ClaimTooEarly { minutes: i64, wait_ms: u64 },
+}
+
+fn span(minutes: i64) -> String {
+    match minutes / (DAY / MINUTE) {
+        0 => format!("{minutes} minutes"),
+        1 => "a day".into(),
+        days => format!("{days} days"),
+    }
 }
 
 impl From<MatchRefusal> for Fault {

@@ -14,6 +14,7 @@ const READY_IN_A_QUEUE_MS: i64 = 90 * SECOND;
 const READY_WITH_A_TIMER_MS: i64 = 10 * MINUTE;
 const CLAIM_AFTER_MS: i64 = 10 * MINUTE;
 const ABORT_AFTER_MS: i64 = DAY;
+const CLAIM_STAYS_OPEN_MS: i64 = 7 * DAY;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
@@ -75,6 +76,8 @@ pub struct Pace {
     pub claim_after_ms: i64,
     /// With no clock running: from the last record until the match is aborted.
     pub abort_after_ms: i64,
+    /// Set in a battle of days, whose wait for a claim no restart begins afresh.
+    pub days: Option<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +104,7 @@ impl Setup {
                 ready_within_ms: keeps_someone_waiting.then_some(READY_WITH_A_TIMER_MS),
                 claim_after_ms: CLAIM_AFTER_MS,
                 abort_after_ms: ABORT_AFTER_MS,
+                days: None,
             },
             rating_pool: None,
             contest: None,
@@ -131,6 +135,17 @@ impl Setup {
         self.ruleset = Some(queue.into());
         self.terms.pace.ready_within_ms = Some(READY_IN_A_QUEUE_MS);
         self.terms.penalises_leaving = true;
+        self
+    }
+
+    /// Makes it a battle of that many days a move, if there are any.
+    pub fn at_leisure(mut self, days: Option<u8>) -> Setup {
+        if let Some(count) = days {
+            let claim_after_ms = i64::from(count) * DAY;
+            let abort_after_ms = claim_after_ms + CLAIM_STAYS_OPEN_MS;
+            self.rules.timer = None;
+            self.terms.pace = Pace { ready_within_ms: None, claim_after_ms, abort_after_ms, days };
+        }
         self
     }
 

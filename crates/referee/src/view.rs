@@ -81,11 +81,12 @@ fn created(setup: &Setup, time: UnixMs, viewer: Viewer, players: &[Player]) -> E
         setup.title.clone(),
         setup.rematch_of,
     );
-    if let EventKind::Created { title_id, practice, unrated, scoring, .. } = &mut kind {
+    if let EventKind::Created { title_id, practice, unrated, scoring, days, .. } = &mut kind {
         title_id.clone_from(&setup.title_id);
         *practice = setup.practice.then_some(true);
         *unrated = setup.unrated;
         *scoring = viewer.scoring_in(setup);
+        *days = setup.terms.pace.days;
     }
     kind
 }
@@ -99,6 +100,7 @@ pub fn summarise(id: MatchId, first: &Record, last: &Record, players: &[Player])
     let mut summary = MatchSummary::new(id, setup.mode, setup.ruleset.clone(), setup.rules.clone(), seated, first.time);
     summary.practice = setup.practice.then_some(true);
     summary.unrated = setup.unrated;
+    summary.days = setup.terms.pace.days;
     if let RecordKind::Ended(ending) = &last.kind {
         summary.ended = Some(last.time);
         summary.winner = Some(ending.winner);

@@ -13,8 +13,8 @@ use crate::{
 pub struct Entry {
     pub contest: String,
     pub player: PlayerId,
-    /// Set where a player has one entry against each opponent.
-    pub against: Option<PlayerId>,
+    /// Tells a player's entries in one contest apart, as by their opponents. Nil where they have only one.
+    pub slot: Uuid,
     /// Whether the result goes into the standings.
     pub scores: bool,
     /// The player had an account before the contest began.
@@ -31,12 +31,6 @@ pub enum Replace {
     UnlessWon,
 }
 
-impl Entry {
-    fn slot(&self) -> Uuid {
-        self.against.map(|id| id.0).unwrap_or_default()
-    }
-}
-
 impl Replace {
     fn condition(self) -> &'static str {
         match self {
@@ -49,6 +43,7 @@ impl Replace {
 
 pub struct OwnEntry {
     pub contest: String,
+    pub slot: Uuid,
     pub match_id: MatchId,
     /// `None` while the match is live.
     pub outcome: Option<Outcome>,
@@ -78,6 +73,7 @@ impl FromRow for OwnEntry {
     fn from_row(row: &Row) -> Result<OwnEntry> {
         Ok(OwnEntry {
             contest: row.get("contest")?,
+            slot: row.get("slot")?,
             match_id: row.get("match_id")?,
             outcome: row.get::<Option<String>>("result")?.as_deref().and_then(Outcome::from_name),
             shots: row.get("shots")?,
@@ -113,7 +109,7 @@ impl Connection {
     pub async fn is_entered_already(&mut self, entry: &Entry) -> Result<bool> {
         let replaceable = entry.replace.condition();
         let rows = format!("entries WHERE contest = $1 AND player = $2 AND slot = $3 AND ({replaceable}) IS NOT TRUE");
-        Ok(self.count(&rows, args![&*entry.contest, entry.player, entry.slot()]).await? > 0)
+        Ok(self.count(&rows, args![&*entry.contest, entry.player, entry.slot]).await? > 0)
     }
 
     /// Changes nothing if an earlier entry stands.
@@ -124,7 +120,7 @@ impl Connection {
             VALUES ($1, $2, $3, $4, $5, $6, (SELECT origin FROM player_states WHERE player = $3)) ON CONFLICT (contest, player, slot)
             DO UPDATE SET match_id = $4, scores = $5, origin = excluded.origin, result = NULL, shots = NULL, ended = NULL WHERE {replaceable}"
         );
-        self.run(&sql, args![&*entry.contest, entry.player, entry.slot(), match_id, entry.scores, entry.old_account])
+        self.run(&sql, args![&*entry.contest, entry.player, entry.slot, match_id, entry.scores, entry.old_account])
             .await
             .map(drop)
     }
@@ -138,7 +134,8 @@ impl Connection {
 
     /// A player's entries in the contests whose names start with `prefix`.
     pub async fn entries_of(&mut self, player: PlayerId, prefix: &str) -> Result<Vec<OwnEntry>> {
-        let sql = "SELECT contest, match_id, result, shots FROM entries WHERE player = $1 AND contest LIKE $2 || '%'";
+        let sql =
+            "SELECT contest, slot, match_id, result, shots FROM entries WHERE player = $1 AND contest LIKE $2 || '%'";
         self.rows(sql, args![player, prefix]).await
     }
 

@@ -120,6 +120,16 @@ impl Connection {
         Ok(self.run("DELETE FROM nodes WHERE id = $1 AND beat = coalesce($2, beat)", args![node, at_beat]).await? == 1)
     }
 
+    pub async fn set_headcount(&mut self, node: NodeId, json: &str) -> Result<()> {
+        self.run("UPDATE nodes SET headcount = $2 WHERE id = $1", args![node, json]).await.map(drop)
+    }
+
+    /// What the other nodes have last said of their players.
+    pub async fn headcounts_besides(&mut self, node: NodeId) -> Result<Vec<String>> {
+        self.column("headcount", "SELECT headcount FROM nodes WHERE id <> $1 AND headcount IS NOT NULL", args![node])
+            .await
+    }
+
     /// Makes running servers check their sockets and matches against the store.
     pub async fn raise_revision(&mut self) -> Result<()> {
         self.run("UPDATE revision SET number = number + 1", &[]).await.map(drop)

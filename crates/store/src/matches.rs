@@ -17,6 +17,10 @@ pub struct NewMatch<'a> {
     pub head: &'a [u8],
     pub owner: NodeId,
     pub wakeup: Wakeup,
+    /// Set if the lobby may list it: the higher, the sooner.
+    pub prominence: Option<f64>,
+    /// The players for whom it starts parked.
+    pub parked_for: &'a [PlayerId],
     pub now: UnixMs,
 }
 
@@ -30,6 +34,13 @@ pub struct StoredMatch {
     /// The last record, once the match has ended.
     pub tail: Option<Vec<u8>>,
     pub seq: u32,
+}
+
+pub struct MatchHead {
+    pub id: MatchId,
+    pub people: [Option<PlayerId>; 2],
+    /// The first record.
+    pub head: Vec<u8>,
 }
 
 pub struct MatchLocation {
@@ -127,9 +138,10 @@ impl FromRow for MatchRow {
 }
 
 impl Transaction {
-    /// Stores a match as the activity of its locked players, in place of their seeks. Returns the offers that lapse.
+    /// Stores a match of these locked players. Unless it is parked for them, it becomes their activity in place of their
+    /// seeks. Returns the offers that lapse.
     pub async fn add_match(&mut self, new: &NewMatch<'_>, players: &mut [PlayerState]) -> Result<Vec<Offer>> {
-        let NewMatch { id, setup, head, owner, wakeup, now } = *new;
+        let NewMatch { id, setup, head, owner, wakeup, prominence, parked_for, now } = *new;
         let [player0, player1] = setup.people();
         let rated = setup.terms.rating_pool.is_some();
         let permanent = setup.terms.retention == Retention::Permanent;
@@ -142,18 +154,25 @@ impl Transaction {
             ),
             Write::to(
                 "live_matches",
-                "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, check_at, owned_since)
-                VALUES ($1, $2, 0, 1, $3, $4, $4, $5)",
-                args![id, owner, wakeup.running, Time(wakeup.at), Time(now)],
+                "INSERT INTO live_matches (id, owner, fence, seq, running, wake_at, check_at, owned_since, prominence)
+                VALUES ($1, $2, 0, 1, $3, $4, $4, $5, $6)",
+                args![id, owner, wakeup.running, Time(wakeup.at), Time(now), prominence],
             ),
         ];
-        for state in &mut *players {
-            let sql = "INSERT INTO participants (player, match_id, is_activity) VALUES ($1, $2, TRUE)";
-            writes.push(Write::to("participants", sql, args![state.player.id, id]).of(state.player.id));
-            writes.push(state.change_activity(Some(Activity::Match(id))));
+        let mut engaged = Vec::new();
+        for state in players {
+            let player = state.player.id;
+            let is_activity = !parked_for.contains(&player);
+            let sql = "INSERT INTO participants (player, match_id, is_activity) VALUES ($1, $2, $3)";
+            writes.push(Write::to("participants", sql, args![player, id, is_activity]).of(player));
+            if is_activity {
+                engaged.push(state);
+            } else {
+                state.parked += 1;
+                writes.push(state.save());
+            }
         }
-        let ids: Vec<_> = players.iter().map(|state| state.player.id).collect();
-        self.take_seeks_after(writes, &ids).await
+        self.take_up(&Activity::Match(id), engaged, writes).await
     }
 }
 
@@ -220,6 +239,17 @@ impl Connection {
         let sql =
             format!("SELECT l.id FROM live_matches l {stored} WHERE l.id > $1 AND m.rated ORDER BY l.id LIMIT $2");
         self.column("id", &sql, args![after.map(|id| id.0).unwrap_or_default(), limit]).await
+    }
+
+    /// The live public matches that are most worth watching, best first.
+    pub async fn prominent_matches(&mut self, limit: u32) -> Result<Vec<MatchHead>> {
+        let sql = format!(
+            "SELECT l.id, m.player0, m.player1, m.head FROM live_matches l {}
+            WHERE l.prominence IS NOT NULL ORDER BY l.prominence DESC LIMIT $1",
+            self.dialect().look_up("matches", "m", "m.id = l.id")
+        );
+        let read = |row: &Row| Ok(MatchHead { id: row.get("id")?, people: read_people(row)?, head: row.get("head")? });
+        self.map_rows(&sql, args![limit], read).await
     }
 
     pub async fn rematch_of(&mut self, id: MatchId) -> Result<Option<MatchId>> {

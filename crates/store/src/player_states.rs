@@ -1,13 +1,11 @@
 //! A player's lock, and their one activity: the ticket, room or match that the protocol shows.
 
 use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
-use deepsix_referee::ratings::StoredRating;
 
 use crate::{
     Connection, Error, Result, Room, Ticket, Transaction,
     players::PLAYER,
-    ratings::RATING,
-    sql::{Dialect, FromRow, Row, Time, Value, Write, args},
+    sql::{Dialect, FromRow, Row, Value, Write, args},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +21,8 @@ pub struct PlayerState {
     /// Rises whenever `activity` changes, so that a late notice can be told from a new one.
     pub version: i64,
     pub activity: Option<Activity>,
+    /// How many live matches they have besides their activity.
+    pub parked: u32,
     pub last_match: Option<MatchId>,
     pub last_opponent: Option<PlayerId>,
     /// A keyed hash of the address that the player queued from. It goes with the ticket, or with its match.
@@ -31,23 +31,34 @@ pub struct PlayerState {
     pub newest_notice: Option<UnixMs>,
 }
 
-/// A player in a queue, with their rating in its rule set.
-#[derive(Debug, Clone)]
-pub struct QueuedPlayer {
-    pub state: PlayerState,
-    pub ticket: Ticket,
-    pub rating: Option<StoredRating>,
-}
-
 impl PlayerState {
     /// The activity as clients see it.
     pub fn shown_activity(&self) -> Option<deepsix_protocol::Activity> {
         use deepsix_protocol::Activity as Shown;
-        self.activity.as_ref().map(|activity| match activity {
-            Activity::Queue(ticket) => Shown::new_queue(ticket.ruleset.clone(), ticket.rated, ticket.since),
-            Activity::Room(room) => Shown::new_room(room.code.clone()),
+        Some(match self.activity.as_ref()? {
+            Activity::Queue(ticket) => {
+                let mut shown = Shown::new_queue(ticket.rulesets.first()?.clone(), ticket.rated, ticket.since);
+                if let Shown::Queue { rulesets, or_casual, .. } = &mut shown {
+                    rulesets.clone_from(&ticket.rulesets);
+                    *or_casual = ticket.or_casual.then_some(true);
+                }
+                shown
+            }
+            Activity::Room(room) => {
+                let mut shown = Shown::new_room(room.code.clone());
+                if let Shown::Room { listed, days, .. } = &mut shown {
+                    *listed = room.listed.then_some(true);
+                    *days = room.days;
+                }
+                shown
+            }
             Activity::Match(id) => Shown::new_match(*id),
         })
+    }
+
+    /// Whether they may take up another activity. A room of days gives way to one.
+    pub fn is_free(&self) -> bool {
+        matches!(self.activity, None | Some(Activity::Room(Room { days: Some(_), .. })))
     }
 
     pub fn current_match(&self) -> Option<MatchId> {
@@ -62,16 +73,21 @@ impl PlayerState {
         self.version += 1;
         self.origin = self.origin.filter(|_| activity.is_some());
         self.activity = activity;
-        let sql =
-            "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4, origin = $5 WHERE player = $1";
-        let args = args![self.player.id, self.version, self.last_match, self.last_opponent, self.origin];
+        self.save()
+    }
+
+    /// The write that stores a locked state.
+    pub(crate) fn save(&self) -> Write<'static> {
+        let sql = "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4, origin = $5, parked = $6
+            WHERE player = $1";
+        let args = args![self.player.id, self.version, self.last_match, self.last_opponent, self.origin, self.parked];
         Write::to("player_states", sql, args).of(self.player.id)
     }
 }
 
 /// The columns of a [`PlayerState`], besides its player's.
-const STATE: &str = "s.version, s.last_match, s.last_opponent, s.origin, s.newest_notice, m.match_id,
-    k.kind, k.created, k.expires, k.ruleset, k.rated, k.suspect, k.code, k.rules, k.first_seat";
+pub(crate) const STATE: &str = "s.version, s.parked, s.last_match, s.last_opponent, s.origin, s.newest_notice, m.match_id,
+    k.kind, k.created, k.expires, k.rulesets, k.rated, k.or_casual, k.suspect, k.code, k.rules, k.first_seat, k.listed, k.days";
 
 /// The tables of those columns, starting from the players' states.
 fn from_states(dialect: Dialect) -> String {
@@ -80,7 +96,7 @@ fn from_states(dialect: Dialect) -> String {
 }
 
 /// The same tables, starting from seeks.
-fn from_seeks(dialect: Dialect) -> String {
+pub(crate) fn from_seeks(dialect: Dialect) -> String {
     let state = dialect.look_up("player_states", "s", "s.player = k.player");
     format!("seeks k {state} {}", player_and_match(dialect))
 }
@@ -104,20 +120,11 @@ impl FromRow for PlayerState {
             player: Player::from_row(row)?,
             version: row.get("version")?,
             activity,
+            parked: row.get("parked")?,
             last_match: row.get("last_match")?,
             last_opponent: row.get("last_opponent")?,
             origin: row.get("origin")?,
             newest_notice: row.optional_time("newest_notice")?,
-        })
-    }
-}
-
-impl FromRow for QueuedPlayer {
-    fn from_row(row: &Row) -> Result<QueuedPlayer> {
-        Ok(QueuedPlayer {
-            state: PlayerState::from_row(row)?,
-            ticket: Ticket::from_row(row)?,
-            rating: if row.is_null("rating")? { None } else { Some(StoredRating::from_row(row)?) },
         })
     }
 }
@@ -161,26 +168,5 @@ impl Connection {
 
     pub async fn player_state(&mut self, player: PlayerId) -> Result<Option<PlayerState>> {
         Ok(self.player_states(&[player]).await?.pop())
-    }
-
-    pub async fn room_host(&mut self, code: &str) -> Result<Option<PlayerState>> {
-        let tables = from_seeks(self.dialect());
-        self.row(&format!("SELECT {PLAYER}, {STATE} FROM {tables} WHERE k.code = $1"), args![code]).await
-    }
-
-    pub async fn hosts_of_expired_rooms(&mut self, now: UnixMs, limit: u32) -> Result<Vec<PlayerState>> {
-        let tables = from_seeks(self.dialect());
-        let sql = format!("SELECT {PLAYER}, {STATE} FROM {tables} WHERE k.kind = 'room' AND k.expires <= $1 LIMIT $2");
-        self.rows(&sql, args![Time(now), limit]).await
-    }
-
-    /// Those in any queue, longest waiting first.
-    pub async fn queued_players(&mut self, limit: u32) -> Result<Vec<QueuedPlayer>> {
-        let sql = format!(
-            "SELECT {PLAYER}, {STATE}, {RATING} FROM {} {} WHERE k.kind = 'ticket' ORDER BY k.created LIMIT $1",
-            from_seeks(self.dialect()),
-            self.dialect().look_up("ratings", "r", "r.player = k.player AND r.ruleset = k.ruleset"),
-        );
-        self.rows(&sql, args![limit]).await
     }
 }

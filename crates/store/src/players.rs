@@ -72,12 +72,29 @@ impl Connection {
         Ok(self.count("players WHERE id = $1 AND registered < $2", args![id, Time(time)]).await? > 0)
     }
 
+    pub async fn is_banned(&mut self, id: PlayerId) -> Result<bool> {
+        Ok(self.count("players WHERE id = $1 AND banned", args![id]).await? > 0)
+    }
+
     pub async fn account_named(&mut self, name_key: &str) -> Result<Option<Account>> {
         // Postgres refuses text with a NUL, which no name has.
         if name_key.contains('\0') {
             return Ok(None);
         }
         self.row(&format!("SELECT {PLAYER}, {ACCOUNT} FROM players p WHERE p.name_key = $1"), args![name_key]).await
+    }
+
+    /// The accounts that are not banned and whose name keys start so, in the order of those keys, from just past `after`.
+    pub async fn accounts_starting(&mut self, prefix: &str, after: &str, limit: u32) -> Result<Vec<Player>> {
+        if prefix.contains('\0') || after.contains('\0') {
+            return Ok(Vec::new());
+        }
+        let key = format!("p.name_key {}", self.dialect().bytewise());
+        let sql = format!(
+            "SELECT {PLAYER} FROM players p WHERE p.password IS NOT NULL AND NOT p.banned
+                AND {key} >= $1 AND {key} < $2 AND p.name_key <> $3 ORDER BY {key} LIMIT $4"
+        );
+        self.rows(&sql, args![prefix.max(after), &*format!("{prefix}{}", char::MAX), after, limit]).await
     }
 
     /// Those of these players who still exist.

@@ -118,6 +118,7 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
     let [unfought, same_address, against_new] =
         [result.unfought, result.same_address, own.against_new].map(|sign| own.rating.map(|_| sign));
     let origin = own.state.origin;
+    let parked = own.state.current_match() != Some(result.id);
     let mut writes = vec![
         Write::to(
             "participants",
@@ -126,14 +127,17 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         ),
         Write::to(
             "history",
-            "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, public, unfought, same_address, against_new)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-            args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public, unfought, same_address, against_new],
+            "INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, public, unfought, same_address, against_new, parked)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+            args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public, unfought, same_address, against_new, parked],
         ),
     ];
-    if own.state.current_match() == Some(result.id) {
-        own.state.last_match = Some(result.id);
-        own.state.last_opponent = own.opponent;
+    own.state.last_match = Some(result.id);
+    own.state.last_opponent = own.opponent;
+    if parked {
+        own.state.parked = own.state.parked.saturating_sub(1);
+        writes.push(own.state.save());
+    } else {
         writes.push(own.state.change_activity(None));
     }
     if let Some((pool, after)) = result.rating_pool.zip(own.rating) {

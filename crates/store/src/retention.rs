@@ -15,9 +15,10 @@ impl Transaction {
         self.run(&format!("DELETE FROM tokens WHERE hash {}", dialect.in_list()), &[Value::hashes(&hashes)]).await
     }
 
-    /// Spares a guest who has a seek or a live match.
+    /// Spares a guest who has a seek or a live match, or a challenge to answer.
     pub async fn sweep_guests(&mut self, seen_before: UnixMs, limit: u32) -> Result<u64> {
         const IS_IDLE: &str = "NOT EXISTS (SELECT 1 FROM seeks WHERE player = players.id)
+            AND NOT EXISTS (SELECT 1 FROM seeks WHERE opponent = players.id)
             AND NOT EXISTS (SELECT 1 FROM participants WHERE player = players.id)";
         let dialect = self.dialect();
         let sql = format!(
@@ -62,6 +63,12 @@ impl Transaction {
 
     pub async fn sweep_aborts(&mut self, before: UnixMs, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM aborts WHERE (player, match_id) IN (SELECT player, match_id FROM aborts WHERE ended < $1 LIMIT $2)";
+        self.run(sql, args![Time(before), limit]).await
+    }
+
+    pub async fn sweep_declines(&mut self, before: UnixMs, limit: u32) -> Result<u64> {
+        let sql = "DELETE FROM declines
+            WHERE (player, challenger) IN (SELECT player, challenger FROM declines WHERE declined < $1 LIMIT $2)";
         self.run(sql, args![Time(before), limit]).await
     }
 

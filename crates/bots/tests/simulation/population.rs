@@ -4,7 +4,7 @@ use std::collections::{BinaryHeap, HashSet};
 
 use deepsix_protocol::PlayerId;
 use deepsix_referee::{
-    pairing::{Candidate, pair},
+    pairing::{Candidate, Choice, pair},
     ratings::{StoredRating, aged, newcomer, rate},
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng};
@@ -55,9 +55,9 @@ impl Population {
                 queue.extend(returns.pop().map(|(time, index)| (index, -time)));
             }
             let candidates: Vec<_> = queue.iter().map(|&(index, since)| self.candidate(index, since)).collect();
-            let pairs = pair(&candidates, &HashSet::new(), self.now);
+            let pairs: Vec<_> = pair(&candidates, &HashSet::new(), self.now).iter().map(|made| made.tickets).collect();
             for &[a, b] in &pairs {
-                gaps.push((candidates[a].rating - candidates[b].rating).abs());
+                gaps.push((candidates[a].choices[0].rating - candidates[b].choices[0].rating).abs());
                 self.play_match([queue[a].0, queue[b].0]);
                 for (index, since) in [queue[a], queue[b]] {
                     waits_seconds.push((self.now - since) as f64 / 1000.0);
@@ -79,10 +79,20 @@ impl Population {
         1.0 - 6.0 * squares / (players * (players * players - 1.0))
     }
 
-    fn candidate(&self, index: usize, since: i64) -> Candidate {
+    fn candidate(&self, index: usize, since: i64) -> Candidate<'static> {
         let StoredRating { rating, deviation, .. } = aged(&self.ratings[index], self.now);
         let last_opponent = self.last_opponents[index].map(player);
-        Candidate { player: player(index), rating, deviation, since, last_opponent, suspect: false }
+        let choices = vec![Choice { ruleset: "classic", rating, deviation }];
+        Candidate {
+            player: player(index),
+            bot: false,
+            choices,
+            rated: true,
+            or_casual: false,
+            since,
+            last_opponent,
+            suspect: false,
+        }
     }
 
     fn play_match(&mut self, [a, b]: [usize; 2]) {

@@ -12,7 +12,7 @@ pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
     let player = moderation.find_player(who).await?;
     let PlayerDetails { state, totals, ratings } = moderation.player_details(player.id).await?;
     let activity = state.activity.map(|activity| match activity {
-        Activity::Queue(ticket) => record! { "queue": ticket.ruleset, "rated": ticket.rated },
+        Activity::Queue(ticket) => record! { "queue": ticket.rulesets.join(","), "rated": ticket.rated },
         Activity::Room(room) => record! { "room": room.code },
         Activity::Match(id) => record! { "match": id },
     });

@@ -1,12 +1,14 @@
 //! The bodies of the HTTP routes.
 
 mod accounts;
+mod lobby;
 mod modes;
 mod play;
 mod ratings;
 
 pub use accounts::*;
 use derive_new::new;
+pub use lobby::*;
 pub use modes::*;
 pub use play::*;
 pub use ratings::*;

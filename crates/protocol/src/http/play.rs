@@ -36,7 +36,7 @@ pub struct DrawnLayout {
     pub layout: Layout,
 }
 
-/// An open private room.
+/// An open room.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
 #[non_exhaustive]
 pub struct Room {
@@ -47,6 +47,9 @@ pub struct Room {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub first: Option<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub days: Option<u8>,
 }
 
 /// A match at a glance. The values are those of its events.
@@ -85,6 +88,9 @@ pub struct MatchSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub unrated: Option<UnratedCause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub days: Option<u8>,
 }
 
 fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Seat>>, D::Error> {

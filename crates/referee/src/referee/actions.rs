@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Referee;
 use crate::{
-    MatchRefusal,
+    MatchRefusal, Pace,
     record::{Record, RecordKind},
     time::MINUTE,
     view::Viewer,
@@ -37,6 +37,15 @@ pub enum Action {
     TakeSeat,
 }
 
+/// How long the server has been there for a match's players, which a claim must allow for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Uptime {
+    /// When the server last took the match on.
+    pub since: UnixMs,
+    /// From then until a battle of days may be claimed.
+    pub claim_grace_ms: i64,
+}
+
 impl Referee {
     /// The seat that a player acts for. One who holds both must say which.
     pub fn seat_of(&self, player: PlayerId, asked: Option<Seat>) -> Result<Seat> {
@@ -49,8 +58,8 @@ impl Referee {
         }
     }
 
-    /// A refusal changes nothing. `running_since` is when the server last took the match on.
-    pub fn act(&mut self, seat: Seat, action: Action, now: UnixMs, running_since: UnixMs) -> Result<Vec<Record>> {
+    /// A refusal changes nothing.
+    pub fn act(&mut self, seat: Seat, action: Action, now: UnixMs, uptime: Uptime) -> Result<Vec<Record>> {
         if self.ended {
             return Err(MatchRefusal::Ended.into());
         }
@@ -65,7 +74,7 @@ impl Referee {
                 Ok(self.record_play(vec![event], now))
             }
             Action::Resign { abort_only } => self.resign(seat, abort_only, now).map(|record| vec![record]),
-            Action::Claim => self.claim(seat, now, running_since).map(|record| vec![record]),
+            Action::Claim => self.claim(seat, now, uptime).map(|record| vec![record]),
             Action::TakeSeat => self.take_seat(seat, now),
         }
     }
@@ -105,7 +114,7 @@ impl Referee {
         }
     }
 
-    fn claim(&mut self, seat: Seat, now: UnixMs, running_since: UnixMs) -> Result<Record> {
+    fn claim(&mut self, seat: Seat, now: UnixMs, uptime: Uptime) -> Result<Record> {
         self.battle_mut()?;
         if self.setup.rules.timer.is_some() {
             return Err(MatchRefusal::ClaimUnderTimer.into());
@@ -113,8 +122,9 @@ impl Referee {
         if self.awaits(seat) {
             return Err(MatchRefusal::ClaimOnOwnMove.into());
         }
-        let claim_after_ms = self.setup.terms.pace.claim_after_ms;
-        let wait_ms = self.last_time.max(running_since) + claim_after_ms - now;
+        let Pace { claim_after_ms, days, .. } = self.setup.terms.pace;
+        let grace_ms = if days.is_some() { uptime.claim_grace_ms } else { claim_after_ms };
+        let wait_ms = (self.last_time + claim_after_ms).max(uptime.since.saturating_add(grace_ms)) - now;
         if wait_ms > 0 {
             return Err(
                 MatchRefusal::ClaimTooEarly { minutes: claim_after_ms / MINUTE, wait_ms: wait_ms as u64 }.into()

@@ -6,7 +6,7 @@ mod actions;
 mod deadlines;
 mod no_shows;
 
-pub use actions::Action;
+pub use actions::{Action, Uptime};
 use deepsix_protocol::{AbortCause, EndReason, MAX_EVENTS, MatchId, Reveal, UnixMs};
 use deepsix_rules::{Battle, BattleEvent, Seat};
 

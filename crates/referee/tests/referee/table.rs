@@ -2,7 +2,7 @@
 
 use deepsix_protocol::{ClientMessage, Command, Fault, MatchId, Mode, PlayerId, Replay};
 use deepsix_referee::{
-    Action, Occupant, Referee, Setup,
+    Action, Occupant, Referee, Setup, Uptime,
     record::Record,
     view::{Viewer, summarise, view},
 };
@@ -59,7 +59,7 @@ impl Table {
             self.referee.expire(self.referee.due())
         } else {
             let seat: Seat = from_value(command["seat"].clone()).unwrap();
-            self.referee.act(seat, action(command.clone(), seat)?, now, START)?
+            self.referee.act(seat, action(command.clone(), seat)?, now, Uptime { since: START, claim_grace_ms: 0 })?
         };
         self.records.extend(records.clone());
         Ok(records.iter().map(|record| json!(view(record, Viewer { holds: [true; 2] }, &[]))).collect())

@@ -4,7 +4,10 @@ use deepsix_store::Connection;
 use super::Accounts;
 use crate::{
     base::{Refusal, Result},
-    matches::{LockedPlayers, notices::announce_lapsed},
+    matches::{
+        LockedPlayers,
+        notices::{announce_cancelled_by, announce_lapsed},
+    },
 };
 
 /// Refuses a target who is the caller, or nobody.
@@ -31,8 +34,10 @@ impl Accounts {
             return Err(Refusal::TooManyBlocks(most).into());
         }
         let lapsed = transaction.take_offers_between([player, target]).await?;
+        let cancelled = transaction.take_challenges_of(player, |challenge| challenge.involves(target)).await?;
         transaction.commit().await?;
         announce_lapsed(&self.bus, &lapsed);
+        announce_cancelled_by(&self.bus, player, &cancelled);
         Ok(())
     }
 

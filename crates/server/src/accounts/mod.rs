@@ -1,10 +1,12 @@
-//! Guests and accounts: their names, credentials, blocks and profiles.
+//! Guests and accounts: their names, credentials, blocks, follows and profiles.
 
 mod blocks;
+mod follows;
 mod names;
 mod notices;
 mod passwords;
 mod places;
+mod preferences;
 mod profiles;
 mod taken_names;
 mod tokens;
@@ -21,6 +23,7 @@ use derive_new::new;
 pub use names::name_key;
 pub use passwords::Passwords;
 pub use places::{cutoffs, place_on};
+pub use preferences::check_challenger;
 pub use profiles::{Profiles, RATING_POINTS, rating_pool};
 pub use tokens::{Caller, TOUCH_EVERY_MS, hash_token};
 
@@ -31,7 +34,10 @@ use crate::{
         settings::Period,
     },
     bus::{Bus, Notice, Topic},
-    matches::{LockedPlayers, check_free, notices::announce_lapsed},
+    matches::{
+        LockedPlayers, check_free,
+        notices::{announce_cancelled_by, announce_lapsed},
+    },
 };
 
 #[derive(Clone, new)]
@@ -50,6 +56,7 @@ pub struct AccountSettings {
     pub token_lifetime: Period,
     pub tokens_per_player: NonZeroU32,
     pub blocks_per_player: NonZeroU32,
+    pub follows_per_player: NonZeroU32,
 }
 
 impl Accounts {
@@ -140,7 +147,11 @@ impl Accounts {
         }
         let (mut transaction, state) = LockedPlayers::caller(&self.store, caller.id()).await?;
         check_free(&state)?;
+        if state.parked > 0 {
+            return Err(Refusal::InMatch(state.player).into());
+        }
         let lapsed = transaction.take_offers_of(caller.id()).await?;
+        let cancelled = transaction.take_challenges_of(caller.id(), |_| true).await?;
         // It may have been registered or banned since its token was checked.
         let account = transaction.lock_account(caller.id()).await?.ok_or(Refusal::CallerDeleted)?;
         self.give_up_name(&mut transaction, &account).await?;
@@ -148,6 +159,7 @@ impl Accounts {
         transaction.delete_player(caller.id()).await?;
         transaction.commit().await?;
         announce_lapsed(&self.bus, &lapsed);
+        announce_cancelled_by(&self.bus, caller.id(), &cancelled);
         self.bus.publish(Topic::Player(caller.id()), Notice::Revoked(None));
         Ok(())
     }

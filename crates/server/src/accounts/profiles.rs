@@ -1,6 +1,6 @@
 use deepsix_protocol::{
     MatchId, PlayerId, UnixMs,
-    http::{History, LadderRecord, Place, Profile, RatingHistory, RatingPoint},
+    http::{FoundPlayers, History, LadderRecord, Place, Profile, RatingHistory, RatingPoint},
 };
 use deepsix_referee::ratings::{newcomer, shown, two_decimals};
 use deepsix_rules::Preset;
@@ -56,6 +56,14 @@ impl Profiles {
             profile.versus = Some(connection.tally_against(viewer, player.id).await?);
         }
         Ok(profile)
+    }
+
+    /// A page's cursor is the key of its last name.
+    pub async fn find(&self, prefix: &str, page: Page<String>) -> Result<FoundPlayers> {
+        let after = page.after.as_deref().unwrap_or_default();
+        let found = self.store.read().await?.accounts_starting(&name_key(prefix), after, page.fetch()).await?;
+        let (players, next) = page.cut(found, |player| name_key(&player.name));
+        Ok(FoundPlayers::new(players, next))
     }
 
     /// Anyone but the player sees only the public matches.

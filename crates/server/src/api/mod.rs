@@ -18,7 +18,7 @@ use crate::{
     },
     bus::Bus,
     contests::Contests,
-    lobby::{Layouts, Lobby},
+    lobby::{Layouts, Lobby, Overview},
     matches::{Matches, Phrases},
     moderation::Moderation,
 };
@@ -45,6 +45,7 @@ pub struct Services {
     pub profiles: Profiles,
     pub layouts: Layouts,
     pub lobby: Lobby,
+    pub overview: Overview,
     pub matches: Arc<Matches>,
     pub phrases: Phrases,
     pub contests: Contests,

@@ -92,6 +92,8 @@ pub enum Refusal {
     PlayerIsCaller,
     #[error("you can block at most {0} players")]
     TooManyBlocks(u32),
+    #[error("you can follow at most {0} players")]
+    TooManyFollows(u32),
 
     // The lobby.
     #[error("{} is in a queue", .0.name)]
@@ -119,6 +121,22 @@ pub enum Refusal {
     MatchNotEnded,
     #[error("the other player has been deleted")]
     OpponentDeleted,
+    #[error("{} has {most} live matches, which is the most", .player.name)]
+    TooManyMatches { player: Player, most: u32 },
+    #[error("a match with a timer can't be parked")]
+    ParkUnderTimer,
+    #[error("you can have at most {0} rooms open: cancel one")]
+    TooManyRooms(u32),
+    #[error("you can have at most {0} challenges out: withdraw one")]
+    TooManyChallenges(u32),
+    #[error("that player has too many challenges to answer")]
+    TooManyChallengers,
+    #[error("that player takes challenges only from accounts")]
+    ChallengerNeedsAccount,
+    #[error("that player has declined your challenge, so you must wait to ask again")]
+    RecentlyDeclined { wait_ms: u64 },
+    #[error("you have no such challenge: it may have been withdrawn, answered or left to expire")]
+    NoSuchChallenge,
 
     // Contests.
     #[error("no ranked rule set has that name")]
@@ -198,6 +216,7 @@ impl From<Refusal> for Fault {
             NoSuchPlayer => fault(Code::NotFound, Reason::NoSuchPlayer),
             PlayerIsCaller => fault(Code::BadRequest, Reason::PlayerIsCaller),
             TooManyBlocks(max) => fault(Code::LimitReached, Reason::TooManyBlocks).with_param("max", max),
+            TooManyFollows(max) => fault(Code::LimitReached, Reason::TooManyFollows).with_param("max", max),
             InQueue(player) => naming(player, fault(Code::Busy, Reason::InQueue)),
             HostingRoom(player) => naming(player, fault(Code::Busy, Reason::HostingRoom)),
             InMatch(player) => naming(player, fault(Code::Busy, Reason::InMatch)),
@@ -210,6 +229,16 @@ impl From<Refusal> for Fault {
             NoSuchMatch => fault(Code::NotFound, Reason::NoSuchMatch),
             MatchNotEnded => fault(Code::WrongPhase, Reason::MatchNotEnded),
             OpponentDeleted => fault(Code::NotFound, Reason::OpponentDeleted),
+            TooManyMatches { player, most } => {
+                naming(player, fault(Code::LimitReached, Reason::TooManyMatches).with_param("max", most))
+            }
+            ParkUnderTimer => fault(Code::WrongPhase, Reason::ParkUnderTimer),
+            TooManyRooms(max) => fault(Code::LimitReached, Reason::TooManyRooms).with_param("max", max),
+            TooManyChallenges(max) => fault(Code::LimitReached, Reason::TooManyChallenges).with_param("max", max),
+            TooManyChallengers => fault(Code::LimitReached, Reason::TooManyChallengers),
+            ChallengerNeedsAccount => fault(Code::AccountRequired, Reason::ChallengerNeedsAccount),
+            RecentlyDeclined { wait_ms } => fault(Code::Cooldown, Reason::RecentlyDeclined).retry_after_ms(wait_ms),
+            NoSuchChallenge => fault(Code::NotFound, Reason::NoSuchChallenge),
             NoSuchRatingPool => fault(Code::NotFound, Reason::NoSuchRatingPool),
             NoSuchStage { last } => fault(Code::NotFound, Reason::NoSuchStage).with_param("max", last),
             StageLocked { needs } => fault(Code::Locked, Reason::StageLocked).with_param("needs", needs),

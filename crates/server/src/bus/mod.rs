@@ -2,6 +2,7 @@
 
 mod complaints;
 mod connection;
+mod crowd;
 mod hub;
 mod nats;
 mod notice;
@@ -10,12 +11,13 @@ mod shown;
 use std::sync::Arc;
 
 pub use connection::NatsError;
+pub use crowd::{Crowd, Member, Tally};
 use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_store::NodeId;
 use derive_new::new;
 pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
-pub use notice::{Frame, Notice, OfferState, Topic};
+pub use notice::{Frame, LiveSeq, Notice, OfferState, Topic};
 use serde::{Serialize, de::DeserializeOwned};
 pub use shown::Fact;
 
@@ -26,6 +28,11 @@ pub struct Bus {
     pub hub: Arc<Hub>,
     /// `None` on a lone server.
     pub nats: Option<Arc<Nats>>,
+    /// The players who have a socket on this node, and those of them whose activity is a match.
+    #[new(default)]
+    pub online: Crowd,
+    #[new(default)]
+    pub playing: Crowd,
 }
 
 /// A socket's place on a topic, until it is dropped.
@@ -52,6 +59,9 @@ impl Subscription {
         }
     }
 }
+
+/// In a cluster each look at a player's presence is a request.
+pub const PLAYERS_PROBED_AT_ONCE: usize = 64;
 
 impl Bus {
     /// Once this returns, notices from any node arrive. `None` if `most` listen here already.

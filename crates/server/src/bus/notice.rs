@@ -1,6 +1,6 @@
-use deepsix_protocol::{Activity, MatchId, PlayerId, ServerMessage, UnixMs};
+use deepsix_protocol::{Activity, Challenge, ChallengeId, ChallengeOutcome, MatchId, PlayerId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
-use deepsix_store::TokenHash;
+use deepsix_store::{Participant, TokenHash};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -48,13 +48,44 @@ pub enum Notice {
         match_id: MatchId,
         rematch: MatchId,
     },
-    Said(Frame),
+    Said {
+        match_id: MatchId,
+        frame: Frame,
+    },
+    /// The player has parked the match.
+    Parked {
+        match_id: MatchId,
+    },
+    Challenge(Box<Challenge>),
+    ChallengeClosed {
+        id: ChallengeId,
+        outcome: ChallengeOutcome,
+        match_id: Option<MatchId>,
+    },
     /// These tokens' sockets must close; with `None`, all the player's.
     Revoked(Option<Vec<TokenHash>>),
     /// The player's standing offers in the store, for a socket to compare with what it has sent.
     Offers(Vec<(MatchId, Seat)>),
+    /// Likewise, their challenges.
+    Challenges(Vec<ChallengeId>),
+    /// Likewise, their live matches.
+    Live(Vec<LiveSeq>),
     /// The time of the newest refund that the player has not seen.
     Unseen(UnixMs),
+}
+
+/// How far the store has got with one of a player's live matches.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct LiveSeq {
+    pub match_id: MatchId,
+    pub seq: u32,
+    pub parked: bool,
+}
+
+impl From<&Participant> for LiveSeq {
+    fn from(&Participant { match_id, seq, parked, .. }: &Participant) -> LiveSeq {
+        LiveSeq { match_id, seq, parked }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use deepsix_protocol::{
 };
 use deepsix_referee::Contest;
 use deepsix_store::{Entry, Outcome, Replace};
+use uuid::Uuid;
 
 use super::{Contests, built_in::stage_id};
 use crate::{
@@ -55,14 +56,19 @@ impl Contests {
             stage.name,
             stage.id,
         );
+        let mut locked = self.lobby.lock_solo(player).await?;
+        // Parked attempts keep their slots, so that a win in any of them counts.
+        let mut under_way = locked.transaction.entries_of(player, &contest(number)).await?;
+        under_way.retain(|entry| entry.outcome.is_none());
+        let slot = (0..).map(Uuid::from_u128).find(|&slot| under_way.iter().all(|entry| entry.slot != slot));
         let entry = Entry {
             contest: contest(number),
             player,
-            against: None,
+            slot: slot.unwrap_or_default(),
             scores: true,
             old_account: false,
             replace: Replace::UnlessWon,
         };
-        self.lobby.start_solo(self.lobby.lock_solo(player).await?, from, setup, Some(entry)).await
+        self.lobby.start_solo(locked, from, setup, Some(entry)).await
     }
 }

@@ -6,6 +6,7 @@ use deepsix_protocol::{
 };
 use deepsix_referee::Contest;
 use deepsix_store::{Entry, Outcome, OwnEntry, Replace};
+use uuid::Uuid;
 
 use super::{Contests, calendar::Day};
 use crate::{
@@ -41,7 +42,7 @@ impl Contests {
         let entry = Entry {
             contest: contest(day),
             player,
-            against: None,
+            slot: Uuid::nil(),
             scores: locked.states.iter().all(|state| !state.player.bot),
             old_account: locked.transaction.was_registered_before(player, day.starts()).await?,
             replace: Replace::Never,

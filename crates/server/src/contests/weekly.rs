@@ -42,12 +42,12 @@ impl Contests {
         let mut entries = Vec::new();
         let mut scoring = [Scoring::Counts; 2];
         for seat in Seat::BOTH {
-            let player = pair.0[seat].state.player.id;
-            let opponent = &pair.0[seat.other()].state.player;
+            let player = pair.players[seat].state.player.id;
+            let opponent = &pair.players[seat.other()].state.player;
             let entry = Entry {
                 contest: contest(week),
                 player,
-                against: Some(opponent.id),
+                slot: opponent.id.0,
                 scores: true,
                 old_account: false,
                 replace: Replace::UnlessItCounted,

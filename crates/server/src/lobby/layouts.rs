@@ -24,6 +24,13 @@ impl Layouts {
         Ok(self.workers.run(Share::of(from), move || spec.resolve()).await??)
     }
 
+    /// As [`resolve_rules`](Self::resolve_rules), for a match that has no timer if it has `days`.
+    pub async fn resolve_with_days(&self, spec: Option<RulesSpec>, days: Option<u8>, from: Address) -> Result<Rules> {
+        let mut rules = self.resolve_rules(spec, from).await?;
+        rules.timer = rules.timer.filter(|_| days.is_none());
+        Ok(rules)
+    }
+
     /// Charges for another match under these rules as their first was charged, since it draws layouts again.
     pub fn charge_for_rematch(&self, rules: &Rules, from: Address) -> Result<()> {
         let has_the_fleet = |preset: &Preset| {

@@ -1,8 +1,10 @@
 //! How players come to be in a match: their seeks, and the pairing of them.
 
+mod challenges;
 mod conduct;
 mod layouts;
 mod origins;
+mod overview;
 mod queue;
 mod rematch;
 mod rooms;
@@ -11,12 +13,15 @@ mod waves;
 
 use std::{num::NonZeroU32, sync::Arc};
 
+pub use challenges::DECLINES_COUNT_FOR_MS;
 pub use conduct::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS};
-use deepsix_protocol::PlayerId;
-use deepsix_store::{Activity, PlayerState, Store};
+use deepsix_protocol::{PlayerId, UnixMs, http::OwnMatches};
+use deepsix_referee::time::DAY;
+use deepsix_store::{Activity, Expiry, PlayerState, Store};
 use derive_new::new;
 pub use layouts::Layouts;
 pub use origins::Origins;
+pub use overview::Overview;
 pub use rematch::offers_expired_by;
 pub use solo::against_computer;
 pub use waves::Pair;
@@ -24,7 +29,7 @@ pub use waves::Pair;
 use crate::{
     base::{
         Clock, Result,
-        limits::{Address, RateLimit},
+        limits::{Address, RateLimit, Share},
         policy::LeavingPolicy,
     },
     bus::Bus,
@@ -41,6 +46,7 @@ pub struct Lobby {
     layouts: Layouts,
     origins: Origins,
     code_guesses: RateLimit<Address>,
+    challenges: RateLimit<PlayerId>,
     settings: LobbySettings,
 }
 
@@ -53,9 +59,41 @@ pub struct LobbySettings {
     pub leaving: Option<LeavingPolicy>,
     /// `None` if any number of meetings are rated.
     pub rated_meetings: Option<NonZeroU32>,
+    pub rooms_per_player: NonZeroU32,
+    pub challenges_per_player: NonZeroU32,
+    pub challenges_to_player: NonZeroU32,
+    pub decline_cooldown_ms: i64,
+}
+
+/// How long the seeks of one kind stand. Any that is for a battle of days stands for a week.
+#[derive(Clone, Copy)]
+struct Lifetime {
+    without_days_ms: i64,
+}
+
+impl Lifetime {
+    const WITH_DAYS_MS: i64 = 7 * DAY;
+
+    fn ends(self, now: UnixMs, days: Option<u8>) -> UnixMs {
+        now + days.map_or(self.without_days_ms, |_| Lifetime::WITH_DAYS_MS)
+    }
+
+    fn expiry(self, clock: &Clock) -> Expiry {
+        let [without_days, with_days] =
+            [self.without_days_ms, Lifetime::WITH_DAYS_MS].map(|span_ms| clock.ago(span_ms) + span_ms);
+        Expiry { without_days, with_days }
+    }
 }
 
 impl Lobby {
+    /// The player's live matches and open rooms. It must run as a read.
+    pub async fn own_matches(&self, reader: Share, player: PlayerId) -> Result<OwnMatches> {
+        let mut connection = self.store.for_readers().read().await?;
+        let matches = self.matches.own_matches(&mut connection, reader, player).await?;
+        let rooms = rooms::still_open(connection.rooms_of(player).await?, &self.clock);
+        Ok(OwnMatches::new(matches, rooms))
+    }
+
     /// Moves the seeks and aborts that a step of the clock has left in the future, so that they keep their spans.
     pub async fn follow_step_back(&self, by_ms: i64) -> Result<()> {
         let now = self.clock.now();
@@ -75,7 +113,7 @@ impl Lobby {
         Ok(state)
     }
 
-    /// Ends the ticket or room that was seen earlier, and no other.
+    /// Ends the ticket that was seen earlier, and no other.
     async fn cancel_if_unchanged(&self, seen: &PlayerState) -> Result<()> {
         self.cancel_seek(seen.player.id, |state| state.version == seen.version).await.map(drop)
     }

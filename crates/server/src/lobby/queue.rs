@@ -1,5 +1,7 @@
 //! Joining and leaving a queue.
 
+use std::collections::HashSet;
+
 use deepsix_protocol::{PlayerId, WEEKLY_RULESET, command::QueueJoin};
 use deepsix_rules::Preset;
 use deepsix_store::{Activity, PlayerState, Ticket};
@@ -8,33 +10,41 @@ use futures_util::future::try_join_all;
 use super::{Lobby, conduct};
 use crate::{
     base::{Refusal, Result, limits::Address},
+    bus::PLAYERS_PROBED_AT_ONCE,
     matches::{
         LockedPlayers, check_free,
         notices::{announce_activity, announce_lapsed},
     },
 };
 
-pub(super) const PLAYERS_PROBED_AT_ONCE: usize = 64;
+/// The rule sets that have a queue.
+pub(super) fn queued_rulesets() -> impl Iterator<Item = &'static str> {
+    Preset::RANKED.iter().map(|preset| preset.name()).chain([WEEKLY_RULESET])
+}
 
 impl Lobby {
     pub async fn join_queue(&self, player: PlayerId, from: Address, request: QueueJoin) -> Result<()> {
-        let is_weekly = request.ruleset == WEEKLY_RULESET;
-        let rated = !is_weekly && request.rated.unwrap_or(true);
+        let mut rulesets = request.rulesets.unwrap_or_else(|| vec![request.ruleset]);
+        let mut seen = HashSet::new();
+        rulesets.retain(|ruleset| seen.insert(ruleset.clone()));
+        let rated = request.rated.unwrap_or(true) && rulesets != [WEEKLY_RULESET];
         let origin = self.origins.of(from).await?;
         let (mut transaction, mut state) = LockedPlayers::caller(&self.store, player).await?;
         if rated && state.player.guest {
             return Err(Refusal::AccountRequired.into());
         }
-        if !is_weekly && !Preset::from_name(&request.ruleset).is_some_and(Preset::is_ranked) {
+        if !rulesets.iter().all(|ruleset| queued_rulesets().any(|known| known == ruleset)) {
             return Err(Refusal::NoSuchQueue.into());
         }
         check_free(&state)?;
+        self.matches.check_capacity(&state, false)?;
         let now = self.clock.now();
         let suspect = match self.settings.leaving {
             Some(policy) => conduct::check(&mut transaction, policy, player, origin, &self.clock).await?,
             None => false,
         };
-        let ticket = Ticket { ruleset: request.ruleset, rated, suspect, since: now };
+        let or_casual = rated && request.or_casual == Some(true);
+        let ticket = Ticket { rulesets, rated, or_casual, suspect, since: now };
         state.origin = Some(origin);
         let lapsed = transaction.add_ticket(&mut state, &ticket).await?;
         transaction.commit().await?;

@@ -46,7 +46,14 @@ impl Lobby {
         {
             return Err(Refusal::Blocked.into());
         }
-        locked.states.iter().try_for_each(check_free)?;
+        let mut parked_for = Vec::new();
+        for state in &locked.states {
+            if setup.terms.pace.days.is_some() && locked.transaction.has_parked(state.player.id, id).await? {
+                parked_for.push(state.player.id);
+            } else {
+                check_free(state)?;
+            }
+        }
         // The computer, or the same player in the other seat, accepts at once.
         let Some(opponent) = opponent else {
             return Ok(Some(self.matches.start(locked, setup, &[], Share::of(from)).await?));
@@ -57,7 +64,7 @@ impl Lobby {
             // Rolling back leaves the first offer as it was.
             Some(own) if own.expires > expired_by && own.from == player => Ok(None),
             Some(theirs) if theirs.expires > expired_by => {
-                let rematch = self.matches.start(locked, setup, &[], Share::of(from)).await?;
+                let rematch = self.matches.start_parked_for(&parked_for, locked, setup, &[], Share::of(from)).await?;
                 announce_offer(&self.bus, &theirs, OfferState::Accepted);
                 Ok(Some(rematch))
             }
@@ -104,10 +111,11 @@ impl Lobby {
     }
 }
 
-/// The same seats and rules, unrated, opened by the other side if either had opened.
+/// The same seats, rules and days, unrated, opened by the other side if either had opened.
 fn rematch_setup(id: MatchId, log: &MatchLog) -> Option<Setup> {
     let earlier = log.setup()?;
     let mode = if earlier.shares_a_device() { Mode::Local } else { Mode::Rematch };
     let first = log.opener().map_or_else(toss, Seat::other);
-    Some(Setup { rematch_of: Some(id), ..Setup::new(earlier.occupants, earlier.rules.clone(), mode, first) })
+    let setup = Setup::new(earlier.occupants, earlier.rules.clone(), mode, first).at_leisure(earlier.terms.pace.days);
+    Some(Setup { rematch_of: Some(id), ..setup })
 }

@@ -1,13 +1,13 @@
-//! Private rooms, found by their invite codes.
+//! Rooms, found by their invite codes.
 
-use deepsix_protocol::{MatchId, Mode, PlayerId, RoomCode, UnixMs, command::RoomCreate, http};
+use deepsix_protocol::{Days, MatchId, Mode, PlayerId, RoomCode, command::RoomCreate, http};
 use deepsix_referee::{Occupant, Setup, time::DAY};
-use deepsix_store::{Activity, Connection, Error, PlayerState, Room};
+use deepsix_store::{Activity, Connection, Error, HostedRoom, Room, StoredRules};
 
-use super::Lobby;
+use super::{Lifetime, Lobby};
 use crate::{
     base::{
-        Refusal, Result,
+        Clock, Refusal, Result,
         limits::{Address, Share},
     },
     matches::{
@@ -17,19 +17,41 @@ use crate::{
     },
 };
 
-const LIFETIME_MS: i64 = DAY;
+const LIFETIME: Lifetime = Lifetime { without_days_ms: DAY };
 const EXPIRED_AT_A_TIME: u32 = 100;
+
+fn is_open(room: &Room, clock: &Clock) -> bool {
+    !LIFETIME.expiry(clock).has_passed(room.expires, room.days)
+}
+
+/// Those that can be joined, as clients see them.
+pub(super) fn still_open(rooms: Vec<HostedRoom>, clock: &Clock) -> Vec<http::Room> {
+    rooms.into_iter().filter(|hosted| is_open(&hosted.room, clock)).filter_map(|hosted| hosted.shown().ok()).collect()
+}
 
 impl Lobby {
     /// Returns the room's code.
     pub async fn create_room(&self, host: PlayerId, from: Address, request: RoomCreate) -> Result<String> {
-        let rules = self.layouts.resolve_rules(request.rules, from).await?;
+        let days = request.days.map(Days::get);
+        let rules = self.layouts.resolve_with_days(request.rules, days, from).await?;
         loop {
             let (mut transaction, mut state) = LockedPlayers::caller(&self.store, host).await?;
-            check_free(&state)?;
+            let most = self.settings.rooms_per_player.get();
+            if days.is_none() {
+                check_free(&state)?;
+            } else if transaction.rooms_of(host).await?.len() >= most as usize {
+                return Err(Refusal::TooManyRooms(most).into());
+            }
+            self.matches.check_capacity(&state, days.is_some())?;
             let now = self.clock.now();
-            let code = RoomCode::from_bits(rand::random()).to_string();
-            let room = Room::new(code, &rules, request.first, now + LIFETIME_MS);
+            let room = Room {
+                code: RoomCode::from_bits(rand::random()).to_string(),
+                rules: StoredRules::of(&rules),
+                first: request.first,
+                listed: request.listed == Some(true),
+                days,
+                expires: LIFETIME.ends(now, days),
+            };
             let lapsed = match transaction.add_room(&mut state, &room, now).await {
                 Err(Error::Taken) => continue,
                 outcome => outcome?,
@@ -41,61 +63,79 @@ impl Lobby {
         }
     }
 
-    pub async fn cancel_room(&self, host: PlayerId) -> Result<()> {
-        self.leave(host, |activity| matches!(activity, Activity::Room(_))).await
+    /// Closes the host's room with that code, or else the one that is their activity.
+    pub async fn cancel_room(&self, host: PlayerId, typed: Option<&str>) -> Result<()> {
+        match typed.map(RoomCode::parse) {
+            None => self.leave(host, |activity| matches!(activity, Activity::Room(_))).await,
+            Some(None) => Ok(()),
+            Some(Some(code)) => self.close_room(host, &code.to_string()).await,
+        }
     }
 
     pub async fn look_at_room(&self, from: Address, typed: &str) -> Result<http::Room> {
         self.code_guesses.check(from)?;
-        let (host, room) = self.find_room(&mut self.store.read().await?, typed).await?;
-        let mut shown = http::Room::new(room.code.clone(), host.player, room.rules()?);
-        shown.first = room.first.filter(|_| !shown.rules.shots.is_simultaneous());
-        Ok(shown)
+        Ok(self.find_room(&mut self.store.read().await?, typed).await?.shown()?)
     }
 
-    pub async fn join_room(&self, guest: PlayerId, from: Address, typed: &str) -> Result<MatchId> {
+    /// A battle of days is parked for the guest only if their socket `knows_of_parking`.
+    pub async fn join_room(
+        &self,
+        guest: PlayerId,
+        from: Address,
+        typed: &str,
+        knows_of_parking: bool,
+    ) -> Result<MatchId> {
         self.code_guesses.check(from)?;
         let mut transaction = self.store.begin().await?;
-        let (host, room) = self.find_room(&mut transaction, typed).await?;
-        if host.player.id == guest {
+        let HostedRoom { host, room } = self.find_room(&mut transaction, typed).await?;
+        if host.id == guest {
             return Err(Refusal::OwnRoom.into());
         }
-        let players = [host.player.id, guest];
-        let states = transaction.lock_players(&players).await?;
-        let state_of = |player| states.iter().find(|state| state.player.id == player).ok_or(Refusal::NoSuchRoom);
+        let players = [host.id, guest];
+        let mut states = transaction.lock_players(&players).await?;
+        let hosts = states.iter_mut().find(|state| state.player.id == host.id).ok_or(Refusal::NoSuchRoom)?;
         // Another may have joined between the look and the lock.
-        if state_of(host.player.id)?.version != host.version {
+        if !transaction.close_room(hosts, &room.code).await? {
             return Err(Refusal::NoSuchRoom.into());
         }
         if transaction.are_blocked(players).await? {
             return Err(Refusal::Blocked.into());
         }
-        check_free(state_of(guest)?)?;
+        let parked_for = match room.days {
+            Some(_) if knows_of_parking => players.as_slice(),
+            Some(_) => &[host.id],
+            None => &[],
+        };
+        let locked = LockedPlayers { transaction, states };
+        let guests = locked.state_of(guest).ok_or(Refusal::CallerDeleted)?;
+        if !parked_for.contains(&guest) {
+            check_free(guests)?;
+        }
+        let first = room.first.unwrap_or_else(toss);
         let setup =
-            Setup::new(players.map(Occupant::Person), room.rules()?, Mode::Room, room.first.unwrap_or_else(toss));
-        self.matches.start(LockedPlayers { transaction, states }, setup, &[], Share::of(from)).await
+            Setup::new(players.map(Occupant::Person), room.rules.read()?, Mode::Room, first).at_leisure(room.days);
+        self.matches.start_parked_for(parked_for, locked, setup, &[], Share::of(from)).await
     }
 
     pub async fn close_expired_rooms(&self) -> Result<()> {
-        let hosts = self.store.read().await?.hosts_of_expired_rooms(self.rooms_expired_by(), EXPIRED_AT_A_TIME).await?;
-        for host in hosts {
-            self.cancel_if_unchanged(&host).await?;
+        let expired = self.store.read().await?.expired_rooms(LIFETIME.expiry(&self.clock), EXPIRED_AT_A_TIME).await?;
+        for HostedRoom { host, room } in expired {
+            self.close_room(host.id, &room.code).await?;
         }
         Ok(())
     }
 
-    /// The stored expiry up to which rooms have had their time.
-    fn rooms_expired_by(&self) -> UnixMs {
-        self.clock.ago(LIFETIME_MS) + LIFETIME_MS
+    async fn close_room(&self, host: PlayerId, code: &str) -> Result<()> {
+        let (mut transaction, mut state) = LockedPlayers::caller(&self.store, host).await?;
+        transaction.close_room(&mut state, code).await?;
+        transaction.commit().await?;
+        announce_activity(&self.bus, &state);
+        Ok(())
     }
 
-    /// The room and its host.
-    async fn find_room(&self, connection: &mut Connection, typed: &str) -> Result<(PlayerState, Room)> {
+    async fn find_room(&self, connection: &mut Connection, typed: &str) -> Result<HostedRoom> {
         let code = RoomCode::parse(typed).ok_or(Refusal::NoSuchRoom)?;
-        let host = connection.room_host(&code.to_string()).await?.ok_or(Refusal::NoSuchRoom)?;
-        match host.activity.clone() {
-            Some(Activity::Room(room)) if self.rooms_expired_by() < room.expires => Ok((host, room)),
-            _ => Err(Refusal::NoSuchRoom.into()),
-        }
+        let hosted = connection.room(&code.to_string()).await?;
+        Ok(hosted.filter(|hosted| is_open(&hosted.room, &self.clock)).ok_or(Refusal::NoSuchRoom)?)
     }
 }

@@ -7,7 +7,7 @@ use deepsix_store::{Connection, MatchLocation, StoredMatch};
 use super::{Matches, reading::decode_after};
 use crate::{
     base::{Refusal, Result, limits::Share},
-    bus::Frame,
+    bus::{Frame, LiveSeq},
 };
 
 /// Keeps a frame, and so the write buffer, small.
@@ -77,6 +77,24 @@ impl Matches {
             // The player's own allowance, which nobody else at their address can spend.
             size => self.reads.run(Share::of(viewer), size, async move { excerpt.seen_by(viewer) }).await,
         }
+    }
+
+    /// All of each of these matches of the player's, as one read. One that can't be read here is left out.
+    pub async fn backlogs(&self, player: PlayerId, matches: Vec<LiveSeq>) -> Result<Vec<(MatchId, Backlog)>> {
+        let store = self.store.for_readers();
+        let size = matches.iter().map(|live| live.seq).sum();
+        let read = async move {
+            let mut connection = store.read().await?;
+            let stored =
+                connection.stored_matches(&matches.iter().map(|live| live.match_id).collect::<Vec<_>>()).await?;
+            let people: Vec<_> = stored.values().flat_map(|stored| stored.people).flatten().collect();
+            let players = connection.players(people).await?;
+            let whole = |(id, stored)| {
+                Some((id, Excerpt { id, after: 0, stored, players: players.clone() }.seen_by(player).ok()?))
+            };
+            Ok(stored.into_iter().filter_map(whole).collect())
+        };
+        self.reads.run(Share::of(player), size, read).await
     }
 
     /// The first half of a `watch`. The socket subscribes before the second.

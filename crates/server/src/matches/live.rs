@@ -4,9 +4,9 @@ use std::pin::pin;
 
 use deepsix_protocol::{AbortCause, ErrorCode, MatchId, PlayerId, UnixMs};
 use deepsix_referee::{
-    Action, Referee,
+    Action, Referee, Uptime,
     record::{self, Record, RecordKind, Unreadable},
-    time::MINUTE,
+    time::{MINUTE, SECOND},
 };
 use deepsix_rules::{Layout, Seat};
 use deepsix_store::{Append, Ownership, StoredMatch, Wakeup};
@@ -25,6 +25,8 @@ use crate::base::{Refusal, Result, limits::Share};
 
 /// How long a match with no clock stays in memory after its players' last command.
 const LINGER_MS: i64 = MINUTE;
+/// Only long enough for the command that woke it to arrive.
+const LINGER_IN_A_BATTLE_OF_DAYS_MS: i64 = SECOND;
 
 pub struct LiveMatch {
     referee: Referee,
@@ -127,6 +129,7 @@ impl LiveMatch {
         let clock = &matches.clock;
         let mut alarm = pin!(clock.sleep_until(self.last_used));
         let mut alarm_at = UnixMs::MAX;
+        let linger_ms = self.referee.setup().terms.pace.days.map_or(LINGER_MS, |_| LINGER_IN_A_BATTLE_OF_DAYS_MS);
         while !self.referee.has_ended() {
             let now = clock.now();
             self.check_clock(matches)?;
@@ -135,7 +138,7 @@ impl LiveMatch {
                 Box::pin(self.meet_deadline(matches, inbox, failures)).await?;
                 continue;
             }
-            let look_at = if wakeup.running { wakeup.at } else { wakeup.at.min(self.last_used + LINGER_MS) };
+            let look_at = if wakeup.running { wakeup.at } else { wakeup.at.min(self.last_used + linger_ms) };
             if now >= look_at {
                 break;
             }
@@ -220,12 +223,16 @@ impl LiveMatch {
             let blamed = Seat::BOTH.map(|each| each != seat && is_sound);
             return Ok(vec![self.referee.abort(AbortCause::NotReady, blamed, matches.clock.now())]);
         }
-        self.referee.act(seat, action, matches.clock.now(), self.ownership.since)
+        self.referee.act(seat, action, matches.clock.now(), self.uptime(matches))
+    }
+
+    fn uptime(&self, matches: &Matches) -> Uptime {
+        Uptime { since: self.ownership.since, claim_grace_ms: matches.settings.claim_grace_ms }
     }
 
     async fn play_computer(&mut self, matches: &Matches, seat: Seat, action: Option<Action>) -> Result<(), Failure> {
         let action = action.ok_or_else(|| Failure::Broken("the computer found no move".into()))?;
-        match self.referee.act(seat, action, matches.clock.now(), self.ownership.since) {
+        match self.referee.act(seat, action, matches.clock.now(), self.uptime(matches)) {
             Ok(records) => self.commit(matches, records).await,
             // It timed out while it waited for a thread.
             Err(fault) if fault.code == ErrorCode::StaleStep => Ok(()),

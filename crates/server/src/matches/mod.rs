@@ -12,6 +12,7 @@ mod journal;
 mod live;
 mod no_shows;
 pub mod notices;
+mod parking;
 mod phrases;
 mod players;
 mod reading;
@@ -20,7 +21,7 @@ mod registry;
 mod router;
 mod starting;
 
-use std::sync::Arc;
+use std::{num::NonZeroU32, sync::Arc};
 
 pub use backlog::{Backlog, Watched};
 use deepsix_store::{NodeId, Store};
@@ -30,7 +31,7 @@ use failure::Failure;
 pub use journal::Journal;
 pub use phrases::Phrases;
 pub use players::{LockedPlayers, check_free};
-pub use reading::{MatchEnds, ReplayFile, summary_of};
+pub use reading::{MatchEnds, ReplayFile, summary_of, summary_of_live};
 use recent_replays::RecentReplays;
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;
@@ -56,6 +57,13 @@ pub struct Matches {
     layout_workers: Workers,
     computer_workers: Workers,
     reads: Reads,
+    settings: MatchSettings,
     #[new(default)]
     recent_replays: RecentReplays,
+}
+
+#[derive(Clone, Copy)]
+pub struct MatchSettings {
+    pub matches_per_player: NonZeroU32,
+    pub claim_grace_ms: i64,
 }

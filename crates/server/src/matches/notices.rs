@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use deepsix_protocol::{MatchId, Player, PlayerId, ServerMessage};
+use deepsix_protocol::{ChallengeOutcome, MatchId, Player, PlayerId, ServerMessage};
 use deepsix_referee::{
     record::{Record, RecordKind},
     view::{Viewer, view},
 };
-use deepsix_store::{Offer, PlayerState};
+use deepsix_store::{Offer, PlayerState, StoredChallenge};
 
 use crate::bus::{Bus, Frame, Notice, OfferState, Topic, distinct};
 
@@ -26,6 +26,19 @@ pub fn announce_offer(bus: &Bus, offer: &Offer, state: OfferState) {
 
 pub fn announce_lapsed(bus: &Bus, offers: &[Offer]) {
     offers.iter().for_each(|offer| announce_offer(bus, offer, OfferState::Withdrawn));
+}
+
+pub fn announce_closed(bus: &Bus, challenge: &StoredChallenge, outcome: ChallengeOutcome, match_id: Option<MatchId>) {
+    let notice = Notice::ChallengeClosed { id: challenge.id, outcome, match_id };
+    bus.publish_to_players(challenge.players().map(Some), notice);
+}
+
+/// The player's own challenges are withdrawn, and those made to them declined.
+pub fn announce_cancelled_by(bus: &Bus, player: PlayerId, challenges: &[StoredChallenge]) {
+    for challenge in challenges {
+        let outcome = if challenge.from == player { ChallengeOutcome::Withdrawn } else { ChallengeOutcome::Declined };
+        announce_closed(bus, challenge, outcome, None);
+    }
 }
 
 pub(super) fn announce_rematch(bus: &Bus, match_id: MatchId, rematch: MatchId) {

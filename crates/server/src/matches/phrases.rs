@@ -28,7 +28,7 @@ impl Phrases {
             listeners[seat.other()] = None;
         }
         let said = ServerMessage::new_said(say.match_id, seat, say.phrase);
-        self.bus.publish_to_players(listeners, Notice::Said((&said).into()));
+        self.bus.publish_to_players(listeners, Notice::Said { match_id: say.match_id, frame: (&said).into() });
         Ok(())
     }
 }

@@ -24,11 +24,17 @@ impl LockedPlayers {
         let LockedPlayers { transaction, mut states } = LockedPlayers::of(store, &[player]).await?;
         Ok((transaction, states.pop().ok_or(Refusal::CallerDeleted)?))
     }
+
+    /// `None` if the player has been deleted.
+    pub fn state_of(&self, player: PlayerId) -> Option<&PlayerState> {
+        self.states.iter().find(|state| state.player.id == player)
+    }
 }
 
 pub fn check_free(state: &PlayerState) -> Result<()> {
     let refusal = match state.activity {
         None => return Ok(()),
+        _ if state.is_free() => return Ok(()),
         Some(Activity::Queue(_)) => Refusal::InQueue,
         Some(Activity::Room(_)) => Refusal::HostingRoom,
         Some(Activity::Match(_)) => Refusal::InMatch,

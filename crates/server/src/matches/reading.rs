@@ -9,7 +9,7 @@ use deepsix_referee::{
     record::Unreadable,
     view::{Viewer, summarise},
 };
-use deepsix_store::{MatchLocation, PastMatch, StoredMatch};
+use deepsix_store::{MatchHead, MatchLocation, PastMatch, StoredMatch};
 use sha2::{Digest, Sha256};
 
 use super::Matches;
@@ -45,6 +45,11 @@ fn summary(id: MatchId, log: &MatchLog, players: &[Player]) -> Option<MatchSumma
 pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSummary>> {
     let ends = MatchLog::decode(&past.head, &[], Some(&past.tail), 1).map_err(|_| Refusal::NewerMatch)?;
     Ok(summary(past.id, &ends, players).filter(|summary| summary.ended.is_some()))
+}
+
+/// `None` if its first record can't be read.
+pub fn summary_of_live(live: &MatchHead, players: &[Player]) -> Option<MatchSummary> {
+    summary(live.id, &MatchLog::decode(&live.head, &[], None, 1).ok()?, players)
 }
 
 /// The last record's time tells one history from another.

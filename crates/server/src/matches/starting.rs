@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use deepsix_protocol::MatchId;
+use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_referee::{Referee, Setup, record};
 use deepsix_rules::Seat;
-use deepsix_store::{Entry, NewMatch};
+use deepsix_store::{Entry, NewMatch, PlayerState};
 use tokio::sync::oneshot;
 
 use super::{
@@ -18,10 +18,19 @@ use crate::base::{Refusal, Result, limits::Share};
 
 /// How many of a player's battles against the computer they open themselves.
 const BATTLES_OPENED_BY_A_BEGINNER: u32 = 3;
+/// More than any two ratings differ by.
+const BOTS_COME_AFTER_PEOPLE: f64 = 100_000.0;
 
 /// Either seat, by the toss of a coin.
 pub fn toss() -> Seat {
     if rand::random() { Seat::Zero } else { Seat::One }
+}
+
+/// How much a public match is worth watching: its players' mean rating.
+fn prominence(setup: &Setup, players: &[PlayerState]) -> Option<f64> {
+    let rating = setup.ratings.map_or(0.0, |[one, other]| one.rating.midpoint(other.rating));
+    let has_bots = players.iter().any(|state| state.player.bot);
+    setup.terms.public.then_some(if has_bots { rating - BOTS_COME_AFTER_PEOPLE } else { rating })
 }
 
 impl Matches {
@@ -30,11 +39,26 @@ impl Matches {
     pub async fn start(
         self: &Arc<Self>,
         players: LockedPlayers,
+        setup: Setup,
+        entries: &[Entry],
+        asker: Share,
+    ) -> Result<MatchId> {
+        self.start_parked_for(&[], players, setup, entries, asker).await
+    }
+
+    /// As [`start`](Self::start), but it leaves the activities of `parked_for` alone.
+    pub async fn start_parked_for(
+        self: &Arc<Self>,
+        parked_for: &[PlayerId],
+        players: LockedPlayers,
         mut setup: Setup,
         entries: &[Entry],
         asker: Share,
     ) -> Result<MatchId> {
         let LockedPlayers { mut transaction, mut states } = players;
+        for state in &states {
+            self.check_capacity(state, parked_for.contains(&state.player.id))?;
+        }
         let people = setup.people();
         if let [Some(player), None] = people
             && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
@@ -50,8 +74,16 @@ impl Matches {
             tracing::error!(%error, "a match was not created");
             Refusal::Recovering
         })?;
-        let new =
-            NewMatch { id, setup: referee.setup(), head: &head, owner: self.node, wakeup: wakeup_of(&referee), now };
+        let new = NewMatch {
+            id,
+            setup: referee.setup(),
+            head: &head,
+            owner: self.node,
+            wakeup: wakeup_of(&referee),
+            prominence: prominence(referee.setup(), &states),
+            parked_for,
+            now,
+        };
         let ownership = new.ownership();
         let lapsed = transaction.add_match(&new, &mut states).await?;
         for entry in entries {

@@ -14,13 +14,17 @@ use crate::{
 const MATCHES_LISTED_AT_A_TIME: u32 = 1000;
 
 impl Moderation {
-    /// A ban takes the player off the leaderboards, and ends their ticket, room and rematch offers.
+    /// A ban takes the player off the leaderboards, and ends their ticket, rooms, challenges and rematch offers.
     pub async fn set_banned(&self, player: PlayerId, banned: bool) -> Result<()> {
         // This lock also waits for a match that is ending, which might list a first rating.
         let LockedPlayers { mut transaction, mut states } = LockedPlayers::of(&self.store, &[player]).await?;
         let state = states.first_mut().ok_or(Refusal::NoSuchPlayer)?;
         if banned {
             transaction.cancel_activity_seek(state).await?;
+            for hosted in transaction.rooms_of(player).await? {
+                transaction.close_room(state, &hosted.room.code).await?;
+            }
+            transaction.take_challenges_of(player, |_| true).await?;
             transaction.take_offers_of(player).await?;
         }
         transaction.keep_for_ended_season(player, self.clock.now()).await?;

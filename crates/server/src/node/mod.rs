@@ -28,8 +28,8 @@ use crate::{
     base::{Result, Tasks, health::Health},
     bus::{Bus, Hub, Nats},
     contests::Contests,
-    lobby::{Layouts, Lobby, LobbySettings, Origins},
-    matches::{Journal, Matches, Phrases, Registry},
+    lobby::{Layouts, Lobby, LobbySettings, Origins, Overview},
+    matches::{Journal, MatchSettings, Matches, Phrases, Registry},
     moderation::Moderation,
 };
 
@@ -117,6 +117,10 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         process.layout_workers.clone(),
         process.computer_workers.clone(),
         reads.clone(),
+        MatchSettings {
+            matches_per_player: limits.matches_per_player,
+            claim_grace_ms: settings.timing.claim_grace.as_millis().try_into().unwrap_or(i64::MAX),
+        },
     ));
 
     let accounts = Accounts::new(
@@ -129,6 +133,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
             token_lifetime: settings.retention.tokens,
             tokens_per_player: limits.tokens_per_player,
             blocks_per_player: limits.blocks_per_player,
+            follows_per_player: limits.follows_per_player,
         },
     );
 
@@ -141,14 +146,23 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         layouts.clone(),
         Origins::new(store.clone(), settings.fair_play.address_secret.clone()),
         rates.code_guesses.clone(),
+        rates.challenges.clone(),
         LobbySettings {
             tickets_per_wave: limits.tickets_per_wave,
             pairs_per_wave: limits.pairs_per_wave,
             searcher_silence_ms: limits.searcher_silence.milliseconds(),
             leaving: policy.leaving,
             rated_meetings: policy.rated_meetings,
+            rooms_per_player: limits.rooms_per_player,
+            challenges_per_player: limits.challenges_per_player,
+            challenges_to_player: limits.challenges_to_player,
+            decline_cooldown_ms: settings.fair_play.decline_cooldown.milliseconds(),
         },
     );
+    let overview = Overview::new(id, store.clone(), bus.clone(), clock.clone(), reads.clone());
+    if bus.nats.is_some() {
+        tasks.spawn(overview.clone().report_headcount(settings.timing.heartbeat.0));
+    }
 
     let modes = Arc::clone(&process.modes);
     Services {
@@ -167,6 +181,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         accounts,
         layouts,
         lobby,
+        overview,
         matches,
         bus,
         tasks,

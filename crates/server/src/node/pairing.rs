@@ -30,7 +30,7 @@ pub async fn run(lobby: Lobby, contests: Contests, health: Arc<Health>, period: 
 }
 
 async fn start(lobby: &Lobby, contests: &Contests, pair: Pair) {
-    let _ = match pair.queue() {
+    let _ = match &*pair.ruleset {
         WEEKLY_RULESET => contests.start_weekly(&pair).await,
         _ => lobby.start_ranked_or_casual(&pair).await,
     };

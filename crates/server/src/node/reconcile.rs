@@ -3,13 +3,13 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
-use deepsix_store::{LatestSeq, PlayerState, Rematch, Store};
+use deepsix_store::{LatestSeq, Rematch, Store};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Node;
 use crate::{
     base::{Clock, Result},
-    bus::{Hub, Notice, Topic},
+    bus::{Hub, LiveSeq, Notice, Topic},
     lobby::offers_expired_by,
     matches::notices::activity_of,
 };
@@ -76,30 +76,35 @@ async fn check_watched(store: &Store, hub: &Hub, matches: &[MatchId]) -> Result<
     Ok(())
 }
 
-fn matches_of(state: &PlayerState) -> impl Iterator<Item = MatchId> + use<> {
-    state.last_match.into_iter().chain(state.current_match())
-}
-
 async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_by: UnixMs) -> Result<()> {
     let sockets: Vec<_> = players.iter().flat_map(|&player| hub.listeners(Topic::Player(player))).collect();
     let mut connection = store.read().await?;
+    let challenges = connection.challenges_of(players).await?;
     let valid = connection.valid_tokens(&sockets.iter().map(|socket| socket.token).collect::<Vec<_>>()).await?;
     let states = connection.player_states(players).await?;
     let offers = connection.offers_of(players, expired_by).await?;
-    let latest = connection.latest_seqs(&states.iter().flat_map(matches_of).collect::<Vec<_>>()).await?;
+    let participants = connection.participants(players).await?;
+    let ended = connection.latest_seqs(&states.iter().filter_map(|state| state.last_match).collect::<Vec<_>>()).await?;
     drop(connection);
 
     for socket in sockets.iter().filter(|socket| !valid.contains(&socket.token)) {
         socket.push(&Arc::new(Notice::Revoked(None)));
     }
-    let seqs: HashMap<_, _> = latest.into_iter().map(|latest| (latest.match_id, latest.seq)).collect();
+    let seqs: HashMap<_, _> = ended.into_iter().map(|latest| (latest.match_id, latest.seq)).collect();
     for state in &states {
         let player = state.player.id;
-        let latest =
-            matches_of(state).filter_map(|match_id| Some(Notice::Latest { match_id, seq: *seqs.get(&match_id)? }));
+        let last_match =
+            state.last_match.and_then(|match_id| Some(Notice::Latest { match_id, seq: *seqs.get(&match_id)? }));
+        let live = participants.iter().filter(|each| each.player == player).map(LiveSeq::from);
         let own_offers = offers.iter().filter(|offer| offer.from == player || offer.to == player);
-        let own_offers = Notice::Offers(own_offers.map(|offer| (offer.match_id, offer.seat)).collect());
-        for notice in latest.chain([activity_of(state), own_offers]).chain(state.newest_notice.map(Notice::Unseen)) {
+        let own_challenges = challenges.iter().filter(|challenge| challenge.involves(player));
+        let always = [
+            Notice::Live(live.collect()),
+            activity_of(state),
+            Notice::Offers(own_offers.map(|offer| (offer.match_id, offer.seat)).collect()),
+            Notice::Challenges(own_challenges.map(|challenge| challenge.id).collect()),
+        ];
+        for notice in last_match.into_iter().chain(always).chain(state.newest_notice.map(Notice::Unseen)) {
             hub.deliver(Topic::Player(player), &Arc::new(notice));
         }
     }

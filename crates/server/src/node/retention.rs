@@ -8,7 +8,7 @@ use tokio::time::sleep;
 use crate::{
     base::{Clock, settings::Retention},
     contests::contest_of_week_at,
-    lobby::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS},
+    lobby::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS, DECLINES_COUNT_FOR_MS},
 };
 
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
@@ -19,15 +19,16 @@ enum Kind {
     Guests,
     UnrankedMatches,
     Aborts,
+    Declines,
     Reports,
     HeldNames,
     OriginsOfAborts,
     OriginsOfEntries,
 }
 
-const KINDS: [Kind; 8] = {
+const KINDS: [Kind; 9] = {
     use Kind::*;
-    [Tokens, Guests, UnrankedMatches, Aborts, Reports, HeldNames, OriginsOfAborts, OriginsOfEntries]
+    [Tokens, Guests, UnrankedMatches, Aborts, Declines, Reports, HeldNames, OriginsOfAborts, OriginsOfEntries]
 };
 
 pub async fn run(store: Store, clock: Clock, keep: Retention) {
@@ -56,6 +57,7 @@ async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Re
                 transaction.sweep_matches(clock.ago(keep.unranked_matches.milliseconds()), batch).await
             }
             Kind::Aborts => transaction.sweep_aborts(clock.ago(ABORTS_COUNT_FOR_MS), batch).await,
+            Kind::Declines => transaction.sweep_declines(clock.ago(DECLINES_COUNT_FOR_MS), batch).await,
             Kind::Reports => transaction.sweep_reports(clock.ago(keep.reports.milliseconds()), batch).await,
             Kind::HeldNames => transaction.sweep_held_names(clock.now(), batch).await,
             Kind::OriginsOfAborts => {

@@ -35,5 +35,6 @@ async fn sweep(Services { matches, lobby, .. }: &Services) -> Result<()> {
     matches.adopt_orphans().await?;
     matches.wake_due().await?;
     lobby.withdraw_expired_offers().await?;
+    lobby.close_expired_challenges().await?;
     lobby.close_expired_rooms().await
 }

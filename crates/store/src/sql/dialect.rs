@@ -37,6 +37,14 @@ impl Dialect {
         }
     }
 
+    /// Follows text, to compare it by its bytes whatever the database's locale.
+    pub fn bytewise(self) -> &'static str {
+        match self {
+            Dialect::Postgres => r#"COLLATE "C""#,
+            Dialect::Sqlite => "",
+        }
+    }
+
     /// Follows a column, to test that it is in the list `$1`.
     pub fn in_list(self) -> &'static str {
         match self {

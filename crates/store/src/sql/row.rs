@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{ChallengeId, MatchId, PlayerId, UnixMs};
 use deepsix_rules::Seat;
 use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, ValueRef, postgres::PgRow, sqlite::SqliteRow};
 use uuid::Uuid;
@@ -89,10 +89,12 @@ columns! {
     Vec<u8>: Vec<u8> => Some,
     Uuid: Uuid => Some,
     u32: i64 => |number| number.try_into().ok(),
+    u8: i64 => |number| number.try_into().ok(),
     Seat: i64 => |number| u8::try_from(number).ok()?.try_into().ok(),
     [u8; 32]: Vec<u8> => |bytes| bytes.try_into().ok(),
     PlayerId: Uuid => |id| Some(PlayerId(id)),
     MatchId: Uuid => |id| Some(MatchId(id)),
+    ChallengeId: Uuid => |id| Some(ChallengeId(id)),
     NodeId: Uuid => |id| Some(NodeId(id)),
 }
 

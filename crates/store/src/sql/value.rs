@@ -60,6 +60,7 @@ macro_rules! values {
 values! {
     i64 => Integer by Into::into,
     u32 => Integer by Into::into,
+    u8 => Integer by Into::into,
     Seat => Integer by |seat| u8::from(seat).into(),
     f64 => Real by Into::into,
     bool => Flag by Into::into,

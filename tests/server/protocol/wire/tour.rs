@@ -12,6 +12,7 @@ pub async fn take() -> Traffic {
     a_room(&mut world, &mut traffic).await;
     the_queues(&world, &mut traffic).await;
     alone(&world, &mut traffic).await;
+    the_lobby(&mut world, &mut traffic).await;
     traffic
 }
 
@@ -179,4 +180,42 @@ async fn alone(world: &World, traffic: &mut Traffic) {
         traffic.get(&world.http().by(&socket.user), path).await;
     }
     traffic.hang_up([socket]);
+}
+
+async fn the_lobby(world: &mut World, traffic: &mut Traffic) {
+    // Earlier sockets may not have been seen to close.
+    world.restart().await;
+    let mut gus = world.account("Gus").await;
+    let mut hal = world.account("Hal").await;
+    let http = world.http().by(&gus.user);
+    traffic.get(&http, "/players?prefix=h").await;
+    traffic.request(&http, format!("PUT /me/follows/{}", hal.user.id), NONE).await;
+    traffic.get(&http, "/me/follows").await;
+    traffic.request(&http, format!("DELETE /me/follows/{}", hal.user.id), NONE).await;
+    traffic.request(&http, "PUT /me/preferences", json!({"challenges": "accounts"})).await;
+    traffic.get(&http, "/me/preferences").await;
+
+    let ask = json!({"type": "challenge", "player": hal.user.id, "rules": {"fleet": [2]}, "days": 3});
+    let withdrawn = gus.ok(ask.clone()).await;
+    traffic.command(&mut gus, json!({"type": "challenge_cancel", "challenge": withdrawn["challenge"]})).await;
+    let asked = traffic.command(&mut gus, ask).await;
+    let id = &asked["challenge"];
+    for (socket, kind) in [(&mut gus, "challenge_sent"), (&mut hal, "challenged")] {
+        traffic.pushes.push(socket.take(kind, |push| push["type"] == kind && push["challenge"]["id"] == *id).await);
+    }
+    let accepted = traffic.command(&mut hal, json!({"type": "challenge_accept", "challenge": id})).await;
+    traffic.pushes.push(gus.take("its end", |push| push["outcome"] == "accepted").await);
+    let battle = accepted["match"].as_str().unwrap();
+    traffic.act(&mut gus, battle, "park", json!({})).await;
+
+    let room = traffic.command(&mut gus, json!({"type": "room_create", "listed": true, "days": 1})).await;
+    traffic.aliases.push((room["code"].as_str().unwrap().into(), "<listed code>"));
+    traffic.pushes.push(gus.pushed("activity").await);
+    let search = json!({"type": "queue_join", "rulesets": ["salvo", "classic"], "or_casual": true});
+    traffic.command(&mut hal, search).await;
+    traffic.get(&http, "/lobby").await;
+    traffic.get(&http, "/me/matches").await;
+    gus.ok(json!({"type": "resign", "match": battle})).await;
+    traffic.record_events("an aborted battle of days", &mut gus, battle).await;
+    traffic.hang_up([gus, hal]);
 }

@@ -21,7 +21,7 @@ use crate::{
     api::Services,
     base::Refusal,
     contests::Contests,
-    lobby::{Layouts, Lobby},
+    lobby::{Layouts, Lobby, Overview},
     matches::Matches,
     moderation::Moderation,
 };
@@ -44,6 +44,7 @@ parts! {
     profiles: Profiles,
     layouts: Layouts,
     lobby: Lobby,
+    overview: Overview,
     matches: Arc<Matches>,
     contests: Contests,
     moderation: Moderation

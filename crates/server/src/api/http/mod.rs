@@ -9,6 +9,7 @@ mod fair_play;
 mod head_timer;
 mod ladder;
 mod listener;
+mod lobby;
 mod paging;
 mod play;
 mod players;
@@ -64,6 +65,12 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(play::draw_layout))
         .routes(routes!(play::room))
         .routes(routes!(play::replay))
+        .routes(routes!(lobby::overview))
+        .routes(routes!(lobby::own_matches))
+        .routes(routes!(lobby::follows))
+        .routes(routes!(lobby::follow, lobby::unfollow))
+        .routes(routes!(lobby::preferences, lobby::change_preferences))
+        .routes(routes!(players::find_players))
         .routes(routes!(players::profile))
         .routes(routes!(players::history))
         .routes(routes!(players::rating_history))

@@ -1,11 +1,13 @@
 use axum::response::Response;
 use deepsix_protocol::{
     MatchId, UnixMs,
-    http::{History, Profile, RatingHistory},
+    http::{FoundPlayers, History, Profile, RatingHistory},
 };
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::{
-    extract::{Onlooker, Part, Path},
+    extract::{Onlooker, Part, Path, Query},
     paging::PageQuery,
     problem::ApiResult,
     reader::Reader,
@@ -14,6 +16,24 @@ use crate::{
     accounts::{Caller, Profiles, RATING_POINTS},
     base::paging::Page,
 };
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Search {
+    /// The start of the name, in any case.
+    prefix: String,
+}
+
+/// The accounts whose names start so.
+#[utoipa::path(get, path = "/players", params(Search, PageQuery), responses((status = 200, description = "A page of players, by name", body = FoundPlayers)))]
+pub async fn find_players(
+    Part(profiles): Part<Profiles>,
+    reader: Reader,
+    Query(Search { prefix }): Query<Search>,
+    page: Page<String>,
+) -> ApiResult<Response> {
+    reader.json(page.fetch(), async move { profiles.find(&prefix, page).await }).await
+}
 
 /// A player, with their ratings, ranks and results, and the caller's record against them.
 #[utoipa::path(get, path = "/players/{name}", params(("name" = String, Path, description = "In any case")), security((), ("token" = [])),

@@ -50,6 +50,7 @@ impl Session {
                 self.unwatch(unwatch.match_id);
                 Ok(Reply::default())
             }
+            Command::Park(park) => Box::pin(self.park(connection, park.match_id)).await?.map(|()| Reply::default()),
             command => Box::pin(self.in_the_lobby(command)).await,
         })
     }
@@ -63,8 +64,15 @@ impl Session {
             Command::QueueJoin(join) => lobby.join_queue(player, from, join).await.map(done),
             Command::QueueLeave(_) => lobby.leave_queue(player).await.map(done),
             Command::RoomCreate(create) => lobby.create_room(player, from, create).await.map(Reply::with_code),
-            Command::RoomJoin(join) => lobby.join_room(player, from, &join.code).await.map(Reply::with_match),
-            Command::RoomCancel(_) => lobby.cancel_room(player).await.map(done),
+            Command::RoomJoin(join) => {
+                lobby.join_room(player, from, &join.code, self.wants_parked).await.map(Reply::with_match)
+            }
+            Command::RoomCancel(cancel) => lobby.cancel_room(player, cancel.code.as_deref()).await.map(done),
+            Command::ChallengePlayer(ask) => lobby.challenge(player, from, ask).await.map(Reply::with_challenge),
+            Command::ChallengeAccept(accept) => {
+                lobby.accept_challenge(player, from, accept.challenge).await.map(Reply::with_match)
+            }
+            Command::ChallengeCancel(cancel) => lobby.cancel_challenge(player, cancel.challenge).await.map(done),
             Command::BotStart(start) => lobby.play_computer(player, from, start).await.map(Reply::with_match),
             Command::LocalStart(start) => lobby.pass_and_play(player, from, start).await.map(Reply::with_match),
             Command::CampaignStart(start) => {

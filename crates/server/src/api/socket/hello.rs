@@ -11,7 +11,7 @@ use super::{
 use crate::{
     accounts::hash_token,
     base::Refusal,
-    bus::{Mailbox, Notice, Topic},
+    bus::{LiveSeq, Mailbox, Notice, Topic},
 };
 
 const FAILED_HELLO: Disconnect = Disconnect::Close(close::POLICY, "the hello failed");
@@ -33,7 +33,8 @@ pub async fn greet(connection: &mut Connection, context: Box<Context>) -> Result
             Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize, admission.clock.steady());
         let most = limits.sockets_per_player.get() as usize;
         let subscription = services.bus.subscribe(Topic::Player(caller.id()), &mailbox, most).await?;
-        Ok(Session::new(Context::clone(&context), mailbox, notices, subscription.ok_or(Refusal::TooManySockets)?))
+        let subscription = subscription.ok_or(Refusal::TooManySockets)?;
+        Ok(Session::new(Context::clone(&context), mailbox, notices, subscription, hello.parked == Some(true)))
     };
     let (fault, end) = match admit.await {
         Ok(session) => return Ok(Box::new(session)),
@@ -88,6 +89,12 @@ impl Session {
         if let Some(newest) = state.newest_notice {
             self.push_refunds(connection, newest).await?;
         }
-        self.reread_offers(connection).await
+        self.reread_offers(connection).await?;
+        self.reread_challenges(connection).await?;
+        if self.wants_parked && state.parked > 0 {
+            let live = self.services.matches.live_matches_of(self.mailbox.player).await?;
+            self.follow_parked(connection, live.iter().map(LiveSeq::from)).await?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,13 @@
 //! The WebSocket: one task a socket, which reads commands and passes on its player's notices.
 
+mod challenges;
 mod commands;
 mod connection;
 mod flood;
 mod hello;
 mod notices;
 mod open_matches;
+mod parked;
 mod rematch_watches;
 mod session;
 

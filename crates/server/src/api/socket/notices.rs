@@ -1,6 +1,6 @@
 //! Turns notices into messages, skipping what the client has had and fetching what it has missed.
 
-use deepsix_protocol::{MatchId, ServerMessage, UnixMs};
+use deepsix_protocol::{Challenge, MatchId, ServerMessage, UnixMs};
 use deepsix_referee::ratings::two_decimals;
 use deepsix_rules::Seat;
 use deepsix_store::Refund;
@@ -10,6 +10,10 @@ use super::{
     session::Session,
 };
 use crate::bus::{Notice, OfferState};
+
+fn differ<T: PartialEq>(stored: &[T], told: &[T]) -> bool {
+    stored.len() != told.len() || stored.iter().any(|each| !told.contains(each))
+}
 
 impl Session {
     pub async fn pass_on(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
@@ -32,10 +36,11 @@ impl Session {
 
     async fn pass_on_other(&mut self, connection: &mut Connection, notice: &Notice) -> Result<(), Disconnect> {
         match notice {
-            Notice::Latest { match_id, seq } => {
-                let is_news = Some(*match_id) != self.ended_before_hello && !self.rematch_watches.contains(*match_id);
-                let is_behind = self.open_match(*match_id).map_or(is_news, |open| open.sent < *seq);
-                if is_behind { self.catch_up(connection, *match_id).await } else { Ok(()) }
+            Notice::Latest { match_id, seq } => self.learn_of(connection, *match_id, *seq).await,
+            Notice::Live(live) => self.compare_live(connection, live).await,
+            Notice::Parked { match_id } => {
+                self.set_aside(*match_id);
+                Ok(())
             }
             Notice::Presence { match_id } => self.push_presence(connection, *match_id).await,
             Notice::Activity { version, activity } if *version > self.activity_version => {
@@ -45,19 +50,32 @@ impl Session {
             }
             Notice::Offer { match_id, seat, state } => self.push_offer(connection, (*match_id, *seat), *state).await,
             // The notice may be older than what was sent, so only a fresh read decides.
-            Notice::Offers(stored)
-                if stored.len() != self.offers.len() || stored.iter().any(|offer| !self.offers.contains(offer)) =>
-            {
-                self.reread_offers(connection).await
-            }
+            Notice::Offers(stored) if differ(stored, &self.offers) => self.reread_offers(connection).await,
             Notice::Rematch { match_id, rematch } => self.push_rematch(connection, *match_id, *rematch).await,
             Notice::Unseen(newest) => self.push_refunds(connection, *newest).await,
-            Notice::Said(frame) => connection.write_frame(frame.clone()).await,
+            Notice::Said { match_id, frame } if self.hears_of(*match_id).await? => {
+                connection.write_frame(frame.clone()).await
+            }
+            Notice::Challenge(challenge) => self.push_challenge(connection, Challenge::clone(challenge)).await,
+            Notice::ChallengeClosed { id, outcome, match_id } => {
+                self.push_closed(connection, *id, Some(*outcome), *match_id).await
+            }
+            Notice::Challenges(stored) if differ(stored, &self.challenges) => self.reread_challenges(connection).await,
             Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
                 Err(Disconnect::REVOKED)
             }
             _ => Ok(()),
         }
+    }
+
+    /// Catches up with a match that the store holds up to `seq`, if this socket should have been told that much.
+    pub async fn learn_of(&mut self, connection: &mut Connection, id: MatchId, seq: u32) -> Result<(), Disconnect> {
+        let is_behind = match self.open_match(id).map(|open| open.sent) {
+            Some(sent) => sent < seq,
+            None if Some(id) == self.ended_before_hello || self.rematch_watches.contains(id) => false,
+            None => self.hears_of(id).await?,
+        };
+        if is_behind { self.catch_up(connection, id).await } else { Ok(()) }
     }
 
     pub async fn push_refunds(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {
@@ -111,12 +129,11 @@ impl Session {
         let was_told = self.offers.contains(&offer);
         self.offers.retain(|known| *known != offer);
         self.offers.extend((state == OfferState::Made).then_some(offer));
-        match (state, was_told) {
-            (OfferState::Made, false) => connection.push(&ServerMessage::new_rematch_offered(offer.0, offer.1)).await,
-            (OfferState::Withdrawn, true) => {
-                connection.push(&ServerMessage::new_rematch_withdrawn(offer.0, offer.1)).await
-            }
-            _ => Ok(()),
-        }
+        let message = match (state, was_told) {
+            (OfferState::Made, false) => ServerMessage::new_rematch_offered(offer.0, offer.1),
+            (OfferState::Withdrawn, true) => ServerMessage::new_rematch_withdrawn(offer.0, offer.1),
+            _ => return Ok(()),
+        };
+        if self.hears_of(offer.0).await? { connection.push(&message).await } else { Ok(()) }
     }
 }

@@ -23,6 +23,8 @@ pub struct OpenMatch {
     pub people: [Option<PlayerId>; 2],
     pub sent: u32,
     pub started: bool,
+    /// This socket has parked or watched it.
+    pub asked_for: bool,
     ended: bool,
     online: Option<[bool; 2]>,
     /// A spectator's. A player's own matches come by the player's topic.
@@ -40,10 +42,11 @@ impl Session {
         self.open_matches.iter_mut().find(|open| open.id == id)
     }
 
-    /// How far the client has been told of a match. `None` if it is neither followed nor the player's own.
+    /// How far the client has been told of a match. `None` if it is not followed, nor is to be from its start.
     pub fn sent_of(&mut self, id: MatchId, people: [Option<PlayerId>; 2]) -> Option<u32> {
-        let is_own = people.contains(&Some(self.mailbox.player));
-        self.open_match(id).map(|open| open.sent).or(is_own.then_some(0))
+        let is_wanted =
+            self.activity_match == Some(id) || (self.wants_parked && people.contains(&Some(self.mailbox.player)));
+        self.open_match(id).map(|open| open.sent).or(is_wanted.then_some(0))
     }
 
     pub fn note_sent(&mut self, id: MatchId, people: [Option<PlayerId>; 2], sent: u32, started: bool, ended: bool) {
@@ -53,11 +56,20 @@ impl Session {
                 open.started |= started;
                 open.ended = ended;
             }
-            None => {
-                self.open_matches.push(OpenMatch { id, people, sent, started, ended, online: None, subscription: None })
-            }
+            None => self.open_matches.push(OpenMatch {
+                id,
+                people,
+                sent,
+                started,
+                asked_for: false,
+                ended,
+                online: None,
+                subscription: None,
+            }),
         }
         if ended {
+            // The last to end is the last to be forgotten, however long ago it began.
+            self.open_matches.sort_by_key(|open| open.id == id);
             self.forget_ended();
         }
     }
@@ -79,7 +91,7 @@ impl Session {
     pub async fn catch_up(&mut self, connection: &mut Connection, id: MatchId) -> Result<(), Disconnect> {
         let sent = self.open_match(id).map_or(0, |open| open.sent);
         let backlog = self.services.matches.backlog(id, sent, self.mailbox.player).await?;
-        if self.sent_of(id, backlog.people).is_none() {
+        if self.open_match(id).is_none() && !backlog.people.contains(&Some(self.mailbox.player)) {
             return Ok(());
         }
         self.send_and_follow(connection, id, &backlog).await?;
@@ -118,6 +130,7 @@ impl Session {
         }
         let online = self.online(backlog.people).await;
         if let Some(open) = self.open_match(id) {
+            open.asked_for = true;
             open.online = Some(online);
             open.subscription = open.subscription.take().or(subscription.take().map(Box::new));
         }
@@ -167,7 +180,12 @@ impl Session {
     }
 
     pub fn unwatch(&mut self, id: MatchId) {
-        self.open_matches.retain(|open| open.id != id || open.subscription.is_none());
+        let is_pushed_anyway = self.wants_parked || self.activity_match == Some(id);
+        if let Some(open) = self.open_match(id) {
+            open.asked_for = false;
+        }
+        let is_kept = |open: &OpenMatch| open.subscription.is_none() && (is_pushed_anyway || open.ended);
+        self.open_matches.retain(|open| open.id != id || is_kept(open));
         self.rematch_watches.take(id);
     }
 

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
 
-use deepsix_protocol::{Activity, ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs};
+use deepsix_protocol::{Activity, ChallengeId, ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
@@ -21,7 +21,7 @@ use crate::{
         limits::{Address, Share, SocketRateLimit},
         metrics::{Counted, MOVE_TIME, SOCKETS},
     },
-    bus::{Mailbox, Notice, Subscription},
+    bus::{Mailbox, Member, Notice, Subscription},
     matches::Route,
 };
 
@@ -37,12 +37,18 @@ pub struct Session {
     pub(super) route: Route,
     pub(super) move_time: metrics::Histogram,
     pub(super) next_free_watch: SteadyMs,
+    /// It asked for the pushes of all its player's parked matches.
+    pub(super) wants_parked: bool,
     // What the client has been told.
     pub(super) open_matches: Vec<OpenMatch>,
     pub(super) rematch_watches: RematchWatches,
     pub(super) offers: Vec<(MatchId, Seat)>,
+    pub(super) challenges: Vec<ChallengeId>,
     pub(super) activity_version: i64,
+    pub(super) activity_match: Option<MatchId>,
     pub(super) ended_before_hello: Option<MatchId>,
+    /// The latest match of which it was not told because it is parked, which spares asking the store again.
+    pub(super) passed_over: Option<MatchId>,
     pub(super) refunds_told_until: UnixMs,
 
     notices: mpsc::Receiver<Arc<Notice>>,
@@ -53,6 +59,8 @@ pub struct Session {
     /// When the loop's alarm is set for.
     alarm_at: SteadyMs,
     token_checked: SteadyMs,
+    playing: Option<Member>,
+    _online: Member,
     _counted: Counted,
 }
 
@@ -62,20 +70,27 @@ impl Session {
         mailbox: Arc<Mailbox>,
         notices: mpsc::Receiver<Arc<Notice>>,
         subscription: Subscription,
+        wants_parked: bool,
     ) -> Session {
         let now = admission.clock.steady();
         Session {
             from,
             share: Share::of(from),
+            playing: None,
+            _online: services.bus.online.join(mailbox.player),
             mailbox,
+            wants_parked,
             route: Route::default(),
             move_time: metrics::histogram!(MOVE_TIME),
             next_free_watch: now,
             open_matches: Vec::new(),
             rematch_watches: RematchWatches::default(),
             offers: Vec::new(),
+            challenges: Vec::new(),
             activity_version: 0,
+            activity_match: None,
             ended_before_hello: None,
+            passed_over: None,
             refunds_told_until: 0,
             notices,
             subscription,
@@ -155,6 +170,8 @@ impl Session {
     }
 
     pub(super) fn note_activity(&mut self, activity: Option<&Activity>) {
+        self.activity_match = activity.and_then(Activity::match_id);
+        self.playing = self.activity_match.map(|_| self.services.bus.playing.join(self.mailbox.player));
         self.is_searching = matches!(activity, Some(Activity::Queue { .. }));
         self.next_ping = self.next_ping.min(self.admission.clock.steady() + self.ping_interval_ms());
     }
@@ -192,10 +209,10 @@ impl Session {
 
     /// Tells others that this socket has gone, and ends the ticket if it was the player's last.
     pub async fn leave(self: Box<Self>, end: Disconnect) {
-        let Session { services, admission, mailbox, mut open_matches, subscription, .. } = *self;
+        let Session { services, admission, mailbox, mut open_matches, subscription, activity_match, .. } = *self;
         open_matches.retain(|open| open.is_own_and_live(mailbox.player));
         let silent_for_ms = if end == Disconnect::HungUp { 0 } else { admission.clock.steady() - mailbox.last_heard() };
-        for open in open_matches.iter().filter(|open| !open.started) {
+        for open in open_matches.iter().filter(|open| !open.started && Some(open.id) == activity_match) {
             // Without it, the player counts as gone and silent from the start.
             let _ = services.matches.note_departure(mailbox.player, open.id, silent_for_ms).await;
         }

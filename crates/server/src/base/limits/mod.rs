@@ -30,6 +30,7 @@ pub struct RateLimits {
     pub reads: RateLimit<Share>,
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
+    pub challenges: RateLimit<PlayerId>,
 }
 
 #[derive(Clone)]
@@ -62,6 +63,7 @@ impl RateLimits {
             reads: limit("events and rows read", |rates| rates.reads).into(),
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
+            challenges: limit("challenges", |rates| rates.challenges).into(),
         }
     }
 
@@ -72,8 +74,9 @@ impl RateLimits {
             by_address.forget_idle();
         }
         self.reads.forget_idle();
-        self.phrases.forget_idle();
-        self.reports.forget_idle();
+        for by_player in [&self.phrases, &self.reports, &self.challenges] {
+            by_player.forget_idle();
+        }
         accounts.token_guesses.forget_idle();
         accounts.password_guesses.forget_idle();
         accounts.account_guesses.forget_idle();

@@ -113,6 +113,8 @@ table!(Rates {
     phrases: Rate = rate(5, 20),
     /// By player.
     reports: Rate = rate(20, 3600),
+    /// By player.
+    challenges: Rate = rate(30, 600),
     /// Guests and accounts, by address.
     sign_ups: Rate = rate(120, 1200),
     /// By address.
@@ -143,6 +145,14 @@ table!(Limits {
     spectators_per_match: NonZeroU32 = count(5_000),
     tokens_per_player: NonZeroU32 = count(100),
     blocks_per_player: NonZeroU32 = count(500),
+    follows_per_player: NonZeroU32 = count(200),
+    /// Live ones, parked or not.
+    matches_per_player: NonZeroU32 = count(20),
+    /// Open rooms for battles of days.
+    rooms_per_player: NonZeroU32 = count(10),
+    /// Standing challenges made by one player, and made to one.
+    challenges_per_player: NonZeroU32 = count(10),
+    challenges_to_player: NonZeroU32 = count(100),
     password_hashes: NonZeroU32 = count(2),
     layout_threads: NonZeroU32 = count(2),
     computer_threads: NonZeroU32 = count(1),
@@ -180,6 +190,8 @@ table!(Limits {
 table!(FairPlay {
     cooldown: Period = seconds(30),
     longest_cooldown: Period = seconds(1800),
+    /// Until one who was declined may challenge that player again.
+    decline_cooldown: Period = seconds(600),
     /// Rated matches between the same two players in 24 hours.
     rated_meetings: NonZeroU32 = count(10),
     /// Abandoned queue matches in 24 hours after which a player is kept from those who have just joined the queue.
@@ -225,10 +237,13 @@ table!(Timing {
     /// After this long without a heartbeat, a node's matches are adopted.
     lease: Period = seconds(5),
     pairing: Period = milliseconds(250),
-    /// Between looks for overdue matches, rooms and offers.
+    /// Between looks for overdue matches, rooms, challenges and offers.
     sweep: Period = seconds(1),
     /// Between checks of a cluster's sockets against the database.
     reconcile: Period = seconds(4),
+    /// After a restart or an outage, until a battle of days can be claimed. It may be zero.
+    #[serde(with = "humantime_serde")]
+    claim_grace: Duration = Duration::from_secs(3600),
 });
 
 impl Settings {
