@@ -5,12 +5,12 @@ import time
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
+from .rig.idling import stand_idle, without_autovacuum
 from .rig.options import whole
 from .rig.output import Figures, Ratio, note, print_table, print_targets
-from .rig.postgres import Postgres
-from .rig.process import BenchError, cpu_seconds, cpu_seconds_once_quiet
+from .rig.process import BenchError, cpu_seconds_once_quiet
 from .rig.seed import seed_idle_matches
-from .rig.servers import STORES, Database, Target, deepsix, processes_of
+from .rig.servers import STORES, Database, deepsix, processes_of
 
 START, IDLE = "CPU s to start", "idle CPU ms a second"
 TARGETS = {"start": (START, 12), "idle": (IDLE, 1.5)}
@@ -36,40 +36,22 @@ def start_up_cpu_s(database: Database) -> float:
     raise BenchError(f"the matches were not all adopted in {LONGEST_ADOPTION_S} seconds")
 
 
-def idle_cpu_ms(targets: list[Target], seconds: int) -> list[float]:
-    """All in the same stretch, so that whatever else the machine does falls on them alike."""
-    before = [cpu_seconds(target.processes) for target in targets]
-    time.sleep(seconds)
-    after = [cpu_seconds(target.processes) for target in targets]
-    return [(end - start) * 1000 / seconds for start, end in zip(before, after, strict=True)]
-
-
 def run(options: Namespace) -> Figures:
     sizes = (options.matches, 10 * options.matches)
     with ExitStack() as stack:
         databases = {(store, size): stack.enter_context(new()) for store, new in STORES.items() for size in sizes}
         for (store, size), database in databases.items():
             note(f"Seeding {size:,} matches on {store}")
-            if isinstance(database, Postgres):
-                # It would clear up after the seeding or an adoption at a moment of its own. `tidy` does that instead.
-                database.sql("ALTER SYSTEM SET autovacuum = off", "SELECT pg_reload_conf()")
+            without_autovacuum(database)
             seed_idle_matches(database, size)
 
         note("Restarting")
         starts = [{key: start_up_cpu_s(database) for key, database in databases.items()} for _ in range(options.starts)]
 
         note("Standing idle")
-        targets = [stack.enter_context(deepsix(database)) for database in databases.values()]
-        for target, database in zip(targets, databases.values(), strict=True):
-            cpu_seconds_once_quiet(target.processes)
-            database.tidy()
-        cpu_seconds_once_quiet([process for target in targets for process in target.processes])
-        idle = dict(zip(databases, idle_cpu_ms(targets, options.seconds), strict=True))
-        for (store, size), database in databases.items():
-            if int(database.sql("SELECT count(*) FROM live_matches WHERE owner IN (SELECT id FROM nodes)")) != size:
-                raise BenchError(f"the server on {store} did not keep all {size:,} matches live")
+        idle = stand_idle({key: (database, key[1]) for key, database in databases.items()}, options.seconds)
 
-    rows = {key: {START: statistics.median(each[key] for each in starts), IDLE: idle[key]} for key in databases}
+    rows = {key: {START: statistics.median(each[key] for each in starts), IDLE: idle[key].cpu_ms} for key in databases}
     print_table("idle matches", {f"{store}, {size:,}": row for (store, size), row in rows.items()})
     return print_targets(
         {

@@ -103,10 +103,13 @@ def seed_population(database: Postgres, size: int) -> None:
     database.tidy()
 
 
-def seed_idle_matches(database: Database, count: int) -> None:
-    """Gives an empty database `count` untimed battles under way, each between two guests of its own."""
+def seed_idle_matches(database: Database, count: int, *flags: str) -> None:
+    """Gives an empty database `count` untimed battles under way, each between two guests of its own.
+
+    `flags` are for the driver's `battles`.
+    """
     with deepsix(database, graceful=True) as target:
-        battles(target, {"repeats": "waste"}, "--events=6")
+        battles(target, {"repeats": "waste"}, "--events=6", *flags)
     if database.sql("SELECT count(*) FROM events") != "0":
         raise BenchError("the match to clone has outgrown its row in live_matches")
 

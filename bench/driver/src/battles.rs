@@ -2,9 +2,9 @@
 
 use std::net::Ipv4Addr;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use deepsix_client::protocol::{
-    EventKind, MatchId,
+    Days, EventKind, MatchId,
     command::{Fire, Ready, Resign, RoomCreate, RoomJoin},
 };
 use deepsix_rules::{RulesSpec, Seat, Shot};
@@ -21,6 +21,9 @@ pub struct Args {
     /// Play until each match has this many events. The fourth starts the battle
     #[arg(long, default_value_t = 4)]
     events: u32,
+    /// Make them battles of this many days a move
+    #[arg(long)]
+    days: Option<u8>,
     /// Then end it, with one event more
     #[arg(long)]
     resign: bool,
@@ -39,6 +42,7 @@ async fn play(origin: &Origin, args: &Args) -> Result<MatchId> {
     let (mut host, mut guest) = (origin.new_guest().await?, origin.new_guest().await?);
     let mut create = RoomCreate::new();
     create.rules = Some(args.rules.clone());
+    create.days = args.days.map(Days::try_from).transpose().map_err(Error::msg)?;
     let code = host.ask(create).await??.code.context("the room has no code")?;
     let id = guest.ask(RoomJoin::new(code)).await??.match_id.context("the room started no match")?;
     host.send(Ready::new(id)).await?;

@@ -39,9 +39,12 @@ impl Origin {
 
     /// Reads the whole answer, and keeps only its status.
     pub async fn get(&self, route: &str) -> reqwest::Result<u16> {
-        let mut response = self.http.get(self.url("http", route)).send().await?;
-        while response.chunk().await?.is_some() {}
-        Ok(response.status().as_u16())
+        status_of(self.http.get(self.url("http", route))).await
+    }
+
+    /// Likewise, for a route that needs a token.
+    pub async fn get_as(&self, token: &str, route: &str) -> reqwest::Result<u16> {
+        status_of(self.http.get(self.url("http", route)).bearer_auth(token)).await
     }
 
     /// A new guest's token.
@@ -59,7 +62,9 @@ impl Origin {
         let (socket, _) =
             client_async_with_config(self.url("ws", "ws"), MaybeTlsStream::Plain(stream), Some(config)).await?;
         let mut guest = Guest { socket, unread: VecDeque::new() };
-        guest.send(Hello::new(token.into())).await?;
+        let mut hello = Hello::new(token.into());
+        hello.parked = Some(true);
+        guest.send(hello).await?;
         match serde_json::from_slice(&receive(&mut guest.socket).await?)? {
             ServerMessage::Welcome(_) => Ok(guest),
             other => bail!("hello was answered with {other:?}"),
@@ -73,6 +78,12 @@ impl Origin {
     fn url(&self, scheme: &str, route: &str) -> String {
         format!("{scheme}://127.0.0.1:{}{API_PREFIX}/{route}", self.port)
     }
+}
+
+async fn status_of(request: reqwest::RequestBuilder) -> reqwest::Result<u16> {
+    let mut response = request.send().await?;
+    while response.chunk().await?.is_some() {}
+    Ok(response.status().as_u16())
 }
 
 /// Read either its replies, with `ask`, or its events, with `send` and `next_event`. Each drops the other.
@@ -101,6 +112,11 @@ impl Guest {
                 _ => {}
             }
         }
+    }
+
+    /// Answers pings, and drops all else. It returns only if the socket closes.
+    pub async fn idle(&mut self) {
+        while receive(&mut self.socket).await.is_ok() {}
     }
 
     /// Fails at any refusal.

@@ -7,8 +7,10 @@ mod computers;
 mod cue;
 mod guest;
 mod nuisance;
+mod outcomes;
 mod readers;
 mod strangers;
+mod visitors;
 mod wire;
 
 use std::rc::Rc;
@@ -47,6 +49,8 @@ enum Command {
     Reader(readers::Args),
     /// Time the moves and the sealing of Deepsix's hard computer
     Strangers(strangers::Args),
+    /// Be many people on Deepsix's home page
+    Visitors(visitors::Args),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -60,6 +64,7 @@ async fn main() -> Result<()> {
         Command::Battles(args) => battles::run(port, &args).await,
         Command::Reader(args) => readers::run(port, &args).await,
         Command::Strangers(args) => strangers::run(port, &args).await,
+        Command::Visitors(args) => visitors::run(port, &args).await,
     }
 }
 

@@ -1,6 +1,6 @@
 //! One address that asks for heavy work over and over. It ignores `Retry-After`, but keeps to the default rates.
 
-use std::{cell::RefCell, collections::BTreeMap, net::Ipv4Addr, time::Duration};
+use std::{net::Ipv4Addr, time::Duration};
 
 use anyhow::{Context, Result};
 use deepsix_client::protocol::{
@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use crate::{
     cue,
     guest::{Guest, Origin},
+    outcomes::Outcomes,
 };
 
 /// `rates.requests`: this many at once, and then one in each pause.
@@ -53,16 +54,6 @@ enum Kind {
     },
 }
 
-/// How often each HTTP status, `ok` or error code came back, or else `closed` or `unanswered`.
-#[derive(Default)]
-struct Outcomes(RefCell<BTreeMap<String, u64>>);
-
-impl Outcomes {
-    fn count(&self, outcome: impl ToString) {
-        *self.0.borrow_mut().entry(outcome.to_string()).or_default() += 1;
-    }
-}
-
 pub async fn run(port: u16, args: &Args) -> Result<()> {
     let origin = Origin::new(port, args.from)?;
     let outcomes = Outcomes::default();
@@ -94,8 +85,7 @@ pub async fn run(port: u16, args: &Args) -> Result<()> {
             keep_asking(sockets, args, &outcomes).await?;
         }
     }
-    println!("{}", serde_json::to_string(&outcomes.0)?);
-    Ok(())
+    outcomes.print()
 }
 
 /// A volley follows as soon as the last is answered and the address's allowance covers it.
@@ -110,10 +100,7 @@ async fn fire_volleys(origin: &Origin, route: &str, args: &Args, outcomes: &Outc
         sleep_until(allowed).await;
         let mut requests: FuturesUnordered<_> = (0..args.at_once).map(|_| origin.get(route)).collect();
         while let Some(answer) = requests.next().await {
-            match answer {
-                Ok(status) => outcomes.count(status),
-                Err(error) => outcomes.count(if error.is_timeout() { "unanswered" } else { "closed" }),
-            }
+            outcomes.count_answer(answer);
         }
     }
     Ok(())

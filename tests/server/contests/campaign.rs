@@ -3,7 +3,8 @@
 use super::computer::beat_the_computer;
 use crate::support::*;
 
-on_every_backend!(each_win_unlocks_a_stage_and_progress_follows_the_guest,);
+on_every_backend!(each_win_unlocks_a_stage_and_progress_follows_the_guest);
+on!([sqlite, postgres]: a_win_in_any_of_a_stages_parked_attempts_counts);
 
 async fn each_win_unlocks_a_stage_and_progress_follows_the_guest(backend: Backend) {
     let mut world = World::start(backend).await;
@@ -35,4 +36,20 @@ async fn each_win_unlocks_a_stage_and_progress_follows_the_guest(backend: Backen
     }
     lose(&mut socket).await;
     assert_eq!((progress(world.http().by(&socket.user)).await, progress(world.http()).await), ([5, 5], [1, 0]));
+}
+
+async fn a_win_in_any_of_a_stages_parked_attempts_counts(backend: Backend) {
+    let world = World::start(backend).await;
+    for winner in 0..2 {
+        let mut socket = world.guest().await;
+        let mut attempts = Vec::new();
+        for _ in 0..2 {
+            let id = socket.start(json!({"type": "campaign_start", "stage": 1})).await;
+            socket.ok(json!({"type": "park", "match": id})).await;
+            attempts.push(id);
+        }
+        beat_the_computer(&world, &mut socket, &attempts[winner], 0).await;
+        socket.ok(json!({"type": "resign", "match": attempts[1 - winner]})).await;
+        assert_eq!(world.http().by(&socket.user).get("/campaign").await["stages"][1]["unlocked"], true);
+    }
 }

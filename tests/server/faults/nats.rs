@@ -16,6 +16,7 @@ use crate::support::*;
 on!([cluster]:
     lost_messages_heal,
     a_lost_notice_of_a_rematch_heals,
+    lost_notices_of_challenges_and_parked_matches_heal,
     messages_of_another_version_are_refused_and_cost_no_turn,
     two_clusters_share_one_nats_by_prefix,
     a_missing_permission_is_named_at_start,
@@ -67,6 +68,35 @@ async fn lost_messages_heal(backend: Backend) {
     world.http().by(&duel.seats[0].user).ok("DELETE", "/tokens/current", Value::Null).await;
     assert_eq!([tabs[0].closed().await, tabs[1].closed().await], [1008; 2]);
     assert!(proxy.rewritten() > 20, "only {} notices were lost", proxy.rewritten());
+}
+
+async fn lost_notices_of_challenges_and_parked_matches_heal(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let proxy = Proxy::before(nats.url()).await;
+    let world = cluster_on(backend, &proxy.url, |_| {}).await;
+    proxy.lose_notices();
+
+    // Ada is on the other node from Bob, who starts and ends it all.
+    let [mut ada, mut bob] = [world.parking_guest().await, world.parking_guest().await];
+    let withdrawn = bob.challenge(&ada.user, json!({})).await;
+    assert_eq!(ada.pushed("challenged").await["challenge"]["id"], withdrawn);
+    bob.ok(json!({"type": "challenge_cancel", "challenge": withdrawn})).await;
+    assert_eq!(ada.pushed("challenge_closed").await, json!({"type": "challenge_closed", "challenge": withdrawn}));
+
+    let mut battles = Vec::new();
+    for days in [1, 3] {
+        let challenge = ada.challenge(&bob.user, json!({"days": days})).await;
+        battles.push(bob.start(json!({"type": "challenge_accept", "challenge": challenge})).await);
+    }
+    for (kind, event) in [("ready", "sealed"), ("resign", "ended")] {
+        for id in &battles {
+            bob.ok(json!({"type": kind, "match": id})).await;
+        }
+        for id in &battles {
+            ada.event_of(id, event).await;
+        }
+    }
+    assert!(proxy.rewritten() > 8, "only {} notices were lost", proxy.rewritten());
 }
 
 async fn a_lost_notice_of_a_rematch_heals(backend: Backend) {

@@ -61,7 +61,8 @@ async fn guests_play_casual_and_the_queues_stay_apart(backend: Backend) {
     assert_eq!(rated.outcome(json!({"type": "queue_join", "ruleset": "boxed"})).await, "bad_rules");
     rated.ok(json!({"type": "queue_join", "ruleset": "classic"})).await;
     other_set.ok(json!({"type": "queue_join", "ruleset": "salvo", "rated": false})).await;
-    let ticket = json!({"kind": "queue", "ruleset": "classic", "rated": true, "since": world.now()});
+    let ticket =
+        json!({"kind": "queue", "ruleset": "classic", "rulesets": ["classic"], "rated": true, "since": world.now()});
     assert_eq!(rated.activity(Some("queue")).await, ticket);
     assert_eq!(rated.outcome(json!({"type": "room_create"})).await, "busy");
 

@@ -2,7 +2,7 @@
 
 use futures_util::future::{join, join_all};
 
-use crate::support::*;
+use crate::support::{races::*, *};
 
 on_every_backend!(
     of_ten_who_join_one_code_one_gets_in,
@@ -19,24 +19,9 @@ on_every_backend!(
 
 const ROUNDS: usize = 20;
 
-/// Sends both commands together, and returns both outcomes.
-async fn both([a, b]: [&mut Socket; 2], [first, second]: [Value; 2]) -> [String; 2] {
-    join(a.outcome(first), b.outcome(second)).await.into()
-}
-
 /// Sends the second command once the first has its reply.
 async fn in_turn([a, b]: [&mut Socket; 2], [first, second]: [Value; 2]) -> [String; 2] {
     [a.outcome(first).await, b.outcome(second).await]
-}
-
-fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<T> = items.into_iter().collect();
-    items.sort();
-    items
-}
-
-async fn activity(world: &World, socket: &Socket) -> Value {
-    world.http().by(&socket.user).get("/me").await["activity"].take()
 }
 
 fn casual_ticket() -> Value {
@@ -160,7 +145,7 @@ async fn rematch_against_queue_join_leaves_one_activity(backend: Backend) {
         assert_eq!(sorted(&outcomes), ["busy", "ok"]);
         assert!(round > 1 || outcomes[round] == "ok", "the earlier command lost");
         if outcomes[0] == "ok" {
-            assert_eq!(activity(&world, &duel.seats[1]).await, Value::Null);
+            assert_eq!(world.activity_of(&duel.seats[1]).await, Value::Null);
             duel.seats[0].ok(json!({"type": "queue_leave"})).await;
         } else {
             duel = Duel::once_paired(duel.seats).await;
@@ -186,8 +171,8 @@ async fn queue_leave_against_a_pairing_is_ok_or_busy(backend: Backend) {
         };
         within("a delay that lets a pairing win", delay).await;
         let outcome = leaver.outcome(json!({"type": "queue_leave"})).await;
-        let stayers = activity(&world, &stayer).await;
-        let leavers = activity(&world, &leaver).await;
+        let stayers = world.activity_of(&stayer).await;
+        let leavers = world.activity_of(&leaver).await;
         if outcome == "ok" {
             assert_eq!((&stayers["kind"], leavers), (&json!("queue"), Value::Null));
             pings += 1 + pings / 2;

@@ -23,6 +23,14 @@ impl Duel {
         Duel::once_paired([host, guest]).await
     }
 
+    /// A battle of days, for sockets that get parked matches.
+    pub async fn of_days(mut seats: [Socket; 2], days: u8) -> Duel {
+        let other = seats[1].user.clone();
+        let challenge = seats[0].challenge(&other, json!({"days": days})).await;
+        let id = seats[1].start(json!({"type": "challenge_accept", "challenge": challenge})).await;
+        Duel { id, seats, seq: 1 }
+    }
+
     /// Rated if both have accounts.
     pub async fn queued(mut players: [Socket; 2], ruleset: &str) -> Duel {
         let rated = players.iter().all(|player| player.welcome["player"]["guest"] == false);

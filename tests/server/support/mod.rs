@@ -7,6 +7,7 @@ mod database;
 mod duel;
 mod http;
 mod process;
+pub mod races;
 mod socket;
 mod world;
 

@@ -62,8 +62,14 @@ impl Socket {
         Socket::open(address).await.hello(user).await
     }
 
-    pub async fn hello(mut self, user: &User) -> Socket {
-        self.write(json!({"type": "hello", "token": user.token}).to_string()).await;
+    pub async fn hello(self, user: &User) -> Socket {
+        self.hello_with(user, json!({})).await
+    }
+
+    pub async fn hello_with(mut self, user: &User, mut fields: Value) -> Socket {
+        fields["type"] = json!("hello");
+        fields["token"] = json!(user.token);
+        self.write(fields.to_string()).await;
         self.user = user.clone();
         self.welcome = self.pushed("welcome").await;
         self
@@ -105,6 +111,13 @@ impl Socket {
     /// Sends a command that starts a match, and returns the match.
     pub async fn start(&mut self, command: Value) -> String {
         self.ok(command).await["match"].as_str().unwrap().into()
+    }
+
+    /// Challenges that player on these terms, and returns the challenge's id.
+    pub async fn challenge(&mut self, other: &User, mut terms: Value) -> Value {
+        terms["type"] = json!("challenge");
+        terms["player"] = json!(other.id);
+        self.ok(terms).await["challenge"].take()
     }
 
     /// The next message of that type.

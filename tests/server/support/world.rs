@@ -13,7 +13,7 @@ use deepsix_store::{Options, Store};
 use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
-use super::{Backend, Database, Duel, Http, PASSWORD, Socket, TIMEOUT, User, database::service, json, within};
+use super::{Backend, Database, Duel, Http, PASSWORD, Socket, TIMEOUT, User, Value, database::service, json, within};
 
 /// Noon on Friday 2026-12-25, UTC.
 pub const START: i64 = 1_798_200_000_000;
@@ -145,6 +145,21 @@ impl World {
 
     pub async fn connect(&self, user: &User) -> Socket {
         Socket::sign_in(self.address(), user).await
+    }
+
+    /// With `parked: true`.
+    pub async fn connect_for_parked(&self, user: &User) -> Socket {
+        Socket::open(self.address()).await.hello_with(user, json!({"parked": true})).await
+    }
+
+    /// A new guest, connected with `parked: true`.
+    pub async fn parking_guest(&self) -> Socket {
+        self.connect_for_parked(&self.http().guest().await).await
+    }
+
+    /// What `GET /me` gives.
+    pub async fn activity_of(&self, socket: &Socket) -> Value {
+        self.http().by(&socket.user).get("/me").await["activity"].take()
     }
 
     /// A new guest, connected.
