@@ -518,7 +518,6 @@ export type FaultReason =
   | "too_many_rooms"
   | "too_many_follows"
   | "too_many_challenges"
-  | "too_many_challengers"
   | "no_such_challenge"
   | "challenger_needs_account"
   | "recently_declined"
@@ -1184,7 +1183,7 @@ export interface Lobby {
   playing: number;
   queues: Queue[];
   /**
-   * The listed rooms whose hosts are online, newest first.
+   * The listed rooms whose hosts are online.
    */
   rooms: Room[];
 }

@@ -124,7 +124,6 @@ words! {
         TooManyRooms = "too_many_rooms",
         TooManyFollows = "too_many_follows",
         TooManyChallenges = "too_many_challenges",
-        TooManyChallengers = "too_many_challengers",
         NoSuchChallenge = "no_such_challenge",
         ChallengerNeedsAccount = "challenger_needs_account",
         RecentlyDeclined = "recently_declined",

@@ -5,7 +5,7 @@ use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
 use crate::{
     Connection, Result,
     players::PLAYER,
-    sql::{FromRow, Row, Time, args},
+    sql::{FromRow, Row, Time, Value, args},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -65,11 +65,14 @@ impl Connection {
         Ok(self.count(rows, args![players[0], players[1]]).await? > 0)
     }
 
-    /// The blocks between players who are both in a queue.
-    pub async fn blocks_in_queues(&mut self) -> Result<Vec<Block>> {
-        let sql = "SELECT b.player, b.blocked FROM seeks own JOIN blocks b ON b.player = own.player
-            JOIN seeks other ON other.player = b.blocked WHERE own.kind = 'ticket' AND other.kind = 'ticket'";
-        self.rows(sql, &[]).await
+    /// These players' blocks of those who are in a queue.
+    pub async fn blocks_in_queues(&mut self, players: &[PlayerId]) -> Result<Vec<Block>> {
+        let sql = format!(
+            "SELECT b.player, b.blocked FROM blocks b {} WHERE b.player {} AND k.kind = 'ticket'",
+            self.dialect().look_up("seeks", "k", "k.player = b.blocked AND k.is_activity"),
+            self.dialect().in_short_list(),
+        );
+        self.rows(&sql, &[Value::players(players)]).await
     }
 
     pub async fn add_report(

@@ -23,7 +23,10 @@ pub struct PlayerState {
     pub activity: Option<Activity>,
     /// How many live matches they have besides their activity.
     pub parked: u32,
+    /// The latest to end as their activity.
     pub last_match: Option<MatchId>,
+    /// The latest to end parked, if that was later.
+    pub last_parked_match: Option<MatchId>,
     pub last_opponent: Option<PlayerId>,
     /// A keyed hash of the address that the player queued from. It goes with the ticket, or with its match.
     pub origin: Option<u32>,
@@ -61,6 +64,11 @@ impl PlayerState {
         matches!(self.activity, None | Some(Activity::Room(Room { days: Some(_), .. })))
     }
 
+    /// Parked or not.
+    pub fn latest_ended_match(&self) -> Option<MatchId> {
+        self.last_parked_match.or(self.last_match)
+    }
+
     pub fn current_match(&self) -> Option<MatchId> {
         match self.activity {
             Some(Activity::Match(id)) => Some(id),
@@ -78,15 +86,18 @@ impl PlayerState {
 
     /// The write that stores a locked state.
     pub(crate) fn save(&self) -> Write<'static> {
-        let sql = "UPDATE player_states SET version = $2, last_match = $3, last_opponent = $4, origin = $5, parked = $6
+        let sql = "UPDATE player_states
+            SET version = $2, parked = $3, last_match = $4, last_parked_match = $5, last_opponent = $6, origin = $7
             WHERE player = $1";
-        let args = args![self.player.id, self.version, self.last_match, self.last_opponent, self.origin, self.parked];
+        let PlayerState { version, parked, last_match, last_parked_match, last_opponent, origin, .. } = *self;
+        let args = args![self.player.id, version, parked, last_match, last_parked_match, last_opponent, origin];
         Write::to("player_states", sql, args).of(self.player.id)
     }
 }
 
 /// The columns of a [`PlayerState`], besides its player's.
-pub(crate) const STATE: &str = "s.version, s.parked, s.last_match, s.last_opponent, s.origin, s.newest_notice, m.match_id,
+pub(crate) const STATE: &str = "s.version, s.parked, s.last_match, s.last_parked_match, s.last_opponent, s.origin,
+    s.newest_notice, m.match_id,
     k.kind, k.created, k.expires, k.rulesets, k.rated, k.or_casual, k.suspect, k.code, k.rules, k.first_seat, k.listed, k.days";
 
 /// The tables of those columns, starting from the players' states.
@@ -122,6 +133,7 @@ impl FromRow for PlayerState {
             activity,
             parked: row.get("parked")?,
             last_match: row.get("last_match")?,
+            last_parked_match: row.get("last_parked_match")?,
             last_opponent: row.get("last_opponent")?,
             origin: row.get("origin")?,
             newest_notice: row.optional_time("newest_notice")?,

@@ -132,12 +132,13 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
             args![player, ended, result.id, own.opponent, result.rating_pool, rating, score, result.public, unfought, same_address, against_new, parked],
         ),
     ];
-    own.state.last_match = Some(result.id);
-    own.state.last_opponent = own.opponent;
+    own.state.last_parked_match = parked.then_some(result.id);
     if parked {
         own.state.parked = own.state.parked.saturating_sub(1);
         writes.push(own.state.save());
     } else {
+        own.state.last_match = Some(result.id);
+        own.state.last_opponent = own.opponent;
         writes.push(own.state.change_activity(None));
     }
     if let Some((pool, after)) = result.rating_pool.zip(own.rating) {

@@ -45,12 +45,19 @@ impl Transaction {
         // In id order, as everyone takes these locks.
         let sql = format!(
             "SELECT s.player FROM matches m JOIN player_states s ON s.player IN (m.player0, m.player1)
-            WHERE m.id {in_list} AND s.last_match = m.id ORDER BY s.player {}",
+            WHERE m.id {in_list} AND m.id IN (s.last_match, s.last_parked_match) ORDER BY s.player {}",
             dialect.for_update_of("s")
         );
-        let players = self.column("player", &sql, &matches).await?;
-        let sql = format!("UPDATE player_states SET last_match = NULL, last_opponent = NULL WHERE player {in_list}");
-        self.run(&sql, &[Value::Ids(players)]).await?;
+        let players = [Value::Ids(self.column("player", &sql, &matches).await?)];
+        let is_swept = |column| format!("{column} {}", in_list.replace("$1", "$2"));
+        let both_lists = [players, matches.clone()].concat();
+        for (column, also) in [("last_match", ", last_opponent = NULL"), ("last_parked_match", "")] {
+            let sql = format!(
+                "UPDATE player_states SET {column} = NULL {also} WHERE player {in_list} AND {}",
+                is_swept(column)
+            );
+            self.run(&sql, &both_lists).await?;
+        }
 
         for seat in ["player0", "player1"] {
             let sql = format!(

@@ -178,7 +178,7 @@ async fn a_block_a_ban_or_a_deletion_closes_challenges(backend: Backend) {
 }
 
 async fn challenges_out_and_to_answer_are_limited(backend: Backend) {
-    let world = World::with(backend, |settings| settings.limits.challenges_to_player = 2.try_into().unwrap()).await;
+    let world = World::with(backend, |settings| settings.limits.challenges_to_player = 3.try_into().unwrap()).await;
     let mut ada = world.guest().await;
     let mut others = Vec::new();
     for _ in 0..11 {
@@ -193,25 +193,35 @@ async fn challenges_out_and_to_answer_are_limited(backend: Backend) {
     ada.ok(cancel(&out[0])).await;
     ada.ok(ask(&others[10])).await;
 
-    for (other, expected) in others.iter_mut().zip(["ok", "ok", "limit_reached"]) {
-        assert_eq!(other.outcome(ask(&ada)).await, expected);
+    // The one with the most to their name gives way, though another's is older.
+    let mut to_ada = Vec::new();
+    for (other, terms) in [(0, json!({})), (1, json!({"days": 1})), (1, json!({"days": 3})), (2, json!({}))] {
+        world.advance(1);
+        to_ada.push(others[other].challenge(&ada.user, terms).await);
+    }
+    assert_eq!(outcome_of(&mut others[1], &to_ada[1]).await, "expired");
+    for (challenge, expected) in to_ada.iter().zip(["ok", "not_found", "ok", "ok"]) {
+        assert_eq!(ada.outcome(cancel(challenge)).await, expected);
     }
 }
 
 async fn challenges_have_a_rate(backend: Backend) {
     let world = World::with(backend, |settings| {
         settings.no_rate_limits = false;
-        settings.rates.challenges = "2/1m".parse().unwrap();
+        settings.rates.challenges = "4/1m".parse().unwrap();
+        settings.rates.challenges_to_one = "2/1h".parse().unwrap();
     })
     .await;
-    let [mut ada, bob] = [world.guest().await, world.guest().await];
+    let [mut ada, bob, cy, dee] = [world.guest().await, world.guest().await, world.guest().await, world.guest().await];
     for _ in 0..2 {
         let id = ada.challenge(&bob.user, json!({})).await;
         ada.ok(cancel(&id)).await;
     }
-    assert_eq!(world.connect(&ada.user).await.outcome(ask(&bob)).await, "rate_limited");
-    world.advance(30);
-    ada.ok(ask(&bob)).await;
+    for (other, expected) in [(&bob, "rate_limited"), (&cy, "ok"), (&dee, "rate_limited")] {
+        assert_eq!(ada.outcome(ask(other)).await, expected);
+    }
+    world.advance(60);
+    assert_eq!([ada.outcome(ask(&bob)).await, ada.outcome(ask(&dee)).await], ["rate_limited", "ok"]);
 }
 
 async fn a_bad_challenge_is_refused(backend: Backend) {

@@ -9,6 +9,7 @@ on_every_backend!(
     only_listed_rooms_with_a_host_online_are_shown,
     only_ranked_matches_are_listed_and_the_best_come_first,
 );
+on!([sqlite]: a_room_is_not_crowded_out_by_other_hosts_rooms);
 on!([postgres]: all_who_ask_within_a_second_share_one_read);
 
 /// Waits for a part of the lobby to be as expected. Other nodes' counts come a heartbeat late.
@@ -70,7 +71,7 @@ async fn only_listed_rooms_with_a_host_online_are_shown(backend: Backend) {
     let mut host = world.guest().await;
     let code = host.ok(json!({"type": "room_create", "listed": true, "rules": {"grid": 8}})).await["code"].take();
     let room = world.http().get(&format!("/rooms/{}", code.as_str().unwrap())).await;
-    assert_eq!(world.http().get("/lobby").await["rooms"], json!([room]));
+    expect(&world, |lobby| lobby["rooms"].clone(), json!([room])).await;
 
     let user = host.user.clone();
     drop(host);
@@ -79,6 +80,31 @@ async fn only_listed_rooms_with_a_host_online_are_shown(backend: Backend) {
     expect(&world, codes, json!([code])).await;
     world.guest().await.ok(json!({"type": "room_join", "code": code})).await;
     expect(&world, codes, json!([])).await;
+}
+
+async fn a_room_is_not_crowded_out_by_other_hosts_rooms(backend: Backend) {
+    let world = World::with(backend, |settings| settings.limits.rooms_per_player = 300.try_into().unwrap()).await;
+    let listed = json!({"type": "room_create", "listed": true, "days": 1});
+    let mut hosts = [world.guest().await, world.guest().await];
+    let oldest = hosts[0].ok(listed.clone()).await["code"].take();
+    world.advance(1);
+    for _ in 0..210 {
+        hosts[1].ok(listed.clone()).await;
+    }
+    let rooms = world.http().get("/lobby").await["rooms"].take();
+    assert_eq!((rooms.as_array().unwrap().len(), &rooms[1]["code"]), (50, &oldest));
+    let [_stays, leaves] = hosts;
+    drop(leaves);
+    expect(&world, |lobby| each(&lobby["rooms"], "code"), json!([oldest])).await;
+
+    // With more online than a sample holds, the newest rooms are still found.
+    let mut crowd = Vec::new();
+    for _ in 0..210 {
+        crowd.push(world.guest().await);
+    }
+    let unsampled = crowd.iter_mut().max_by_key(|socket| socket.user.id.clone()).unwrap();
+    let newest = unsampled.ok(listed).await["code"].take();
+    expect(&world, |lobby| lobby["rooms"][0]["code"].clone(), newest).await;
 }
 
 async fn only_ranked_matches_are_listed_and_the_best_come_first(backend: Backend) {

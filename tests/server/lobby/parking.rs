@@ -44,6 +44,8 @@ async fn a_parked_match_goes_on_beside_a_ranked_one_and_across_a_restart(backend
     assert_eq!(aside.finish(0).await["winner"], 0);
     let me = world.http().by(&user).get("/me").await;
     assert_eq!([&me["activity"]["kind"], &me["last_match"]], ["queue", &aside.id]);
+    assert_eq!(world.connect(&user).await.welcome["last_match"], ranked.id);
+    assert_eq!(world.connect_for_parked(&user).await.welcome["last_match"], aside.id);
     assert_eq!(world.http().by(&user).get("/players/Ada/matches").await["matches"].as_array().unwrap().len(), 2);
     assert!(own_matches(&world, &aside.seats[0]).await.is_empty());
 }
@@ -73,7 +75,10 @@ async fn only_sockets_that_ask_get_a_parked_matchs_pushes(backend: Backend) {
     duel.seq = opened_after.ok(fire).await["seq"].as_u64().unwrap();
     duel.act(1, json!({"type": "say", "phrase": "oops"})).await;
     duel.finish(1).await;
+    let mut watching_late = world.connect(&user).await;
+    watching_late.ok(duel.command("watch")).await;
     duel.act(1, json!({"type": "rematch"})).await;
+    watching_late.pushed("rematch_offered").await;
     for socket in [&mut duel.seats[0], &mut asking, &mut watching] {
         socket.event_of(&id, "ended").await;
         assert!(socket.events(&id).iter().any(|event| event["layout"].is_object()), "it has the player's own view");

@@ -32,7 +32,7 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
     let time = world.now();
     let expected = json!({
         "id": id, "name": "Ёжик", "guest": false, "bot": false, "banned": false, "created": time, "seen": time,
-        "tokens": 1, "matches": 1, "reports": 0, "activity": {"room": room["code"]}, "last_match": duel.id,
+        "tokens": 1, "matches": 1, "reports": 0, "activity": {"room": room["code"]}, "parked": [], "last_match": duel.id,
         "ratings": [{"ruleset": "classic", "rating": 1662.31, "games": 1, "updated": time}],
     });
     assert_eq!(admin(&world.database, &["player", "ёЖИК"]).await, expected);

@@ -37,7 +37,12 @@ async fn only_what_has_outlived_its_time_is_swept(backend: Backend) {
     let mut private = Duel::hosted(ranked.seats, json!({})).await.started().await;
     private.resign(0).await;
     let private_page = format!("/matches/{}", private.id);
-    drop(private);
+    let mut of_days = Duel::of_days(private.seats, 1).await;
+    of_days.act(0, json!({"type": "resign"})).await;
+    let [bo, other] = of_days.seats.each_mut();
+    let declined = other.challenge(&bo.user, json!({})).await;
+    bo.ok(json!({"type": "challenge_cancel", "challenge": declined})).await;
+    drop(of_days);
     let mut guests = Vec::new();
     for _ in 0..3 {
         let mut aborted = Duel::queued([world.guest().await, world.guest().await], "classic").await;
@@ -45,10 +50,12 @@ async fn only_what_has_outlived_its_time_is_swept(backend: Backend) {
         guests.extend(aborted.seats.map(|seat| seat.user));
     }
     assert_swept_to(&world, "aborts", 3).await;
+    assert_swept_to(&world, "declines", 1).await;
 
     world.advance(9 * DAY);
     assert_swept_to(&world, "aborts", 0).await;
-    assert_swept_to(&world, "matches", 5).await;
+    assert_swept_to(&world, "declines", 0).await;
+    assert_swept_to(&world, "matches", 6).await;
 
     world.advance(2 * DAY);
     assert_swept_to(&world, "matches", 1).await;
@@ -56,7 +63,7 @@ async fn only_what_has_outlived_its_time_is_swept(backend: Backend) {
     assert_swept_to(&world, "players", 8).await;
     assert_eq!(world.http().error("GET", &private_page, Value::Null).await, "404 not_found");
     world.http().by(&guests[0]).get("/me").await;
-    assert_eq!(world.connect(&ada).await.welcome["last_match"], Value::Null);
+    assert_eq!(world.connect_for_parked(&ada).await.welcome["last_match"], Value::Null);
 
     world.advance(10 * DAY);
     assert_swept_to(&world, "players", 3).await;

@@ -10,7 +10,8 @@ const PASSWORD_LENGTH: usize = 20;
 
 pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
     let player = moderation.find_player(who).await?;
-    let PlayerDetails { state, totals, ratings } = moderation.player_details(player.id).await?;
+    let PlayerDetails { state, parked, totals, ratings } = moderation.player_details(player.id).await?;
+    let last_match = state.latest_ended_match();
     let activity = state.activity.map(|activity| match activity {
         Activity::Queue(ticket) => record! { "queue": ticket.rulesets.join(","), "rated": ticket.rated },
         Activity::Room(room) => record! { "room": room.code },
@@ -36,7 +37,8 @@ pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
         "matches": totals.matches,
         "reports": totals.reports,
         "activity": activity.unwrap_or(Field::Plain(serde_json::Value::Null)),
-        "last_match": state.last_match,
+        "parked": parked,
+        "last_match": last_match,
         "ratings": Field::List(ratings.collect()),
     })
 }

@@ -14,7 +14,7 @@ pub struct Lobby {
     /// Those of them whose activity is a match.
     pub playing: u32,
     pub queues: Vec<Queue>,
-    /// The listed rooms whose hosts are online, newest first.
+    /// The listed rooms whose hosts are online.
     pub rooms: Vec<Room>,
     /// The best live public matches, best first.
     pub matches: Vec<MatchSummary>,

@@ -22,7 +22,7 @@ fn searches() -> usize {
 #[test]
 fn each_kind_of_help_ends_more_searches_in_a_battle() {
     for (an_hour, alone, with_all) in
-        [(10, 0.02..0.12, 0.35..0.55), (30, 0.10..0.25, 0.58..0.78), (300, 0.55..0.72, 0.87..0.99)]
+        [(10, 0.02..0.12, 0.45..0.62), (30, 0.10..0.25, 0.66..0.82), (300, 0.55..0.72, 0.87..0.99)]
     {
         let shares = Help::ALL.map(|help| {
             let Figures { in_a_battle, waits_seconds } = simulate(searches(), an_hour, help, SEED);

@@ -126,7 +126,7 @@ impl Accounts {
 
     pub async fn me(&self, caller: &Caller) -> Result<Me> {
         let state = self.store.read().await?.player_state(caller.id()).await?.ok_or(Refusal::BadToken)?;
-        Ok(Me::new(state.player.clone(), state.shown_activity(), state.last_match))
+        Ok(Me::new(state.player.clone(), state.shown_activity(), state.latest_ended_match()))
     }
 
     pub async fn change_password(&self, caller: &Caller, from: Address, form: PasswordChange) -> Result<()> {

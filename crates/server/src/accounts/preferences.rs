@@ -12,7 +12,7 @@ use crate::{
     matches::{LockedPlayers, notices::announce_cancelled_by},
 };
 
-/// Refuses a challenger whom the player doesn't want to hear from. A block and a preference look alike.
+/// Refuses a challenger whom the player doesn't want to hear from.
 pub async fn check_challenger(connection: &mut Connection, challenger: &Player, player: PlayerId) -> Result<()> {
     let wanted = connection.challengers(player).await?.ok_or(Refusal::NoSuchPlayer)?;
     if wanted == Challengers::Accounts && challenger.guest {

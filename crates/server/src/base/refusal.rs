@@ -129,8 +129,6 @@ pub enum Refusal {
     TooManyRooms(u32),
     #[error("you can have at most {0} challenges out: withdraw one")]
     TooManyChallenges(u32),
-    #[error("that player has too many challenges to answer")]
-    TooManyChallengers,
     #[error("that player takes challenges only from accounts")]
     ChallengerNeedsAccount,
     #[error("that player has declined your challenge, so you must wait to ask again")]
@@ -235,7 +233,6 @@ impl From<Refusal> for Fault {
             ParkUnderTimer => fault(Code::WrongPhase, Reason::ParkUnderTimer),
             TooManyRooms(max) => fault(Code::LimitReached, Reason::TooManyRooms).with_param("max", max),
             TooManyChallenges(max) => fault(Code::LimitReached, Reason::TooManyChallenges).with_param("max", max),
-            TooManyChallengers => fault(Code::LimitReached, Reason::TooManyChallengers),
             ChallengerNeedsAccount => fault(Code::AccountRequired, Reason::ChallengerNeedsAccount),
             RecentlyDeclined { wait_ms } => fault(Code::Cooldown, Reason::RecentlyDeclined).retry_after_ms(wait_ms),
             NoSuchChallenge => fault(Code::NotFound, Reason::NoSuchChallenge),

@@ -13,28 +13,26 @@ const SAMPLE: usize = 200;
 
 /// Some of this node's players, each with the number of their sockets. Clones share them.
 #[derive(Clone, Default)]
-pub struct Crowd(Arc<Mutex<BTreeMap<u64, u32>>>);
+pub struct Crowd(Arc<Mutex<BTreeMap<PlayerId, u32>>>);
 
 /// A socket's place in a crowd, until it is dropped.
 pub struct Member {
     crowd: Crowd,
-    key: u64,
+    player: PlayerId,
 }
 
-/// The size of a crowd, and its lowest keys. Those are a random sample, and the same one on every node, so they show how
+/// The size of a crowd, and its lowest ids. Those are a random sample, and the same one on every node, so they show how
 /// far the nodes' crowds overlap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     players: usize,
-    lowest: Vec<u64>,
+    lowest: Vec<PlayerId>,
 }
 
 impl Crowd {
     pub fn join(&self, player: PlayerId) -> Member {
-        // An id is random, so half of it tells players apart.
-        let (key, _) = player.0.as_u64_pair();
-        *self.0.lock().entry(key).or_default() += 1;
-        Member { crowd: self.clone(), key }
+        *self.0.lock().entry(player).or_default() += 1;
+        Member { crowd: self.clone(), player }
     }
 
     pub fn tally(&self) -> Tally {
@@ -45,7 +43,7 @@ impl Crowd {
 
 impl Drop for Member {
     fn drop(&mut self) {
-        if let Entry::Occupied(mut sockets) = self.crowd.0.lock().entry(self.key) {
+        if let Entry::Occupied(mut sockets) = self.crowd.0.lock().entry(self.player) {
             *sockets.get_mut() -= 1;
             if *sockets.get() == 0 {
                 sockets.remove();
@@ -55,12 +53,20 @@ impl Drop for Member {
 }
 
 impl Tally {
+    pub fn sample(&self) -> &[PlayerId] {
+        &self.lowest
+    }
+
+    pub fn is_all_in_its_sample(&self) -> bool {
+        self.players == self.lowest.len()
+    }
+
     /// How many players these crowds have between them. Where one is larger than its sample, the overlap is an estimate.
     pub fn distinct<'a>(tallies: impl Iterator<Item = &'a Tally> + Clone) -> u32 {
-        let cut_short = tallies.clone().filter(|tally| tally.players > tally.lowest.len());
-        let known_up_to = cut_short.filter_map(|tally| tally.lowest.last()).min().unwrap_or(&u64::MAX);
-        let sample: Vec<_> =
-            tallies.clone().flat_map(|tally| &tally.lowest).filter(|key| *key <= known_up_to).collect();
+        let cut_short = tallies.clone().filter(|tally| !tally.is_all_in_its_sample());
+        let known_up_to = cut_short.filter_map(|tally| tally.lowest.last()).min();
+        let is_known = |player: &&PlayerId| known_up_to.is_none_or(|last| *player <= last);
+        let sample: Vec<_> = tallies.clone().flat_map(Tally::sample).filter(is_known).collect();
         let distinct = sample.iter().collect::<BTreeSet<_>>().len();
         let total: usize = tallies.map(|tally| tally.players).sum();
         (total * distinct).checked_div(sample.len()).unwrap_or(0) as u32

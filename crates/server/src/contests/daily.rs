@@ -102,7 +102,29 @@ fn streak(entries: &[OwnEntry], today: Day) -> Streak {
     let run_ending = |last: i64| (0..).take_while(|back| won.contains(&(last - back))).count() as u32;
     // A day is still open if it is today and untried, or if its attempt is being played.
     let is_open = |day: &i64| playing.contains(day) || (*day == today.0 && !won.contains(day) && !lost.contains(day));
-    let last_decided = (0..).map(|back| today.0 - back).find(|day| !is_open(day)).unwrap_or(today.0);
+    let decided = (0..).map(|back| today.0 - back).filter(|day| !is_open(day));
+    let current = decided.take_while(|day| won.contains(day)).count() as u32;
     let best = won.iter().filter(|&day| !won.contains(&(day + 1))).map(|&day| run_ending(day)).max();
-    Streak::new(run_ending(last_decided), best.unwrap_or(0))
+    Streak::new(current, best.unwrap_or(0).max(current))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parked_attempt_breaks_no_streak_until_it_is_lost() {
+        let current = |yesterday| {
+            let entry = |(day, outcome)| OwnEntry {
+                contest: contest(Day(day)),
+                slot: Uuid::nil(),
+                match_id: MatchId::random(),
+                outcome,
+                shots: None,
+            };
+            let won = Some(Outcome::Won);
+            streak(&[(7, won), (8, won), (9, yesterday), (10, won)].map(entry), Day(10)).current
+        };
+        assert_eq!([None, Some(Outcome::Won), Some(Outcome::Lost)].map(current), [3, 4, 1]);
+    }
 }

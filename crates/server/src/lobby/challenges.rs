@@ -1,5 +1,7 @@
 //! Asking a named player for a match, and their answer.
 
+use std::cmp::Reverse;
+
 use deepsix_protocol::{
     Challenge, ChallengeId, ChallengeOutcome, Days, MatchId, Mode, Player, PlayerId, command::ChallengePlayer,
 };
@@ -38,7 +40,7 @@ fn shown<'a>(challenge: &StoredChallenge, players: impl Iterator<Item = &'a Play
 
 impl Lobby {
     pub async fn challenge(&self, caller: PlayerId, from: Address, request: ChallengePlayer) -> Result<ChallengeId> {
-        self.challenges.check(caller)?;
+        self.challenge_rates.to_anyone.check(caller)?;
         let days = request.days.map(Days::get);
         let rules = self.layouts.resolve_with_days(request.rules, days, from).await?;
         if request.player == caller {
@@ -64,29 +66,37 @@ impl Lobby {
         if let Some(same) = standing.iter().find(is_the_same) {
             return Ok(same.id);
         }
-        self.check_room_among(&standing, &challenge)?;
+        let most = self.settings.challenges_per_player.get();
+        if standing.iter().filter(|other| other.from == caller).count() >= most as usize {
+            return Err(Refusal::TooManyChallenges(most).into());
+        }
         if let Some(decline) = transaction.decline(challenge.to, caller).await? {
             self.check_cooldown_after(decline)?;
+        }
+        self.challenge_rates.to_one_player.check(challenge.players())?;
+        let mut crowded_out = Vec::new();
+        if let Some(id) = self.first_to_give_way(&standing, challenge.to) {
+            crowded_out = transaction.take_challenges_of(challenge.to, |other| other.id == id).await?;
         }
         transaction.forget_decline(caller, challenge.to).await?;
         transaction.add_challenge(&challenge, now).await?;
         locked.transaction.commit().await?;
+        crowded_out.iter().for_each(|other| announce_closed(&self.bus, other, ChallengeOutcome::Expired, None));
         if let Some(shown) = shown(&challenge, locked.states.iter().map(|state| &state.player)) {
             self.bus.publish_to_players(challenge.players().map(Some), Notice::Challenge(Box::new(shown)));
         }
         Ok(challenge.id)
     }
 
-    fn check_room_among(&self, standing: &[StoredChallenge], new: &StoredChallenge) -> Result<()> {
-        let most = self.settings.challenges_per_player.get();
-        if standing.iter().filter(|other| other.from == new.from).count() >= most as usize {
-            return Err(Refusal::TooManyChallenges(most).into());
+    /// If the player has no room for another to answer, the oldest of whoever has sent them the most. Refusing the new
+    /// one would let a few strangers shut out everyone else.
+    fn first_to_give_way(&self, standing: &[StoredChallenge], player: PlayerId) -> Option<ChallengeId> {
+        let to_answer: Vec<_> = standing.iter().filter(|challenge| challenge.to == player).collect();
+        if to_answer.len() < self.settings.challenges_to_player.get() as usize {
+            return None;
         }
-        let to_answer = standing.iter().filter(|other| other.to == new.to).count();
-        if to_answer >= self.settings.challenges_to_player.get() as usize {
-            return Err(Refusal::TooManyChallengers.into());
-        }
-        Ok(())
+        let sent_by = |challenger| to_answer.iter().filter(|challenge| challenge.from == challenger).count();
+        to_answer.iter().min_by_key(|challenge| Reverse(sent_by(challenge.from))).map(|challenge| challenge.id)
     }
 
     fn check_cooldown_after(&self, Decline { time, times }: Decline) -> Result<()> {

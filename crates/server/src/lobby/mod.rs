@@ -29,7 +29,7 @@ pub use waves::Pair;
 use crate::{
     base::{
         Clock, Result,
-        limits::{Address, RateLimit, Share},
+        limits::{Address, ChallengeLimits, RateLimit, Share},
         policy::LeavingPolicy,
     },
     bus::Bus,
@@ -46,7 +46,7 @@ pub struct Lobby {
     layouts: Layouts,
     origins: Origins,
     code_guesses: RateLimit<Address>,
-    challenges: RateLimit<PlayerId>,
+    challenge_rates: ChallengeLimits,
     settings: LobbySettings,
 }
 
@@ -65,7 +65,7 @@ pub struct LobbySettings {
     pub decline_cooldown_ms: i64,
 }
 
-/// How long the seeks of one kind stand. Any that is for a battle of days stands for a week.
+/// How long a room or a challenge stands. One for a battle of days stands for a week.
 #[derive(Clone, Copy)]
 struct Lifetime {
     without_days_ms: i64,

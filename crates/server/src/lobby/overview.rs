@@ -1,11 +1,11 @@
 //! Who is there: the answer to `GET /lobby`, read once for all who ask within a second.
 
-use std::{sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::HashSet, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use deepsix_protocol::http;
+use deepsix_protocol::{PlayerId, http};
 use deepsix_referee::pairing::{CASUAL_AFTER_MS, Queue, queues_of};
-use deepsix_store::{NodeId, Store, TicketCount};
+use deepsix_store::{Connection, NodeId, Store, TicketCount};
 use derive_new::new;
 use futures_util::{
     FutureExt, StreamExt,
@@ -23,10 +23,11 @@ use crate::{
 };
 
 const FRESH_FOR_MS: i64 = 1000;
+const FAILED: Refusal = Refusal::WorkerFailed("reading the lobby");
 const MATCHES: u32 = 10;
 const ROOMS: usize = 50;
-/// Those whose hosts have left stay open for days, so more are looked at than are shown.
-const ROOMS_LOOKED_AT: u32 = 500;
+/// On a server too large for every player to be in a sample.
+const NEWEST_ROOMS_LOOKED_AT: u32 = 200;
 /// A frozen node answers for none of its players, and must not hold the lobby up.
 const WAIT_FOR_HOSTS: Duration = Duration::from_millis(500);
 
@@ -69,43 +70,54 @@ impl Overview {
     fn begin_reading(&self) -> Shared<BoxFuture<'static, Result<Bytes>>> {
         let (overview, reads) = (self.clone(), self.reads.clone());
         let read = async move {
-            let json = serde_json::to_vec(&overview.read().await?).map_err(|_| Refusal::NewerMatch)?;
+            let json = serde_json::to_vec(&overview.read().await?).map_err(|_| FAILED)?;
             Ok(Bytes::from(json))
         };
         let task = tokio::spawn(async move { reads.run(Share::SERVER, 0, read).await });
-        task.map(|outcome| outcome.map_err(|_| Refusal::WorkerFailed("reading the lobby"))?).boxed().shared()
+        task.map(|outcome| outcome.map_err(|_| FAILED)?).boxed().shared()
     }
 
     async fn read(&self) -> Result<http::Lobby> {
         let mut connection = self.store.for_readers().read().await?;
-        let tickets = connection.count_tickets(self.clock.ago(CASUAL_AFTER_MS)).await?;
-        let listed = connection.listed_rooms(ROOMS_LOOKED_AT).await?;
-        let best = connection.prominent_matches(MATCHES).await?;
-        let players =
-            connection.players(best.iter().flat_map(|live| live.people).flatten().collect::<Vec<_>>()).await?;
         let elsewhere = connection.headcounts_besides(self.node).await?;
-        drop(connection);
-
         let mut nodes: Vec<Headcount> = elsewhere.iter().filter_map(|json| serde_json::from_str(json).ok()).collect();
         nodes.push(self.headcount());
+        let tickets = connection.count_tickets(self.clock.ago(CASUAL_AFTER_MS)).await?;
+        let best = connection.prominent_matches(MATCHES).await?;
+        let people: Vec<_> = best.iter().flat_map(|live| live.people).flatten().collect();
+        let players = connection.players(people).await?;
         Ok(http::Lobby::new(
             Tally::distinct(nodes.iter().map(|node| &node.online)),
             Tally::distinct(nodes.iter().map(|node| &node.playing)),
             queues(&tickets),
-            self.with_hosts_online(still_open(listed, &self.clock)).await,
+            self.rooms(connection, &nodes).await?,
             best.iter().filter_map(|live| summary_of_live(live, &players)).collect(),
         ))
     }
 
-    async fn with_hosts_online(&self, rooms: Vec<http::Room>) -> Vec<http::Room> {
-        let if_online = |(place, room): (usize, http::Room)| async move {
-            self.bus.is_online(room.host.id).await.then_some((place, room))
-        };
-        let answers = stream::iter(rooms).enumerate().map(if_online).buffer_unordered(PLAYERS_PROBED_AT_ONCE);
-        let in_time = answers.take_until(tokio::time::sleep(WAIT_FOR_HOSTS));
-        let mut online: Vec<_> = in_time.filter_map(std::future::ready).collect().await;
-        online.sort_unstable_by_key(|(place, _)| *place);
-        online.into_iter().take(ROOMS).map(|(_, room)| room).collect()
+    /// It starts from who is online, since the rooms of those who have left stay open for days.
+    async fn rooms(&self, mut connection: Connection, nodes: &[Headcount]) -> Result<Vec<http::Room>> {
+        let sampled: Vec<_> = nodes.iter().flat_map(|node| node.online.sample()).copied().collect();
+        let mut rooms = connection.listed_rooms_of(&sampled).await?;
+        if !nodes.iter().all(|node| node.online.is_all_in_its_sample()) {
+            let mut newest = connection.newest_listed_rooms(NEWEST_ROOMS_LOOKED_AT).await?;
+            drop(connection);
+            newest.retain(|hosted| !sampled.contains(&hosted.host.id));
+            let online = self.online_among(newest.iter().map(|hosted| hosted.host.id).collect()).await;
+            rooms.extend(newest.into_iter().filter(|hosted| online.contains(&hosted.host.id)));
+        }
+        rooms.sort_by_key(|hosted| Reverse(hosted.created));
+        // Each host's first comes before anyone's second, so that a few can't fill the list.
+        let mut hosts = HashSet::new();
+        let (firsts, others): (Vec<_>, Vec<_>) =
+            still_open(rooms, &self.clock).into_iter().partition(|room| hosts.insert(room.host.id));
+        Ok(firsts.into_iter().chain(others).take(ROOMS).collect())
+    }
+
+    async fn online_among(&self, players: HashSet<PlayerId>) -> HashSet<PlayerId> {
+        let if_online = |player| async move { self.bus.is_online(player).await.then_some(player) };
+        let answers = stream::iter(players).map(if_online).buffer_unordered(PLAYERS_PROBED_AT_ONCE);
+        answers.take_until(tokio::time::sleep(WAIT_FOR_HOSTS)).filter_map(std::future::ready).collect().await
     }
 
     fn headcount(&self) -> Headcount {

@@ -87,7 +87,7 @@ impl Lobby {
     ) -> Result<MatchId> {
         self.code_guesses.check(from)?;
         let mut transaction = self.store.begin().await?;
-        let HostedRoom { host, room } = self.find_room(&mut transaction, typed).await?;
+        let HostedRoom { host, room, .. } = self.find_room(&mut transaction, typed).await?;
         if host.id == guest {
             return Err(Refusal::OwnRoom.into());
         }
@@ -119,7 +119,7 @@ impl Lobby {
 
     pub async fn close_expired_rooms(&self) -> Result<()> {
         let expired = self.store.read().await?.expired_rooms(LIFETIME.expiry(&self.clock), EXPIRED_AT_A_TIME).await?;
-        for HostedRoom { host, room } in expired {
+        for HostedRoom { host, room, .. } in expired {
             self.close_room(host.id, &room.code).await?;
         }
         Ok(())

@@ -53,7 +53,8 @@ impl Lobby {
             return Ok(Vec::new());
         }
         connection.load_ratings(&mut everyone).await?;
-        let blocks = connection.blocks_in_queues().await?;
+        let players: Vec<_> = everyone.iter().map(|queued| queued.state.player.id).collect();
+        let blocks = connection.blocks_in_queues(&players).await?;
         drop(connection);
 
         let blocks: HashSet<_> = blocks.into_iter().map(|block| (block.player, block.blocked)).collect();

@@ -1,6 +1,6 @@
 //! What an operator can ask.
 
-use deepsix_protocol::PlayerId;
+use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_store::{FiledReport, PlayerState, PlayerTotals, PoolRating};
 
 use super::{Error, Moderation, Result};
@@ -11,6 +11,7 @@ use crate::{
 
 pub struct PlayerDetails {
     pub state: PlayerState,
+    pub parked: Vec<MatchId>,
     pub totals: PlayerTotals,
     pub ratings: Vec<PoolRating>,
 }
@@ -18,7 +19,9 @@ pub struct PlayerDetails {
 impl Moderation {
     pub async fn player_details(&self, player: PlayerId) -> Result<PlayerDetails> {
         let mut connection = self.store.read().await?;
+        let live = connection.participants(&[player]).await?;
         Ok(PlayerDetails {
+            parked: live.iter().filter(|own| own.parked).map(|own| own.match_id).collect(),
             state: connection.player_state(player).await?.ok_or(Refusal::NoSuchPlayer)?,
             totals: connection.player_totals(player).await?.ok_or(Refusal::NoSuchPlayer)?,
             ratings: connection.ratings(player).await?,

@@ -10,6 +10,8 @@ CREATE INDEX listed_rooms ON seeks (created) WHERE listed;
 
 -- How many of the player's rows in participants are not their activity.
 ALTER TABLE player_states ADD COLUMN parked bigint NOT NULL DEFAULT 0,
+    -- Set if the player's latest ended match was parked. last_match is the latest that was their activity.
+    ADD COLUMN last_parked_match uuid,
     -- Who may challenge the player.
     ADD COLUMN challengers text NOT NULL DEFAULT 'anyone';
 ALTER TABLE history ADD COLUMN parked boolean NOT NULL DEFAULT FALSE;

@@ -5,6 +5,7 @@ ALTER TABLE seeks ADD COLUMN days INTEGER;
 CREATE INDEX listed_rooms ON seeks (created) WHERE listed;
 
 ALTER TABLE player_states ADD COLUMN parked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE player_states ADD COLUMN last_parked_match BLOB;
 ALTER TABLE player_states ADD COLUMN challengers TEXT NOT NULL DEFAULT 'anyone';
 ALTER TABLE history ADD COLUMN parked INTEGER NOT NULL DEFAULT FALSE;
 

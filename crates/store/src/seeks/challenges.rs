@@ -111,7 +111,7 @@ impl Connection {
     pub async fn take_expired_challenges(&mut self, expiry: Expiry, limit: u32) -> Result<Vec<StoredChallenge>> {
         let dialect = self.dialect();
         let expired = dialect.in_rows(&format!(
-            "SELECT k.id FROM seeks k WHERE k.kind = 'challenge' AND {HAS_EXPIRED} LIMIT $3 {}",
+            "SELECT k.id FROM seeks k WHERE k.kind = 'challenge' AND {HAS_EXPIRED} ORDER BY k.expires LIMIT $3 {}",
             dialect.for_update_skip_locked()
         ));
         let sql = format!("DELETE FROM seeks WHERE id {expired} RETURNING {CHALLENGE}");

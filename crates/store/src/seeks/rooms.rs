@@ -24,6 +24,7 @@ pub struct Room {
 pub struct HostedRoom {
     pub host: Player,
     pub room: Room,
+    pub created: UnixMs,
 }
 
 impl FromRow for Room {
@@ -41,7 +42,7 @@ impl FromRow for Room {
 
 impl FromRow for HostedRoom {
     fn from_row(row: &Row) -> Result<HostedRoom> {
-        Ok(HostedRoom { host: Player::from_row(row)?, room: Room::from_row(row)? })
+        Ok(HostedRoom { host: Player::from_row(row)?, room: Room::from_row(row)?, created: row.time("created")? })
     }
 }
 
@@ -93,19 +94,25 @@ impl Connection {
         self.rooms_where("k.player = $1 AND k.kind = 'room' ORDER BY k.created DESC", args![host]).await
     }
 
-    /// Newest first.
-    pub async fn listed_rooms(&mut self, limit: u32) -> Result<Vec<HostedRoom>> {
+    pub async fn listed_rooms_of(&mut self, hosts: &[PlayerId]) -> Result<Vec<HostedRoom>> {
+        // Testing `listed` in SQL would invite a walk of every listed room.
+        let condition = format!("k.player {} AND k.kind = 'room'", self.dialect().in_short_list());
+        let rooms = self.rooms_where(&condition, &[Value::players(hosts)]).await?;
+        Ok(rooms.into_iter().filter(|hosted| hosted.room.listed).collect())
+    }
+
+    pub async fn newest_listed_rooms(&mut self, limit: u32) -> Result<Vec<HostedRoom>> {
         self.rooms_where("k.listed ORDER BY k.created DESC LIMIT $1", args![limit]).await
     }
 
     pub async fn expired_rooms(&mut self, expiry: Expiry, limit: u32) -> Result<Vec<HostedRoom>> {
         let args = args![Time(expiry.without_days), Time(expiry.with_days), limit];
-        self.rooms_where(&format!("k.kind = 'room' AND {HAS_EXPIRED} LIMIT $3"), args).await
+        self.rooms_where(&format!("k.kind = 'room' AND {HAS_EXPIRED} ORDER BY k.expires LIMIT $3"), args).await
     }
 
     async fn rooms_where(&mut self, condition: &str, args: &[Value<'_>]) -> Result<Vec<HostedRoom>> {
         let host = self.dialect().look_up("players", "p", "p.id = k.player");
-        let room = "k.code, k.rules, k.first_seat, k.listed, k.days, k.expires";
+        let room = "k.code, k.rules, k.first_seat, k.listed, k.days, k.created, k.expires";
         self.rows(&format!("SELECT {PLAYER}, {room} FROM seeks k {host} WHERE {condition}"), args).await
     }
 }

@@ -79,7 +79,9 @@ impl Session {
         let activity = state.shown_activity();
         self.note_activity(activity.as_ref());
         let seq = live.as_ref().map(|(_, backlog)| backlog.seq);
-        let welcome = Welcome::new(state.player, activity, self.admission.clock.now(), seq, state.last_match);
+        // A client that assumes one match takes a new `last_match` for the end of its own.
+        let last_match = if self.wants_parked { state.latest_ended_match() } else { state.last_match };
+        let welcome = Welcome::new(state.player, activity, self.admission.clock.now(), seq, last_match);
         connection.push(&ServerMessage::Welcome(welcome)).await?;
         if let Some((match_id, backlog)) = live {
             self.send_and_follow(connection, match_id, &backlog).await?;

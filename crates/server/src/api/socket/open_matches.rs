@@ -2,6 +2,7 @@
 
 use deepsix_protocol::{MatchId, PlayerId, ServerMessage};
 use deepsix_rules::Seat;
+use futures_util::future::join_all;
 
 use super::{
     connection::{Connection, Disconnect},
@@ -124,6 +125,7 @@ impl Session {
             Err(fault) => return Ok(Err(fault)),
         };
         if backlog.ended && self.open_match(id).is_none() {
+            self.watched_ended = Some(id);
             send(connection, &backlog).await?;
         } else {
             self.send_and_follow(connection, id, &backlog).await?;
@@ -186,24 +188,31 @@ impl Session {
         }
         let is_kept = |open: &OpenMatch| open.subscription.is_none() && (is_pushed_anyway || open.ended);
         self.open_matches.retain(|open| open.id != id || is_kept(open));
+        self.watched_ended.take_if(|watched| *watched == id);
         self.rematch_watches.take(id);
     }
 
-    /// Each socket looks for itself, so that no two reports of presence can cross.
     pub async fn push_presence(&mut self, connection: &mut Connection, id: MatchId) -> Result<(), Disconnect> {
-        let Some(people) = self.open_match(id).filter(|open| !open.ended).map(|open| open.people) else {
-            return Ok(());
-        };
-        let online = self.online(people).await;
-        match self.open_match(id).and_then(|open| open.online.replace(online)) {
-            Some(told) if told == online => Ok(()),
-            _ => connection.push(&ServerMessage::new_presence(id, online)).await,
-        }
+        self.push_presence_of(connection, |open| open.id == id).await
     }
 
     pub async fn refresh_presence(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
-        for id in self.open_matches.iter().map(|open| open.id).collect::<Vec<_>>() {
-            self.push_presence(connection, id).await?;
+        self.push_presence_of(connection, |_| true).await
+    }
+
+    /// Each socket looks for itself, so that no two reports of presence can cross. It looks at all its matches at once,
+    /// since a frozen node keeps each look waiting, and the player's commands with it.
+    async fn push_presence_of(
+        &mut self,
+        connection: &mut Connection,
+        is_meant: impl Fn(&OpenMatch) -> bool,
+    ) -> Result<(), Disconnect> {
+        let live = self.open_matches.iter().filter(|open| !open.ended && is_meant(open));
+        let (ids, looks): (Vec<_>, Vec<_>) = live.map(|open| (open.id, self.online(open.people))).unzip();
+        for (id, online) in ids.into_iter().zip(join_all(looks).await) {
+            if self.open_match(id).and_then(|open| open.online.replace(online)) != Some(online) {
+                connection.push(&ServerMessage::new_presence(id, online)).await?;
+            }
         }
         Ok(())
     }

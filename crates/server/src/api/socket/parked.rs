@@ -29,6 +29,8 @@ impl Session {
 
     /// Stops following a match that is parked, unless this socket has asked for it.
     pub fn set_aside(&mut self, id: MatchId) {
+        // The notice of the activity's end may be late or lost.
+        self.activity_match.take_if(|current| *current == id);
         if !self.wants_parked {
             self.open_matches.retain(|open| open.id != id || open.asked_for);
         }
@@ -36,14 +38,8 @@ impl Session {
 
     /// Whether news of a match of the player's is for this socket.
     pub async fn hears_of(&mut self, id: MatchId) -> Result<bool> {
-        if self.wants_parked || self.open_match(id).is_some() {
-            return Ok(true);
-        }
-        if self.passed_over == Some(id) || self.services.matches.has_parked(self.mailbox.player, id).await? {
-            self.passed_over = Some(id);
-            return Ok(false);
-        }
-        Ok(true)
+        let has_asked = self.wants_parked || self.open_match(id).is_some() || self.watched_ended == Some(id);
+        Ok(has_asked || !self.services.matches.has_parked(self.mailbox.player, id).await?)
     }
 
     /// Makes up for any notice that was lost, given all the player's live matches as the store had them.
@@ -79,9 +75,8 @@ impl Session {
             self.services.matches.backlogs(self.mailbox.player, lacking).await.unwrap_or_default()
         {
             self.send_and_follow(connection, match_id, &backlog).await?;
-            self.push_presence(connection, match_id).await?;
             self.services.bus.publish_to_viewers(match_id, backlog.people, Notice::Presence { match_id });
         }
-        Ok(())
+        self.refresh_presence(connection).await
     }
 }

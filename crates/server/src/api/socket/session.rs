@@ -47,8 +47,8 @@ pub struct Session {
     pub(super) activity_version: i64,
     pub(super) activity_match: Option<MatchId>,
     pub(super) ended_before_hello: Option<MatchId>,
-    /// The latest match of which it was not told because it is parked, which spares asking the store again.
-    pub(super) passed_over: Option<MatchId>,
+    /// The latest match that it watched after its end, and so doesn't follow.
+    pub(super) watched_ended: Option<MatchId>,
     pub(super) refunds_told_until: UnixMs,
 
     notices: mpsc::Receiver<Arc<Notice>>,
@@ -90,7 +90,7 @@ impl Session {
             activity_version: 0,
             activity_match: None,
             ended_before_hello: None,
-            passed_over: None,
+            watched_ended: None,
             refunds_told_until: 0,
             notices,
             subscription,

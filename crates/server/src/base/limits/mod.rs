@@ -30,7 +30,14 @@ pub struct RateLimits {
     pub reads: RateLimit<Share>,
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
-    pub challenges: RateLimit<PlayerId>,
+    pub challenges: ChallengeLimits,
+}
+
+#[derive(Clone)]
+pub struct ChallengeLimits {
+    pub to_anyone: RateLimit<PlayerId>,
+    /// By the challenger and the one challenged. One who withdraws each at once is never declined.
+    pub to_one_player: RateLimit<[PlayerId; 2]>,
 }
 
 #[derive(Clone)]
@@ -63,7 +70,10 @@ impl RateLimits {
             reads: limit("events and rows read", |rates| rates.reads).into(),
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
-            challenges: limit("challenges", |rates| rates.challenges).into(),
+            challenges: ChallengeLimits {
+                to_anyone: limit("challenges", |rates| rates.challenges).into(),
+                to_one_player: limit("challenges to this player", |rates| rates.challenges_to_one).into(),
+            },
         }
     }
 
@@ -74,9 +84,10 @@ impl RateLimits {
             by_address.forget_idle();
         }
         self.reads.forget_idle();
-        for by_player in [&self.phrases, &self.reports, &self.challenges] {
+        for by_player in [&self.phrases, &self.reports, &self.challenges.to_anyone] {
             by_player.forget_idle();
         }
+        self.challenges.to_one_player.forget_idle();
         accounts.token_guesses.forget_idle();
         accounts.password_guesses.forget_idle();
         accounts.account_guesses.forget_idle();

@@ -115,6 +115,8 @@ table!(Rates {
     reports: Rate = rate(20, 3600),
     /// By player.
     challenges: Rate = rate(30, 600),
+    /// By challenger and the one challenged.
+    challenges_to_one: Rate = rate(12, 3600),
     /// Guests and accounts, by address.
     sign_ups: Rate = rate(120, 1200),
     /// By address.
