@@ -34,11 +34,22 @@ pub struct Connection {
 impl Connection {
     /// Connects, and says hello with the [`Api`]'s token.
     pub async fn open(api: &Api) -> Result<(Connection, Welcome), Error> {
+        Connection::greet(api, false).await
+    }
+
+    /// Like [`open`](Self::open), with `parked: true` in the hello: the pushes of the player's parked matches come too.
+    pub async fn open_with_parked(api: &Api) -> Result<(Connection, Welcome), Error> {
+        Connection::greet(api, true).await
+    }
+
+    pub(crate) async fn greet(api: &Api, parked: bool) -> Result<(Connection, Welcome), Error> {
+        let mut hello = Hello::new(api.token().unwrap_or_default().into());
+        hello.parked = parked.then_some(true);
         let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
         let no_delay = true;
         let (socket, _) = connect_async_with_config(api.socket_url(), Some(config), no_delay).await.map_err(broken)?;
         let mut connection = Connection { socket, last_id: 0 };
-        connection.feed(&ClientMessage::new(None, Hello::new(api.token().unwrap_or_default().into()).into())).await?;
+        connection.feed(&ClientMessage::new(None, hello.into())).await?;
         connection.flush().await?;
         loop {
             match connection.receive().await? {

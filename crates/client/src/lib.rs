@@ -2,7 +2,7 @@
 //!
 //! | type | use it for |
 //! |---|---|
-//! | [`Api`] | the HTTP routes: accounts, ratings, replays |
+//! | [`Api`] | the HTTP routes: accounts, the lobby, ratings, replays |
 //! | [`Session`] | playing. It reconnects, catches up, resends safely and keeps a [`MatchView`] of each match |
 //! | [`Connection`] | one plain socket, where you want every frame and no help |
 //!

@@ -1,3 +1,4 @@
+mod opponents;
 mod routes;
 
 use std::{fmt, sync::Arc, time::Duration};
@@ -77,6 +78,10 @@ impl Api {
             path.pop_if_empty().extend(segments);
         }
         url
+    }
+
+    fn get(&self, segments: &[&str]) -> RequestBuilder {
+        self.request(Method::GET, segments)
     }
 
     fn request(&self, method: Method, segments: &[&str]) -> RequestBuilder {

@@ -1,6 +1,6 @@
 use deepsix_protocol::{MatchId, Player, PlayerId, Replay, UnixMs, http};
 use deepsix_rules::{Layout, RulesSpec};
-use reqwest::{Method, RequestBuilder};
+use reqwest::Method;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -43,10 +43,6 @@ pub struct Ladder {
 }
 
 impl Api {
-    fn get(&self, segments: &[&str]) -> RequestBuilder {
-        self.request(Method::GET, segments)
-    }
-
     /// Makes a guest.
     pub async fn create_guest(&self) -> Result<http::Session, Error> {
         fetch(self.request(Method::POST, &["guests"])).await

@@ -13,7 +13,7 @@ pub(super) struct Errand {
     pub refusals: u32,
 }
 
-/// It belongs to one connection, and holds at most a command for each match and one for the queue.
+/// It belongs to one connection, and holds at most a command for each match, one for the queue and a `ping`.
 #[derive(Default)]
 pub(super) struct CatchUp {
     sent: HashMap<RequestId, Errand>,
@@ -58,6 +58,11 @@ impl CatchUp {
 
     pub fn joins_a_queue(&self) -> bool {
         self.commands().any(|command| matches!(command, Command::QueueJoin(_)))
+    }
+
+    /// Whether the pushes that follow the welcome may still be on their way.
+    pub fn awaits_greeting(&self) -> bool {
+        self.commands().any(|command| matches!(command, Command::Ping(_)))
     }
 
     fn commands(&self) -> impl Iterator<Item = &Command> {

@@ -1,10 +1,20 @@
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
-use deepsix_protocol::{Command, ErrorCode, Fault, MatchId, Reply};
-use tokio::time::{Instant, timeout_at};
+use deepsix_protocol::{
+    Command, ErrorCode, Fault, MatchId, Reply,
+    command::{Ping, Watch},
+    http::OwnMatches,
+};
+use tokio::{
+    select,
+    time::{Instant, timeout_at},
+};
 
-use super::{Session, resend};
-use crate::{Error, MatchView};
+use super::{
+    Session, resend,
+    traces::{self, Before, Traces},
+};
+use crate::Error;
 
 impl Session {
     /// Sends a command and waits for its reply, for as long as the server is away.
@@ -15,11 +25,18 @@ impl Session {
     /// Pushes that arrive meanwhile are kept for [`next`](Self::next). A `watch` always gets what the view lacks,
     /// and is tried again for as long as the server is too busy for it.
     ///
+    /// A listed room or a challenge may be taken up before the session learns that it was made. The reply then has the
+    /// `match_id` in place of the `code` or `challenge`. A command that may lead to a battle of days first reads
+    /// [`Api::own_matches`](crate::Api::own_matches), to compare if the reply is lost.
+    ///
     /// If this future is dropped, the command may or may not take effect.
     pub async fn send(&mut self, command: impl Into<Command>) -> Result<Reply, Error> {
         let command = command.into();
         match &command {
             Command::QueueLeave(_) => self.state.ticket = None,
+            // Such a socket keeps all the player's own matches.
+            Command::Unwatch(unwatch)
+                if self.state.hears_parked && self.parked().any(|view| view.id() == unwatch.match_id) => {}
             Command::Unwatch(unwatch) => {
                 self.state.forget(unwatch.match_id);
                 self.catch_up.cancel(unwatch.match_id);
@@ -31,10 +48,13 @@ impl Session {
             self.known_match = self.state.live_match().or(last_match);
         }
         let reply = self.deliver(&command).await?;
-        if let (Some(id), Some(seq)) = (resend::match_of(&command), reply.seq)
-            && (self.view(id).is_some() || matches!(command, Command::Watch(_)))
-        {
-            self.state.expect(id, seq);
+        self.note_reply(&command, &reply);
+        if let Some(id) = self.match_to_follow(&command, &reply).filter(|&id| self.view(id).is_none()) {
+            let watch = Watch::new(id).into();
+            // The command has worked, whatever becomes of this.
+            if let Ok(watched) = self.deliver(&watch).await {
+                self.note_reply(&watch, &watched);
+            }
         }
         // The `activity` push may follow the reply, and a break between them must not lose the ticket.
         if let Command::QueueJoin(ticket) = command
@@ -45,11 +65,35 @@ impl Session {
         Ok(reply)
     }
 
+    fn note_reply(&mut self, command: &Command, reply: &Reply) {
+        match (command, resend::match_of(command).zip(reply.seq)) {
+            (Command::Park(park), _) => self.state.parked.confirm(park.match_id),
+            (Command::Watch(_), Some((id, seq))) => self.state.note_watched(id, seq),
+            (_, Some((id, seq))) if self.view(id).is_some() => self.state.expect(id, seq),
+            _ => {}
+        }
+    }
+
+    /// A match that the caller will play, but whose events may not come unasked, since it may be parked.
+    fn match_to_follow(&self, command: &Command, reply: &Reply) -> Option<MatchId> {
+        let id = match command {
+            Command::Park(park) => park.match_id,
+            Command::ChallengeAccept(_) => reply.match_id?,
+            Command::RoomJoin(_) if self.state.hears_parked => reply.match_id?,
+            _ => return None,
+        };
+        Some(id).filter(|&id| self.state.active_match() != Some(id))
+    }
+
     async fn deliver(&mut self, command: &Command) -> Result<Reply, Error> {
         self.moving_in = moved_in(command);
+        if traces::answered_by(command).is_some_and(|id| self.state.challenges.get(id).is_none()) {
+            self.read_pushes().await?;
+        }
+        let listing = if traces::needs_listing(command, &self.state) { self.list_matches().await? } else { None };
         self.catch_up_for(command).await?;
         let showed_before = resend::effect(command, &self.state, self.state.last_match.as_slice()).is_some();
-        let earlier: Vec<_> = self.state.views().iter().map(MatchView::id).chain(self.state.last_match).collect();
+        let before = Before::new(command, &self.state, listing);
         let mut resent = false;
         let mut times_shed = 0_u32;
         loop {
@@ -79,8 +123,15 @@ impl Session {
             if matches!(command, Command::Say(_)) {
                 return Err(Error::Interrupted);
             }
+            if traces::is_about_a_challenge(command) {
+                self.read_pushes().await?;
+            }
             self.catch_up_for(command).await?;
-            match (resend::effect(command, &self.state, &earlier).filter(|_| !showed_before), refusal) {
+            let listing = if before.listing.is_some() { self.list_matches().await? } else { None };
+            self.catch_up_for(command).await?;
+            let traced = Traces { before: &before, state: &self.state, listing: listing.as_ref() }.effect(command);
+            let shown = resend::effect(command, &self.state, &before.matches).filter(|_| !showed_before);
+            match (traced.or(shown), refusal) {
                 (Some(reply), _) => return Ok(reply),
                 (None, Some(fault)) => return Err(fault.into()),
                 (None, None) => resent = true,
@@ -102,6 +153,39 @@ impl Session {
         Ok(None)
     }
 
+    /// Takes in all that the server has pushed so far, the standing challenges among it.
+    async fn read_pushes(&mut self) -> Result<(), Error> {
+        let ping = Ping::new().into();
+        loop {
+            self.catch_up_for(&ping).await?;
+            if self.send_once(&ping).await?.is_some() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Asks for as long as the server is away or too busy. `None` if it will not answer, as an older one doesn't.
+    async fn list_matches(&mut self) -> Result<Option<OwnMatches>, Error> {
+        let api = self.link.api.clone();
+        let mut failures = 0_u32;
+        loop {
+            let mut request = pin!(api.own_matches());
+            let outcome = loop {
+                select! {
+                    outcome = &mut request => break outcome,
+                    advanced = self.advance() => drop(advanced?),
+                }
+            };
+            match outcome {
+                Ok(listing) => return Ok(Some(listing)),
+                Err(Error::Protocol(_) | Error::Status(..500)) => return Ok(None),
+                Err(error) if !error.is_transient() => return Ok(None),
+                Err(error) => self.pause(self.link.timing.wait_after(&error, failures)).await?,
+            }
+            failures = failures.saturating_add(1);
+        }
+    }
+
     /// Waits only for what the command depends on, so that a `watch` that is put off delays no other match.
     async fn catch_up_for(&mut self, command: &Command) -> Result<(), Error> {
         loop {
@@ -110,7 +194,12 @@ impl Session {
             }
             let is_ready = match resend::match_of(command) {
                 Some(id) => self.is_current(id),
-                None => self.link.is_up() && !self.state.awaits_own_match() && !self.catch_up.joins_a_queue(),
+                None => {
+                    self.link.is_up()
+                        && !self.state.awaits_own_match()
+                        && !self.catch_up.joins_a_queue()
+                        && !self.catch_up.awaits_greeting()
+                }
             };
             if is_ready {
                 return Ok(());

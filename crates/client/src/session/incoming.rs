@@ -1,5 +1,5 @@
 use deepsix_protocol::{
-    Command, ErrorCode, Event, EventKind, Fault, MatchId, Reply, RequestId, ServerMessage, Welcome,
+    Activity, Command, ErrorCode, Event, EventKind, Fault, MatchId, Reply, RequestId, ServerMessage, Welcome,
     command::{Ping, Watch},
 };
 use tokio::time::{Instant, timeout_at};
@@ -38,6 +38,10 @@ impl Session {
         if let Some(ticket) = self.state.ticket_to_renew() {
             self.ask(ticket);
         }
+        if self.owes_caught_up && self.is_caught_up() {
+            self.owes_caught_up = false;
+            self.updates.push_back(Update::CaughtUp);
+        }
         Ok(answer)
     }
 
@@ -52,6 +56,7 @@ impl Session {
     }
 
     fn run(&mut self, errand: Errand) {
+        self.owes_caught_up = self.state.hears_parked;
         self.catch_up.note_sent(self.link.enqueue(errand.command.clone()), errand);
     }
 
@@ -67,6 +72,29 @@ impl Session {
         }
         for watch in self.state.welcome(welcome) {
             self.ask(watch);
+        }
+        self.await_greeting();
+    }
+
+    /// Nothing marks the last of the challenges and parked matches that follow a welcome, but they precede any reply.
+    pub(super) fn await_greeting(&mut self) {
+        if self.state.hears_parked || !self.state.challenges.standing().is_empty() {
+            self.ask(Ping::new());
+        }
+    }
+
+    fn greeted(&mut self) {
+        for id in self.state.challenges.close_unconfirmed() {
+            self.updates.push_back(Update::Pushed(ServerMessage::new_challenge_closed(id, None, None)));
+        }
+    }
+
+    fn activity_changed(&mut self, activity: Option<Activity>) {
+        let earlier = self.state.active_match();
+        self.state.set_activity(activity);
+        // If another socket has parked it, the server would send no more, and the view would go stale.
+        if let Some(id) = earlier.filter(|&id| self.state.may_have_been_parked(id) && !self.catch_up.watches(id)) {
+            self.ask(self.state.check(id));
         }
     }
 
@@ -93,7 +121,16 @@ impl Session {
                 Ok(unseen) => *events = unseen,
                 Err(cause) => return self.reconnect(cause),
             },
-            ServerMessage::Activity { activity, .. } => self.state.set_activity(activity.clone()),
+            ServerMessage::Activity { activity, .. } => self.activity_changed(activity.clone()),
+            ServerMessage::Challenged { challenge, .. } | ServerMessage::ChallengeSent { challenge, .. } => {
+                let is_news = self.state.challenges.add(challenge);
+                if !is_news {
+                    return;
+                }
+            }
+            ServerMessage::ChallengeClosed { challenge, outcome, match_id, .. } => {
+                self.state.challenges.close(*challenge, *outcome, *match_id);
+            }
             ServerMessage::RematchStarted { match_id, rematch, .. } => {
                 let is_news = self.state.note_rematch(*match_id, *rematch);
                 // Every check of an ended match names its rematch again.
@@ -139,6 +176,7 @@ impl Session {
             (Command::Watch(watch), _) if !self.state.follows(watch.match_id) => {}
             (Command::Watch(watch), Ok(Reply { seq: Some(seq), .. })) => self.watched(watch, seq),
             (Command::Watch(watch), Err(fault)) => self.watch_failed(watch.match_id, errand, fault),
+            (Command::Ping(_), _) => self.greeted(),
             (_, Err(fault)) => self.queueing_failed(fault),
             (_, Ok(_)) => {}
         }
@@ -150,7 +188,7 @@ impl Session {
         if watch.after.is_some_and(|after| after >= seq.into()) {
             self.read_again(watch.match_id);
         } else {
-            self.state.expect(watch.match_id, seq);
+            self.state.note_watched(watch.match_id, seq);
         }
     }
 

@@ -10,8 +10,10 @@ use super::Timing;
 use crate::{Api, Connection, Error};
 
 pub(super) struct Link {
-    api: Api,
+    pub api: Api,
     pub timing: Timing,
+    /// Whether its hello asks for the player's parked matches.
+    parked: bool,
     state: State,
     last_id: u64,
     failures: u32,
@@ -31,10 +33,10 @@ pub(super) enum LinkEvent {
 }
 
 impl Link {
-    pub async fn open(api: &Api, timing: Timing) -> Result<(Link, Welcome), Error> {
-        let (connection, welcome) = connect(api.clone(), timing, Duration::ZERO).await?;
+    pub async fn open(api: &Api, timing: Timing, parked: bool) -> Result<(Link, Welcome), Error> {
+        let (connection, welcome) = connect(api.clone(), timing, parked, Duration::ZERO).await?;
         let state = State::Up(LiveConnection::new(connection));
-        Ok((Link { api: api.clone(), timing, state, last_id: 0, failures: 0 }, welcome))
+        Ok((Link { api: api.clone(), timing, parked, state, last_id: 0, failures: 0 }, welcome))
     }
 
     pub fn is_up(&self) -> bool {
@@ -84,7 +86,7 @@ impl Link {
         }
         let wait = self.timing.wait_after(cause, self.failures);
         self.failures = self.failures.saturating_add(1);
-        self.state = State::Down(connect(self.api.clone(), self.timing, wait).boxed());
+        self.state = State::Down(connect(self.api.clone(), self.timing, self.parked, wait).boxed());
         wait
     }
 
@@ -95,9 +97,9 @@ impl Link {
     }
 }
 
-async fn connect(api: Api, timing: Timing, wait: Duration) -> Result<(Connection, Welcome), Error> {
+async fn connect(api: Api, timing: Timing, parked: bool, wait: Duration) -> Result<(Connection, Welcome), Error> {
     sleep(wait).await;
-    timeout(timing.answer, Connection::open(&api)).await.unwrap_or(Err(Error::Silent))
+    timeout(timing.answer, Connection::greet(&api, parked)).await.unwrap_or(Err(Error::Silent))
 }
 
 /// One connection, watched for silence.

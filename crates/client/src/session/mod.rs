@@ -1,15 +1,18 @@
 mod catch_up;
+mod challenges;
 mod commands;
 mod incoming;
 mod link;
+mod parked;
 mod resend;
 mod state;
 mod timing;
+mod traces;
 
 use std::{collections::VecDeque, time::Duration};
 
 use catch_up::CatchUp;
-use deepsix_protocol::{Activity, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs};
+use deepsix_protocol::{Activity, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs};
 use link::Link;
 use state::SessionState;
 pub use timing::Timing;
@@ -21,6 +24,9 @@ use crate::{Api, Error, MatchView, Owed};
 /// After a break it reconnects with jittered back-off, fetches what it missed (the end of a match too), and
 /// takes its place in a queue again. It also checks each view against the server, which may have been
 /// [rewound](Update::Rewound). It gives up only when the server says not to return, with close code 1008.
+///
+/// It follows the match that is the player's activity, and any that it parks, watches or accepts as a challenge. One
+/// opened with [`open_with_parked`](Self::open_with_parked) follows all the player's live matches.
 ///
 /// There is no background task: the session works while one of its methods is awaited. So while you wait for
 /// something else, such as a person, `select!` on [`next`](Self::next) too.
@@ -50,6 +56,8 @@ pub struct Session {
     moving_in: Option<MatchId>,
     /// The latest match that the caller knows of, which `next_match` will not give once it has ended.
     known_match: Option<MatchId>,
+    /// Whether [`Update::CaughtUp`] is to come.
+    owes_caught_up: bool,
 }
 
 /// Something that has happened to a [`Session`].
@@ -57,7 +65,8 @@ pub struct Session {
 #[non_exhaustive]
 pub enum Update {
     /// A push. Each event comes once and in order, unless its match is [rewound](Update::Rewound), and is already
-    /// folded into the match's view.
+    /// folded into the match's view. Each challenge comes once too. For one that closed while the session was away
+    /// there is a `ChallengeClosed` without an `outcome`.
     Pushed(ServerMessage),
     /// The connection broke, or an attempt to mend it failed.
     #[non_exhaustive]
@@ -81,6 +90,9 @@ pub enum Update {
         /// The match doesn't exist any more, so no events follow. If it had not ended, `NotRestored` does.
         gone: bool,
     },
+    /// The session has fetched and checked all that it had to, as after each connection, so a move may be
+    /// [owed](Session::owed) again. Only a session that was [opened with `parked`](Session::open_with_parked) says so.
+    CaughtUp,
 }
 
 impl Session {
@@ -91,16 +103,44 @@ impl Session {
 
     /// Like [`open`](Self::open), with other waits.
     pub async fn open_with(api: &Api, timing: Timing) -> Result<Session, Error> {
-        let (link, welcome) = Link::open(api, timing).await?;
+        Session::connect(api, timing, false).await
+    }
+
+    /// Like [`open_with`](Self::open_with), with `parked: true` in every hello. The session then follows all the
+    /// player's parked matches, and a room of days that it joins is parked from the start.
+    ///
+    /// They have arrived by [`Update::CaughtUp`], unless the server is shedding reads. A `watch` always gets one.
+    ///
+    /// ```no_run
+    /// use deepsix_client::{Api, Session, Timing, Update};
+    ///
+    /// # async fn list(api: Api) -> Result<(), deepsix_client::Error> {
+    /// let mut session = Session::open_with_parked(&api, Timing::default()).await?;
+    /// while !matches!(session.next().await?, Update::CaughtUp) {}
+    /// for view in session.parked() {
+    ///     println!("{} waits for {:?}", view.id(), session.owed(view.id()));
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub async fn open_with_parked(api: &Api, timing: Timing) -> Result<Session, Error> {
+        Session::connect(api, timing, true).await
+    }
+
+    async fn connect(api: &Api, timing: Timing, parked: bool) -> Result<Session, Error> {
+        let (link, welcome) = Link::open(api, timing, parked).await?;
         let known_match = welcome.last_match;
-        Ok(Session {
+        let mut session = Session {
             link,
-            state: SessionState::new(welcome),
+            state: SessionState::new(welcome, parked),
             updates: VecDeque::new(),
             catch_up: CatchUp::default(),
             moving_in: None,
             known_match,
-        })
+            owes_caught_up: false,
+        };
+        session.await_greeting();
+        Ok(session)
     }
 
     /// The next update. Dropping this future loses nothing.
@@ -113,11 +153,14 @@ impl Session {
         }
     }
 
-    /// Waits until the player is in a match, and gives it even if it has ended by then.
-    /// Updates are discarded meanwhile.
+    /// Waits until the player is in a match, and gives it even if it has ended by then. A parked match, such as a
+    /// battle of days, is never given. Updates are discarded meanwhile.
     pub async fn next_match(&mut self) -> Result<MatchId, Error> {
         loop {
-            let mut views = self.state.views().iter().filter(|view| view.seat().is_some());
+            let own = self.state.views().iter().filter(|view| view.seat().is_some());
+            // Its check will tell whether such a match has ended or is parked.
+            let is_in_doubt = |id| self.state.may_have_been_parked(id) && self.catch_up.watches(id);
+            let mut views = own.filter(|view| !self.is_parked(view.id()) && !is_in_doubt(view.id()));
             let is_news = |id| Some(id) == self.state.last_match && Some(id) != self.known_match;
             if let Some(view) = views.rfind(|view| view.ending().is_none() || is_news(view.id())) {
                 return Ok(*self.known_match.insert(view.id()));
@@ -169,12 +212,29 @@ impl Session {
 
     /// The same, of one match.
     fn is_current(&self, id: MatchId) -> bool {
-        self.link.is_up() && !self.catch_up.watches(id) && !self.state.awaits(id)
+        let may_yet_come = self.view(id).is_none() && self.catch_up.awaits_greeting();
+        self.link.is_up() && !self.catch_up.watches(id) && !self.state.awaits(id) && !may_yet_come
     }
 
     /// A match that is played or watched, or one of the latest four that ended.
     pub fn view(&self, match_id: MatchId) -> Option<&MatchView> {
         self.state.view(match_id)
+    }
+
+    /// The player's parked matches that the session follows, and that have not ended.
+    pub fn parked(&self) -> impl Iterator<Item = &MatchView> {
+        self.state.views().iter().filter(|view| view.ending().is_none() && self.state.parked.holds(view))
+    }
+
+    /// Whether a match that has a [view](Self::view) is parked, or was when it ended.
+    pub fn is_parked(&self, match_id: MatchId) -> bool {
+        self.state.is_parked(match_id)
+    }
+
+    /// The standing challenges made by or to the player, oldest first. Those from before the session was opened are
+    /// here by the first reply that it gets.
+    pub fn challenges(&self) -> &[Challenge] {
+        self.state.challenges.standing()
     }
 
     /// Who is signed in.

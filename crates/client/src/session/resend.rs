@@ -1,6 +1,6 @@
 //! Decides from the events and the activity whether a command worked although its reply was lost.
 
-use deepsix_protocol::{AbortCause, Activity, Command, EndReason, ErrorCode, MatchId, Reply};
+use deepsix_protocol::{AbortCause, Activity, Command, EndReason, ErrorCode, MatchId, Mode, Reply};
 use deepsix_rules::Seat;
 
 use super::state::SessionState;
@@ -29,7 +29,10 @@ pub(super) fn may_refuse_a_duplicate(code: ErrorCode) -> bool {
 /// The reply that the command would have had, if its effect shows. Commands that are harmless twice have none.
 /// `earlier` are matches from before the command, which a restore may bring back to life.
 pub(super) fn effect(command: &Command, state: &SessionState, earlier: &[MatchId]) -> Option<Reply> {
-    let new_match = || state.live_match().into_iter().chain(state.last_match).find(|id| !earlier.contains(id));
+    // A challenge of the player's may have been accepted meanwhile.
+    let is_new =
+        |id: &MatchId| !earlier.contains(id) && state.view(*id).is_none_or(|view| view.mode() != Mode::Challenge);
+    let new_match = || state.live_match().into_iter().chain(state.last_match).find(is_new);
     let in_match = |seat: Option<Seat>, shows: &dyn Fn(&MatchView, Seat) -> bool| {
         let view = state.view(match_of(command)?)?;
         shows(view, seat.or(view.seat())?).then(|| Reply::with_seq(view.seq()))
@@ -42,7 +45,9 @@ pub(super) fn effect(command: &Command, state: &SessionState, earlier: &[MatchId
         (Command::Claim(claim), _) => in_match(claim.seat, &|view, seat| has_won(view, seat, EndReason::Abandoned)),
         (Command::QueueJoin(_), Some(Activity::Queue { .. })) => Some(Reply::default()),
         (Command::QueueJoin(_), _) => new_match().map(|_| Reply::default()),
-        (Command::RoomCreate(_), Some(Activity::Room { code, .. })) => Some(Reply::with_code(code.clone())),
+        (Command::RoomCreate(create), Some(Activity::Room { code, days: None, .. })) if create.days.is_none() => {
+            Some(Reply::with_code(code.clone()))
+        }
         (
             Command::RoomJoin(_)
             | Command::BotStart(_)

@@ -8,6 +8,10 @@ use deepsix_protocol::{
 };
 use tokio::time::Instant;
 
+use super::{
+    challenges::Challenges,
+    parked::{Parked, can_be_parked},
+};
 use crate::{Error, MatchView};
 
 const ENDED_VIEWS_KEPT: usize = 4;
@@ -15,8 +19,15 @@ const ENDED_VIEWS_KEPT: usize = 4;
 pub(super) struct SessionState {
     pub player: Player,
     pub activity: Option<Activity>,
-    /// The match that the player finished last. A restore doesn't move it back, so a change is always news.
+    /// Whether the server sends all the player's parked matches unasked.
+    pub hears_parked: bool,
+    pub parked: Parked,
+    pub challenges: Challenges,
+    /// The match that the player finished last as their activity. A restore doesn't move it back, so a change is
+    /// always news.
     pub last_match: Option<MatchId>,
+    /// The parked match that ended last, which a welcome may name in place of `last_match`.
+    last_parked: Option<MatchId>,
     /// The place in a queue, which the server gives up when the last socket closes.
     pub ticket: Option<QueueJoin>,
     /// The server's time at an instant of ours.
@@ -39,12 +50,16 @@ pub(super) struct SessionState {
 }
 
 impl SessionState {
-    pub fn new(welcome: Welcome) -> SessionState {
+    pub fn new(welcome: Welcome, hears_parked: bool) -> SessionState {
         let now = (welcome.now, Instant::now());
         let mut state = SessionState {
             player: welcome.player.clone(),
             activity: None,
+            hears_parked,
+            parked: Parked::default(),
+            challenges: Challenges::default(),
             last_match: welcome.last_match,
+            last_parked: None,
             ticket: None,
             clock: now,
             news_since: now,
@@ -69,9 +84,9 @@ impl SessionState {
         self.news_since.0 = then.min(welcome.now.saturating_sub(milliseconds_since(instant)));
 
         self.played = self.played.filter(|&id| Some(id) == welcome.last_match);
-        self.missed = welcome
-            .last_match
-            .filter(|&id| Some(id) != self.last_match && !self.has_ended(id) && !self.rewound.contains(&id));
+        let unknown = welcome.last_match.filter(|&id| ![self.last_match, self.last_parked].contains(&Some(id)));
+        self.missed = unknown.filter(|&id| !self.has_ended(id) && !self.rewound.contains(&id));
+        self.challenges.doubt_all();
         let lost_ticket = self.ticket.take().filter(|_| welcome.activity.is_none());
         self.set_activity(welcome.activity);
         if lost_ticket.is_some() {
@@ -80,11 +95,13 @@ impl SessionState {
         }
 
         let live = self.active_match();
+        // A restore may have undone its parking.
+        live.into_iter().for_each(|id| self.parked.forget(id));
         self.awaited = self.views.iter().map(|view| (view.id(), view.seq())).collect();
         self.awaited.extend(live.zip(welcome.seq));
         let unheld = self.rewound.iter().copied().chain(self.missed).filter(|&id| self.view(id).is_none());
         let others = self.views.iter().map(MatchView::id).chain(unheld).filter(|&id| Some(id) != live);
-        others.map(|id| watch_after(id, self.seen(id).saturating_sub(1))).collect()
+        others.map(|id| self.check(id)).collect()
     }
 
     /// Gives a lost ticket once, when it is plain that no match came of it.
@@ -94,16 +111,21 @@ impl SessionState {
 
     pub fn set_activity(&mut self, activity: Option<Activity>) {
         self.ticket = match &activity {
-            Some(Activity::Queue { ruleset, rated, .. }) => {
+            Some(Activity::Queue { ruleset, rated, rulesets, or_casual, .. }) => {
                 let mut ticket = QueueJoin::new(ruleset);
                 ticket.rated = Some(*rated);
+                ticket.rulesets = (rulesets.len() > 1).then(|| rulesets.clone());
+                ticket.or_casual = *or_casual;
                 Some(ticket)
             }
             _ => None,
         };
         self.ticket_is_lost = false;
         self.activity = activity;
-        self.played = self.active_match().or(self.played);
+        if let Some(id) = self.active_match() {
+            self.played = Some(id);
+            self.parked.note_activity(id);
+        }
     }
 
     /// The match that the activity names, whatever its view says.
@@ -112,7 +134,25 @@ impl SessionState {
     }
 
     pub fn live_match(&self) -> Option<MatchId> {
-        self.active_match().filter(|&id| !self.has_ended(id))
+        self.active_match().filter(|&id| !self.has_ended(id) && !self.is_parked(id))
+    }
+
+    pub fn is_parked(&self, id: MatchId) -> bool {
+        self.view(id).is_some_and(|view| self.parked.holds(view))
+    }
+
+    /// Whether a match is no longer the activity although its view shows no end, as when another socket parks it.
+    pub fn may_have_been_parked(&self, id: MatchId) -> bool {
+        let is_open = |view: &MatchView| can_be_parked(view) && view.ending().is_none() && !self.parked.holds(view);
+        self.active_match() != Some(id) && self.view(id).is_some_and(is_open)
+    }
+
+    /// Takes in the answer to a `watch`: the match's latest `seq`.
+    pub fn note_watched(&mut self, id: MatchId, seq: u32) {
+        self.expect(id, seq);
+        if self.active_match() != Some(id) {
+            self.parked.note_aside(id, seq);
+        }
     }
 
     fn has_ended(&self, id: MatchId) -> bool {
@@ -138,6 +178,7 @@ impl SessionState {
             self.awaited.remove(&id);
             self.rewound.remove(&id);
             self.rematches.remove(&id);
+            self.parked.forget(id);
             self.missed.take_if(|missed| *missed == id);
         }
     }
@@ -164,6 +205,11 @@ impl SessionState {
     /// The command that fetches what the view lacks.
     pub fn watch(&self, id: MatchId) -> Watch {
         watch_after(id, self.seen(id))
+    }
+
+    /// The same, with the last event held, to compare.
+    pub fn check(&self, id: MatchId) -> Watch {
+        watch_after(id, self.seen(id).saturating_sub(1))
     }
 
     pub fn seen(&self, id: MatchId) -> u32 {
@@ -227,8 +273,7 @@ impl SessionState {
 
     fn fold_one(&mut self, id: MatchId, event: Event) -> Result<(), Error> {
         let Some(view) = self.views.iter_mut().find(|view| view.id() == id) else {
-            self.drop_old_views();
-            self.views.push(MatchView::new(id, Some(self.player.id), event)?);
+            self.add_view(MatchView::new(id, Some(self.player.id), event)?);
             return Ok(());
         };
         let time = event.time;
@@ -240,9 +285,27 @@ impl SessionState {
         Ok(())
     }
 
+    fn add_view(&mut self, view: MatchView) {
+        let id = view.id();
+        // Any other match that was missed began as the activity.
+        let comes_parked = view.days().is_some() || (self.hears_parked && self.missed != Some(id));
+        if comes_parked && self.played != Some(id) {
+            self.parked.note_aside(id, view.seq());
+        }
+        self.drop_old_views();
+        self.views.push(view);
+    }
+
     fn note_end(&mut self, id: MatchId, time: UnixMs, is_own: bool) {
         let was_rewound = self.rewound.remove(&id);
         let was_missed = self.missed.take_if(|missed| *missed == id).is_some();
+        // A parked match came of no ticket, and is not the one that anybody waits for.
+        if self.is_parked(id) {
+            self.last_parked = Some(id);
+            // However long ago it began, it is among the last to be dropped.
+            self.views.sort_by_key(|view| view.id() == id);
+            return;
+        }
         if was_missed && self.ticket_is_lost {
             self.ticket = None;
         }

@@ -3,7 +3,7 @@ mod grid;
 mod tests;
 
 use deepsix_protocol::{
-    AbortCause, EndReason, Event, EventKind, MatchId, Next, PlayerId, RatingChange, Replay, SeatedPlayer, UnixMs,
+    AbortCause, EndReason, Event, EventKind, MatchId, Mode, Next, PlayerId, RatingChange, Replay, SeatedPlayer, UnixMs,
     Verified, VerifyError, http::MatchSummary,
 };
 use deepsix_rules::{Board, Commitment, Rules, Seat};
@@ -84,13 +84,17 @@ pub struct Ending {
 impl MatchView {
     /// Starts from a match's first event. With no `viewer`, or one who doesn't play, it is a spectator's view.
     pub fn new(id: MatchId, viewer: Option<PlayerId>, created: Event) -> Result<MatchView, Error> {
-        let (1, EventKind::Created { players, rules, mode, ruleset, deadline, .. }) = (created.seq, &created.kind)
+        let (1, EventKind::Created { players, rules, mode, ruleset, deadline, days, .. }) =
+            (created.seq, &created.kind)
         else {
             return Err(Error::Protocol("a match must begin with `created`".into()));
         };
         rules.check_ranges().map_err(|error| Error::Protocol(error.to_string()))?;
+        let mut summary =
+            MatchSummary::new(id, *mode, ruleset.clone(), rules.clone(), (**players).clone(), created.time);
+        summary.days = *days;
         Ok(MatchView {
-            summary: MatchSummary::new(id, *mode, ruleset.clone(), rules.clone(), (**players).clone(), created.time),
+            summary,
             holds: players.each_ref().map(|seated| Some(seated.player.id) == viewer),
             grids: [GridView::new(rules), GridView::new(rules)],
             commitments: [None; 2],
@@ -160,6 +164,10 @@ impl MatchView {
         self.events
     }
 
+    pub(crate) fn summary(&self) -> &MatchSummary {
+        &self.summary
+    }
+
     pub(crate) fn moved_at(&self, seat: Seat, step: u32) -> bool {
         self.moved_at[seat] == Some(step)
     }
@@ -201,6 +209,16 @@ impl MatchView {
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.summary.rules
+    }
+
+    /// How the match came about.
+    pub fn mode(&self) -> Mode {
+        self.summary.mode
+    }
+
+    /// In a battle of days, how many a move may take.
+    pub fn days(&self) -> Option<u8> {
+        self.summary.days
     }
 
     /// Who sits in a seat.
