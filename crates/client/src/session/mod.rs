@@ -12,7 +12,9 @@ mod traces;
 use std::{collections::VecDeque, time::Duration};
 
 use catch_up::CatchUp;
-use deepsix_protocol::{Activity, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs};
+use deepsix_protocol::{
+    Activity, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs, command::QueueJoin,
+};
 use link::Link;
 use state::SessionState;
 pub use timing::Timing;
@@ -245,6 +247,11 @@ impl Session {
     /// What the player is doing.
     pub fn activity(&self) -> Option<&Activity> {
         self.state.activity.as_ref()
+    }
+
+    /// The player's place in a queue, as the session would take it again.
+    pub fn ticket(&self) -> Option<&QueueJoin> {
+        self.state.ticket.as_ref()
     }
 
     /// The server's time, to compare with deadlines.

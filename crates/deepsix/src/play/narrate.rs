@@ -5,7 +5,7 @@ use deepsix_client::{Ending, MatchView};
 use deepsix_protocol::{AbortCause, EndReason, EventKind, Scoring, UnratedCause};
 use deepsix_rules::{Impact, ImpactResult, Seat, ShotReport, Strike, Weapon, ship_name};
 
-use super::{draw, input::weapon_name, terminal::printable};
+use super::{actions::counted, draw, input::weapon_name, terminal::printable};
 
 pub fn name_of(view: &MatchView, seat: Seat) -> String {
     if view.seat() == Some(seat) { "You".into() } else { printable(&view.player(seat).player.name) }
@@ -46,9 +46,17 @@ fn introduction(view: &MatchView, me: Seat) -> String {
         opponent.rating.map(|rating| format!(" ({rating:.0})")).unwrap_or_default(),
         view.id(),
         if rules.touching { "may" } else { "may not" },
-        rules.timer.map_or("No timer.".into(), |seconds| format!("{seconds} seconds a move.")),
+        pace(view),
         draw::legend(rules),
     )
+}
+
+fn pace(view: &MatchView) -> String {
+    match (view.days(), view.rules().timer) {
+        (Some(days), _) => format!("{} a move.", counted(days.into(), "day")),
+        (_, Some(seconds)) => format!("{seconds} seconds a move."),
+        _ => "No timer.".into(),
+    }
 }
 
 /// What the result will count for, where the player might expect otherwise.
@@ -96,7 +104,7 @@ fn outcome(impact: &Impact) -> String {
     }
 }
 
-fn result(ending: Ending, me: Seat) -> String {
+pub fn result(ending: Ending, me: Seat) -> String {
     let headline = match (ending.winner, ending.cause) {
         (Some(winner), _) => format!("You {} ({}).", if winner == me { "win" } else { "lose" }, ending.reason),
         (None, Some(AbortCause::Server)) => "The match is aborted: it was interrupted on the server's side.".into(),

@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 pub struct Terminal {
     lines: mpsc::Receiver<String>,
-    /// Whether a person is typing. A script's lines are read only when a move is owed.
+    /// Whether a person is typing. A script's lines are read only when there is nothing to wait for.
     pub is_interactive: bool,
     /// Whether the cursor stands after a prompt.
     prompted: bool,
@@ -39,6 +39,11 @@ impl Terminal {
             }
         }
         writeln!(io::stdout(), "{text}")
+    }
+
+    /// Rings the bell, on a terminal or where `CLICOLOR_FORCE` says that there is one.
+    pub fn ring(&self) -> io::Result<()> {
+        if io::stdout().is_terminal() || console::colors_enabled() { write!(io::stdout(), "\x07") } else { Ok(()) }
     }
 
     /// Shows the prompt, unless one is showing.
