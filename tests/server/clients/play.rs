@@ -135,6 +135,14 @@ async fn what_keeps_it_from_starting_is_named() {
         ("--join ZZZZZZ", "no open room has that code"),
         ("--casual --rules boxed", "classic, ten_ships, salvo, advanced"),
         ("--ranked", "--name"),
+        ("--casual --or-casual", "--or-casual"),
+        ("--host --rules classic,salvo", "only a queue takes several"),
+        ("--host --days 3", "--name"),
+        ("--host --days 2 --name Ada", "1, 3 or 7"),
+        ("--casual --days 3 --name Ada", "--host"),
+        ("--casual --listed", "--listed"),
+        ("--lobby --meanwhile", "--casual"),
+        ("--challenge Nemo", "no player is named Nemo"),
     ] {
         says(play_on(world.address(), "", arguments), false, &[cause]).await;
     }

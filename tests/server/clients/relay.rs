@@ -13,7 +13,7 @@ use tokio::{
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fault {
-    /// Hangs up instead of passing on what a client next sends.
+    /// Hangs up instead of passing on what a client next sends on a socket.
     LoseCommand,
     /// Passes that on, and hangs up instead of passing on the answer.
     LoseAnswer,
@@ -24,6 +24,7 @@ pub enum Fault {
 struct State {
     server: SocketAddr,
     fault: Option<Fault>,
+    admits_sockets: bool,
 }
 
 pub struct Relay {
@@ -34,7 +35,7 @@ pub struct Relay {
 impl Relay {
     pub async fn to(server: SocketAddr) -> Relay {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let state = Arc::new(Mutex::new(State { server, fault: None }));
+        let state = Arc::new(Mutex::new(State { server, fault: None, admits_sockets: true }));
         let relay = Relay { address: listener.local_addr().unwrap(), state: Arc::clone(&state) };
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
@@ -52,6 +53,11 @@ impl Relay {
         self.state.lock().unwrap().fault = Some(fault);
     }
 
+    /// Sockets that are open stay so, and HTTP passes either way.
+    pub fn admit_sockets(&self, admits: bool) {
+        self.state.lock().unwrap().admits_sockets = admits;
+    }
+
     pub fn has_fired(&self) -> bool {
         self.state.lock().unwrap().fault.is_none()
     }
@@ -64,11 +70,17 @@ async fn carry(mut client: TcpStream, state: Arc<Mutex<State>>) -> Option<()> {
     let mut up = vec![0; 1 << 16];
     let mut down = vec![0; 1 << 16];
     let mut doomed = false;
+    let mut is_socket = false;
     loop {
         select! {
             size = client.read(&mut up) => {
                 let size = size.ok().filter(|&size| size > 0)?;
-                let loss = state.lock().unwrap().fault.take_if(|fault| *fault != Fault::ForgeSeals);
+                let is_handshake = up[..size].starts_with(b"GET /api/v1/ws ");
+                if is_handshake && !state.lock().unwrap().admits_sockets {
+                    return None;
+                }
+                let loss = state.lock().unwrap().fault.take_if(|fault| is_socket && *fault != Fault::ForgeSeals);
+                is_socket |= is_handshake;
                 if loss == Some(Fault::LoseCommand) {
                     return None;
                 }

@@ -1,20 +1,22 @@
 //! A backup is restored as docs/operating.md says, under an open session and an open `deepsix play`.
 
-use std::{path::PathBuf, process::Stdio};
+use std::path::PathBuf;
 
 use deepsix_client::{Error, Session, Update};
 use deepsix_protocol::{
-    MatchId,
-    command::{Resign, Watch},
+    Event, MatchId,
+    command::{Park, Resign, Watch},
 };
 use deepsix_server::settings::Secret;
-use tokio::{io::AsyncWriteExt, process::Command};
+use tokio::process::Command;
 
-use super::relay::Relay;
+use super::{relay::Relay, terminal::Terminal};
 use crate::support::{client_player::*, *};
 
 on!([sqlite, postgres]: sessions_reload_a_shorter_history, sessions_reload_a_history_that_has_grown_past_them);
 on!([sqlite]:
+    sessions_reload_a_parked_match,
+    a_match_whose_parking_is_undone_is_the_activity_again,
     play_reloads_a_shorter_history,
     play_reloads_a_history_that_has_grown_past_it,
     play_says_that_a_rated_match_was_aborted,
@@ -93,6 +95,8 @@ async fn back_up_at_6_and_play_to_13(world: &World, backend: Backend, duel: &mut
 /// Returns to the restored match. If it is to grow, seat 1 has a run of hits, and seat 0 is on turn again at `seq` 15.
 async fn rejoin(world: &World, duel: &mut Duel, grows: bool) {
     duel.reconnect(world).await;
+    // A parked match comes only to a socket that asks.
+    duel.act(0, json!({"type": "watch"})).await;
     duel.seq = 6;
     if grows {
         duel.fire(0, false).await;
@@ -100,6 +104,7 @@ async fn rejoin(world: &World, duel: &mut Duel, grows: bool) {
             duel.fire(1, true).await;
         }
         duel.fire(1, false).await;
+        duel.latest().await;
     }
 }
 
@@ -141,7 +146,7 @@ async fn sessions_reload(backend: Backend, grows: bool) {
         reach(session, id, duel.seq).await;
         assert!(session.view(id).unwrap().verify().unwrap().started);
     }
-    let stored: Vec<deepsix_protocol::Event> = serde_json::from_value(stored).unwrap();
+    let stored: Vec<Event> = serde_json::from_value(stored).unwrap();
     assert_eq!(spectator.view(id).unwrap().events(), stored);
 }
 
@@ -153,41 +158,68 @@ async fn sessions_reload_a_history_that_has_grown_past_them(backend: Backend) {
     sessions_reload(backend, true).await;
 }
 
-/// `deepsix play`, signed in as Ada.
-struct Terminal {
-    process: Process,
-    relay: Relay,
+async fn sessions_reload_a_parked_match(backend: Backend) {
+    for grows in [false, true] {
+        let mut world = World::start(backend).await;
+        let mut duel = untimed_duel(&world).await;
+        let id: MatchId = duel.id.parse().unwrap();
+        let relay = Relay::to(world.address()).await;
+        let mut sessions = Vec::new();
+        for hears_parked in [false, true] {
+            let mut session = session_with(relay.address, &duel.seats[0].user, hears_parked).await;
+            session.send(Park::new(id)).await.unwrap();
+            sessions.push(session);
+        }
+        duel.act(0, json!({"type": "park"})).await;
+        duel.act(0, json!({"type": "watch"})).await;
+        let backup = back_up_at_6_and_play_to_13(&world, backend, &mut duel).await;
+        for session in &mut sessions {
+            reach(session, id, 13).await;
+        }
+
+        backup.restore(&mut world).await;
+        rejoin(&world, &mut duel, grows).await;
+        relay.point_at(world.address());
+        for session in &mut sessions {
+            let dropped = within("the return", session.send(Resign::new(id))).await;
+            assert!(matches!(dropped, Err(Error::Rewound)), "{dropped:?}");
+            next_command(session, id).await.unwrap();
+            assert_eq!(json!(session.view(id).unwrap().events()), json!(events_held(&duel)));
+            assert!(session.is_parked(id));
+        }
+    }
 }
 
-impl Terminal {
-    async fn open(world: &World, arguments: &[&str]) -> Terminal {
-        let relay = Relay::to(world.address()).await;
-        let mut command = deepsix();
-        command.args(["play", "--name", "Ada", "--server", &relay.address.to_string()]).args(arguments);
-        let process = Process::spawn(command.env("DEEPSIX_PASSWORD", PASSWORD).stdin(Stdio::piped()));
-        Terminal { process, relay }
-    }
+fn events_held(duel: &Duel) -> Vec<Event> {
+    serde_json::from_value(json!(duel.seats[0].events(&duel.id))).unwrap()
+}
 
-    /// Its token is in any later backup.
-    async fn in_adas_match(world: &World) -> Terminal {
-        let mut terminal = Terminal::open(world, &[]).await;
-        terminal.says("You face").await;
-        terminal
-    }
+async fn a_match_whose_parking_is_undone_is_the_activity_again(backend: Backend) {
+    let mut world = World::start(backend).await;
+    let duel = untimed_duel(&world).await;
+    let id: MatchId = duel.id.parse().unwrap();
+    let relay = Relay::to(world.address()).await;
+    let mut session = session(relay.address, &duel.seats[0].user).await;
+    let backup = Backup::of(&world, backend).await;
+    session.send(Park::new(id)).await.unwrap();
 
-    async fn says(&mut self, words: &str) {
-        while !self.process.printed().await.unwrap_or_else(|| panic!("it never said {words:?}")).contains(words) {}
-    }
+    backup.restore(&mut world).await;
+    relay.point_at(world.address());
+    assert_eq!(within("the match", session.next_match()).await.unwrap(), id);
+    assert!(!session.is_parked(id));
+}
 
-    async fn enter(&mut self, line: &str) {
-        self.process.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).await.unwrap();
-    }
+/// Its token is in any later backup.
+async fn terminal_in_adas_match(world: &World) -> Terminal {
+    let mut terminal = Terminal::open(world, &[]).await;
+    terminal.says("You face").await;
+    terminal
 }
 
 async fn play_reloads(backend: Backend, grows: bool) {
     let mut world = World::start(backend).await;
     let mut duel = untimed_duel(&world).await;
-    let mut terminal = Terminal::in_adas_match(&world).await;
+    let mut terminal = terminal_in_adas_match(&world).await;
     let backup = back_up_at_6_and_play_to_13(&world, backend, &mut duel).await;
     let last_hit = duel.latest().await["strikes"][0]["shots"][0]["at"].as_str().unwrap().to_owned();
     terminal.says(&format!("You: {last_hit} ")).await;
@@ -214,7 +246,7 @@ async fn play_reloads_a_history_that_has_grown_past_it(backend: Backend) {
 async fn play_says_that_a_rated_match_was_aborted(backend: Backend) {
     let mut world = World::start(backend).await;
     let mut duel = Duel::queued(accounts(&world).await, "classic").await.started().await;
-    let mut terminal = Terminal::in_adas_match(&world).await;
+    let mut terminal = terminal_in_adas_match(&world).await;
     let backup = Backup::of(&world, backend).await;
     duel.step(0).await;
     let shot = duel.latest().await["strikes"][0]["shots"][0]["at"].take();

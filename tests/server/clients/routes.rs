@@ -2,8 +2,8 @@
 
 use deepsix_client::{Api, Error, Ladder, Page};
 use deepsix_protocol::{
-    ErrorCode, FaultReason, ReportReason,
-    http::{Credentials, PasswordChange, Registration, Report},
+    Challengers, ErrorCode, FaultReason, ReportReason,
+    http::{Credentials, PasswordChange, PreferenceChange, Registration, Report},
 };
 use deepsix_rules::Preset;
 
@@ -70,6 +70,35 @@ async fn a_ranked_match_in_the_records() {
     let season = api.seasons(&Page::default()).await.unwrap().seasons.remove(0);
     assert_eq!(api.season_board(season.id, "salvo", false, &Page::default()).await.unwrap().season, season);
     ada.dismiss_notices(world.now()).await.unwrap();
+}
+
+#[tokio::test]
+async fn who_is_there_and_who_may_ask() {
+    let (world, api) = world_and_api().await;
+    let mut ada = world.account("Ada").await;
+    let adam = world.http().account("Adam").await;
+    let code = ada.ok(json!({"type": "room_create", "listed": true, "days": 3})).await["code"].take();
+    let id = ada.start(json!({"type": "bot_start", "level": "easy"})).await;
+    let lobby = api.lobby().await.unwrap();
+    assert_eq!((lobby.online, json!(lobby.rooms[0].code), lobby.rooms[0].days), (1, code, Some(3)));
+    let own = api.with_token(ada.user.token.as_str()).own_matches().await.unwrap();
+    assert_eq!((own.matches[0].summary.id.to_string(), own.matches[0].your_move, own.rooms), (id, true, lobby.rooms));
+
+    let first = api.find_players("aD", &Page::of(1)).await.unwrap();
+    let second = api.find_players("aD", &Page::of(1).at(first.next.unwrap())).await.unwrap();
+    assert_eq!([&first.players[0].name, &second.players[0].name], ["Ada", "Adam"]);
+
+    let adam = api.with_token(adam.token);
+    adam.follow(first.players[0].id).await.unwrap();
+    let followed = adam.follows().await.unwrap().remove(0);
+    assert_eq!((&followed.player, followed.online), (&first.players[0], true));
+    adam.unfollow(followed.player.id).await.unwrap();
+    assert_eq!(adam.follows().await.unwrap(), []);
+
+    let mut change = PreferenceChange::new();
+    change.challenges = Some(Challengers::Nobody);
+    assert_eq!(adam.change_preferences(&change).await.unwrap().challenges, Challengers::Nobody);
+    assert_eq!(adam.preferences().await.unwrap().challenges, Challengers::Nobody);
 }
 
 #[tokio::test]

@@ -17,13 +17,18 @@ pub fn rules(spec: Value) -> Option<RulesSpec> {
 
 /// A session that returns at once, and never mistakes a busy machine for a dead server.
 pub async fn session(address: SocketAddr, user: &User) -> Session {
+    session_with(address, user, false).await
+}
+
+pub async fn session_with(address: SocketAddr, user: &User, hears_parked: bool) -> Session {
     let mut timing = Timing::default();
     timing.first_retry = Duration::from_millis(2);
     timing.longest_retry = Duration::from_millis(20);
     timing.quiet = TIMEOUT;
     timing.answer = TIMEOUT;
     let api = Api::new(&address.to_string()).unwrap().with_token(user.token.as_str());
-    Session::open_with(&api, timing).await.unwrap()
+    if hears_parked { Session::open_with_parked(&api, timing).await } else { Session::open_with(&api, timing).await }
+        .unwrap()
 }
 
 pub async fn start(session: &mut Session, command: impl Into<Command>) -> MatchId {
