@@ -14,6 +14,7 @@ on!([sqlite, cluster]:
     a_challenge_is_made_and_withdrawn_once,
     a_challenge_is_accepted_once,
     a_challenge_that_is_accepted_unseen_is_not_made_again,
+    a_challenge_that_is_declined_unseen_is_not_made_again,
     a_withdrawal_that_comes_too_late_is_refused,
     an_accepted_challenge_is_not_taken_for_the_answer_to_another_command,
     a_room_of_days_is_opened_joined_and_closed_once,
@@ -146,6 +147,17 @@ async fn a_challenge_that_is_accepted_unseen_is_not_made_again(backend: Backend)
         assert_eq!(reply.match_id.unwrap().to_string(), started);
         assert_eq!(standing(&world, "challenge").await, 0);
     }
+}
+
+async fn a_challenge_that_is_declined_unseen_is_not_made_again(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut pair = Pair::new(&world, false).await;
+    let decline = async |other: &mut Socket| {
+        let id = other.pushed("challenged").await["challenge"]["id"].take();
+        other.ok(json!({"type": "challenge_cancel", "challenge": id})).await;
+    };
+    let refusal = pair.send_while(Fault::LoseAnswer, pair.challenge(None), decline).await.unwrap_err();
+    assert_eq!(refusal.code(), Some(ErrorCode::Cooldown));
 }
 
 async fn a_withdrawal_that_comes_too_late_is_refused(backend: Backend) {

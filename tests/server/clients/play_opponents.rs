@@ -118,11 +118,12 @@ async fn challenges_are_listed_and_answered_by_name_or_number() {
 
 #[tokio::test]
 async fn a_guest_who_quits_leaves_no_challenge_and_no_parked_battle() {
-    let (world, _, mut bo) = ada_and_bo().await;
-    let mut terminal = Terminal::with(&world, &["--challenge", "Bo", "--meanwhile"], &[]).await;
-    terminal.says("You challenge Bo").await;
+    let world = World::start(Backend::Sqlite).await;
+    let mut other = world.guest().await;
+    let mut terminal = Terminal::with(&world, &["--challenge", &other.user.name, "--meanwhile"], &[]).await;
+    terminal.says("You challenge Guest").await;
     terminal.quits("You resign.").await;
-    assert_eq!(bo.pushed("challenge_closed").await["outcome"], "withdrawn");
+    assert_eq!(other.pushed("challenge_closed").await["outcome"], "withdrawn");
     assert_eq!(world.database.count("SELECT count(*) FROM live_matches").await, 0);
 }
 

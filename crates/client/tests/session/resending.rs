@@ -81,6 +81,14 @@ async fn a_lost_reply_is_made_up_from_the_activity() {
 }
 
 #[tokio::test]
+async fn a_command_can_be_sent_from_a_task_of_its_own() {
+    let (mut session, _server, mut socket) = in_battle().await;
+    let sending = tokio::spawn(async move { session.send(fire()).await });
+    socket.answer("fire", json!({"seq": 5})).await;
+    assert_eq!(sending.await.unwrap().unwrap().seq, Some(5));
+}
+
+#[tokio::test]
 async fn a_phrase_is_never_said_twice() {
     let (mut session, _server, mut socket) = in_battle().await;
     let (reply, _) = join!(session.send(Say::new(match_id(), Phrase::Oops)), async move { socket.read().await });

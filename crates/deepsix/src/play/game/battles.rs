@@ -1,6 +1,6 @@
 //! The player's several battles: their list, news of those that are not shown, and moving between them.
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use deepsix_protocol::{
     Activity, Event, EventKind, MatchId,
     command::{Park, Watch},
@@ -18,7 +18,7 @@ impl Game {
 
     /// With no number, the battle that has waited longest for the player.
     pub(super) async fn go_on_with(&mut self, number: Option<usize>) -> anyhow::Result<()> {
-        ensure!(!self.is_on_the_clock(), "this battle has a clock: finish it first");
+        self.check_off_the_clock()?;
         // The order changes with every move, so a number keeps the meaning that it was shown with.
         let battles = match number {
             Some(_) if !self.listed_battles.is_empty() => self.listed_battles.clone(),

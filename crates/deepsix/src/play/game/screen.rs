@@ -1,6 +1,6 @@
 //! Which of the player's matches is shown, and the telling of its events.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use deepsix_client::{MatchView, Owed};
 use deepsix_protocol::{Event, EventKind, MatchId};
 use deepsix_rules::{Layout, Seat};
@@ -46,7 +46,12 @@ impl Game {
         self.screen.as_ref().map(|screen| screen.id).filter(|&id| !self.has_ended(id))
     }
 
-    pub(super) fn is_on_the_clock(&self) -> bool {
+    pub(super) fn check_off_the_clock(&self) -> anyhow::Result<()> {
+        ensure!(!self.is_on_the_clock(), "this battle has a clock: finish it first");
+        Ok(())
+    }
+
+    fn is_on_the_clock(&self) -> bool {
         self.view().is_some_and(|(view, _)| view.ending().is_none() && view.rules().timer.is_some())
     }
 

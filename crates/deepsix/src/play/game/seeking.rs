@@ -60,6 +60,7 @@ impl Game {
 
     /// Goes on with a battle from an earlier wait if there is one, so that they don't pile up.
     pub(super) async fn play_meanwhile(&mut self, level: Level, rules: Option<RulesSpec>) -> anyhow::Result<()> {
+        self.check_off_the_clock()?;
         let is_named = rules.is_some();
         let mut spec = rules.unwrap_or_default();
         // Only an untimed battle can be parked.
