@@ -238,16 +238,16 @@ test("a second tab keeps the first one's settings, and follows them", async ({ v
   await second.reaches(/Hide your fleet/);
   await first.choose('Dark');
   await expect(second.page.locator('html')).toHaveCSS('color-scheme', 'dark');
-  await second.choose('Salvo');
+  await second.tick('Salvo');
   await second.press('Sound');
   await expect(first.page.getByLabel('Sounds')).not.toBeChecked();
   await first.page.reload();
   await expect(first.page.getByRole('radio', { name: 'Dark' })).toBeChecked();
   await expect(first.page.getByLabel('Sounds')).not.toBeChecked();
   await first.open('/');
-  await expect(first.page.getByRole('radio', { name: 'Salvo' })).toBeChecked();
-  await second.choose('Advanced');
-  await expect(first.page.getByRole('radio', { name: 'Advanced' })).toBeChecked();
+  await expect(first.page.getByRole('checkbox', { name: 'Salvo' })).toBeChecked();
+  await second.tick('Advanced');
+  await expect(first.page.getByRole('checkbox', { name: 'Advanced' })).toBeChecked();
 });
 
 test('a battle that ended while the player was away is mentioned until they have seen it', async ({ visit }) => {

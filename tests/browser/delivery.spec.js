@@ -6,7 +6,8 @@ const FIRST_LOAD_BUDGET = 150 * 1024;
 for (const locale of Object.keys(CATALOGUES)) {
   test(`the first load is small, and all from this server (${locale})`, async ({ visit, server }) => {
     const visitor = await visit('/', { locale });
-    await visitor.reaches(/\./);
+    // The lobby is fetched after the page has appeared, and is counted all the same.
+    await visitor.page.locator('.headcount').waitFor();
     const files = await visitor.page.evaluate(async () => {
       await document.fonts.load('700 1em "Roboto Slab"', document.querySelector('h1').textContent);
       const entries = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));

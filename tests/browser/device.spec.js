@@ -1,5 +1,5 @@
 import { PHONE, expect, test } from './support/fixtures.js';
-import { engage } from './support/visitor.js';
+import { engage, recordNotifications } from './support/visitor.js';
 
 test('the browser finds the page installable', async ({ visit, server }) => {
   const { page } = await visit();
@@ -14,15 +14,6 @@ test('the browser finds the page installable', async ({ visit, server }) => {
     expect(`${png.readUInt32BE(16)}x${png.readUInt32BE(20)}`).toBe(sizes);
   }
 });
-
-/** Records what is shown, in place of the desktop that a headless browser lacks. */
-function recordNotifications({ page }) {
-  return page.evaluateHandle(() => {
-    const titles = [];
-    ServiceWorkerRegistration.prototype.showNotification = async (title) => void titles.push(title);
-    return titles;
-  });
-}
 
 test('a hidden tab notifies of a pairing and of a turn, if the player has asked for that', async ({ visit }) => {
   const permissions = ['notifications'];

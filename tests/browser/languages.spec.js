@@ -181,6 +181,54 @@ for (const language of process.env.SCREENSHOTS ? ['ru', 'en'] : ['ru']) {
       await look(host, 'replay', /Guest/);
     });
 
+    test('of finding an opponent', async ({ visit }) => {
+      const long = 'Щ'.repeat(20);
+      const [anna, boris] = [await visit('/register', phone), await visit('/register', phone)];
+      await register(anna, 'Анна');
+      await register(boris, long);
+      for (const player of [anna, boris]) await player.reaches(/\./);
+      await anna.open('/watch');
+      await anna.reads(t('watch.none'));
+      await look(anna, 'nothing-to-watch', t('watch.title'));
+      await anna.open(`/player/${long}`);
+      await anna.press(t('follow.action'));
+      await anna.reads(t('follow.undo'));
+
+      const days = t('setup.pace.days', { count: 3 });
+      await boris.open('/setup/friend');
+      await boris.choose(days);
+      await boris.page.getByLabel(t('setup.listed')).check();
+      await boris.press(t('setup.invite'));
+      await look(boris, 'invitation-of-days', t('invitation.ready'));
+      await boris.open('/setup/challenge/Анна');
+      await boris.press(t('challenge.send'));
+      await boris.follow(t('challenge.action'));
+      await boris.choose(days);
+      await look(boris, 'challenge', t('challenge.title', { name: 'Анна' }));
+      await boris.press(t('challenge.send'));
+      await boris.reaches('Анна');
+
+      await anna.follow(t('challenge.more', { count: 1 }));
+      await anna.type(t('players.search'), 'щ');
+      await anna.page.locator('tbody tr').waitFor();
+      await look(anna, 'players', t('players.title'));
+      await anna.page
+        .locator('.rows')
+        .getByRole('button', { name: t('challenge.accept') })
+        .last()
+        .click();
+      await look(anna, 'placement-of-days', t('placement.title'));
+      for (const player of [anna, boris]) await player.open('/');
+      await anna.reads(t('lobby.somebody'));
+      await look(anna, 'lobby', /\./);
+      await boris.reads(t('action.copy_link'));
+      await look(boris, 'your-battles', /\./);
+
+      for (const player of [anna, boris]) await player.press(t('home.ranked'));
+      await anna.reaches(t('placement.title'));
+      await look(await visit('/watch', phone), 'watch', t('sealed.watching'));
+    });
+
     test('of the ladder', async ({ visit, server }) => {
       const players = [await visit('/register/ranked', phone), await visit('/register/ranked', phone)];
       const [anna, boris] = players;

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from './support/fixtures.js';
 
 async function searchRanked(player, name) {
-  await player.choose('Salvo');
+  await player.tick('Salvo');
+  await player.tick('Classic', false);
   await player.press('Play ranked');
   await player.reaches('Ranked play needs a name');
   await player.register(name);

@@ -1,23 +1,16 @@
 import { t } from './i18n/messages.js';
 import { trackAbsences } from './net/absences.js';
 import { tokenRefused } from './net/api.js';
+import { trackChallenges } from './net/challenges.js';
 import { followUpgrades } from './net/edition.js';
 import { trackRefunds } from './net/refunds.js';
 import { startSession } from './net/session.js';
-import { accountScreen, registerScreen } from './screens/account.js';
-import { campaignScreen } from './screens/campaign.js';
-import { dailyScreen } from './screens/daily.js';
-import { eventsScreen } from './screens/events.js';
-import { helpScreen } from './screens/help.js';
 import { homeScreen } from './screens/home.js';
-import { joinScreen } from './screens/join.js';
-import { matchScreen } from './screens/match.js';
-import { replayScreen } from './screens/replay.js';
 import { settingsScreen } from './screens/settings.js';
-import { setupScreen } from './screens/setup.js';
 import { waitingScreen } from './screens/waiting.js';
+import { tellOfChallenges } from './ui/challenges.js';
 import { followLanguage, loadPreferredLanguage } from './ui/language.js';
-import { lazy } from './ui/lazy.js';
+import { lazy, mayPlay } from './ui/lazy.js';
 import { toast } from './ui/notices.js';
 import { notifyOfBattles } from './ui/notifications.js';
 import { followNewMatches } from './ui/play.js';
@@ -46,6 +39,8 @@ followNewMatches();
 resumeSearches();
 trackResults();
 trackRefunds();
+trackChallenges();
+tellOfChallenges();
 notifyOfBattles();
 tokenRefused.listen(() => {
   toast(t('fault.unauthorized'));
@@ -53,19 +48,22 @@ tokenRefused.listen(() => {
 });
 startRouter({
   '': homeScreen,
-  account: accountScreen,
-  campaign: campaignScreen,
-  daily: dailyScreen,
-  events: eventsScreen,
-  help: helpScreen,
-  join: joinScreen,
+  account: lazy(async () => (await import('./screens/account.js')).accountScreen),
+  campaign: lazy(async () => (await import('./screens/campaign.js')).campaignScreen),
+  daily: lazy(async () => (await import('./screens/daily.js')).dailyScreen),
+  events: lazy(async () => (await import('./screens/events.js')).eventsScreen),
+  help: lazy(async () => (await import('./screens/help.js')).helpScreen),
+  invitation: lazy(async () => (await import('./screens/invitation.js')).invitationScreen),
+  join: lazy(async () => (await import('./screens/join.js')).joinScreen),
   leaderboards: lazy(async () => (await import('./screens/leaderboards.js')).leaderboardsScreen),
-  match: matchScreen,
+  match: lazy(async () => (await import('./screens/match.js')).matchScreen, mayPlay()),
   player: lazy(async () => (await import('./screens/profile.js')).profileScreen),
-  register: registerScreen,
-  replay: replayScreen,
+  players: lazy(async () => (await import('./screens/players.js')).playersScreen),
+  register: lazy(async () => (await import('./screens/account.js')).registerScreen),
+  replay: lazy(async () => (await import('./screens/replay.js')).replayScreen),
   seasons: lazy(async () => (await import('./screens/seasons.js')).seasonsScreen),
   settings: settingsScreen,
-  setup: setupScreen,
+  setup: lazy(async () => (await import('./screens/setup.js')).setupScreen),
   waiting: waitingScreen,
+  watch: lazy(async () => (await import('./screens/watch.js')).watchScreen),
 });

@@ -4,6 +4,8 @@
 /**
  * The socket's types, generated from the server's.
  * @typedef {Wire.Activity} Activity
+ * @typedef {Extract<Activity, { kind: 'queue' }>} Ticket
+ * @typedef {Wire.Challenge} Challenge
  * @typedef {Wire.Event} MatchEvent
  * @typedef {Wire.Layout} Layout
  * @typedef {Wire.Level} Level
@@ -22,11 +24,13 @@
 /** @template {MatchEvent['kind']} Kind @typedef {Extract<MatchEvent, { kind: Kind }>} EventOf */
 
 /**
- * The page counts seats in plain numbers, and always sends whole rules.
+ * The page counts seats and days in plain numbers, and always sends whole rules.
  * @template C
- * @typedef {{ [K in keyof C]: K extends 'seat' | 'first' ? number : K extends 'rules' ? Rules : C[K] }} AsSent
+ * @typedef {{ [K in keyof C]: K extends 'seat' | 'first' | 'days' ? number : K extends 'rules' ? Rules : C[K] }} AsSent
  */
 /** @typedef {AsSent<Wire.Command>} Command */
+
+/** @typedef {{ rulesets: string[], rated: boolean, or_casual?: boolean }} Terms what a search is for */
 
 /** @typedef {{ x: number, y: number }} Point a square, counted from 0 */
 
@@ -34,7 +38,7 @@
  * The HTTP answers, as far as the page reads them.
  * @typedef {{ token: string, player: Player }} Grant
  * @typedef {{ name: string, rules: Rules }} Ruleset
- * @typedef {{ code: string, host: Player, rules: Rules, first?: number }} Room
+ * @typedef {{ code: string, host: Player, rules: Rules, first?: number, days?: number }} Room
  * @typedef {{ rating: number, deviation: number, games: number }} Rating
  * @typedef {{ rank: number | null, why?: string }} Place
  * @typedef {{ wins: number, losses: number, draws: number }} Tally
@@ -50,17 +54,23 @@
  * @typedef {{ id: number, starts: number, ends: number, current: boolean }} Season
  * @typedef {Paged & { seasons: Season[] }} Seasons
  * @typedef {Paged & { season: Season, entries: LeaderboardEntry[] }} SeasonBoard
- * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'players' | 'practice' | 'unrated'> & Partial<EventOf<'ended'>>} MatchFacts
+ * @typedef {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'rules' | 'days' | 'players' | 'practice' | 'unrated'> & Partial<EventOf<'ended'>>} MatchFacts
  * @typedef {MatchFacts & { id: string, created: number, ended?: number }} MatchSummary
  * @typedef {Paged & { matches: MatchSummary[] }} MatchList
+ * @typedef {MatchSummary & { your_move: boolean, parked: boolean }} OwnMatch
+ * @typedef {{ matches: OwnMatch[], rooms: Room[] }} OwnMatches
+ * @typedef {{ ruleset: string, rated: boolean, waiting: number }} Queue
+ * @typedef {{ online: number, playing: number, queues: Queue[], rooms: Room[], matches: MatchSummary[] }} Lobby
+ * @typedef {{ player: Player, online: boolean }} Followed
+ * @typedef {Paged & { players: Player[] }} FoundPlayers
  * @typedef {{ match: MatchSummary, events: MatchEvent[] }} Replay
  * @typedef {{ stage: number, id?: string, name: string, lesson: string, level: Level, rules: Rules }} Stage
  * @typedef {{ stages: (Stage & { unlocked: boolean, won: boolean })[] }} Campaign
  * @typedef {{ id?: string, name: string, description: string, rules: Rules }} Twist
  * @typedef {{ match: string, result: 'playing' | 'won' | 'lost', shots?: number }} Attempt
  * @typedef {{ attempt?: Attempt, streak?: { current: number, best: number } }} DailyProgress
- * @typedef {{ date: string, ends: number, twist: Twist, level: Level }} Challenge
- * @typedef {Paged & Challenge & DailyProgress & { standings: (Ranked & { shots: number })[] }} Daily
+ * @typedef {{ date: string, ends: number, twist: Twist, level: Level }} DailyTerms
+ * @typedef {Paged & DailyTerms & DailyProgress & { standings: (Ranked & { shots: number })[] }} Daily
  * @typedef {{ week: string, twist: Twist, starts: number, ends: number, current: boolean }} WeeklyEvent
  * @typedef {Paged & { events: WeeklyEvent[] }} EventList
  * @typedef {Ranked & { points: number, games: number }} EventStanding

@@ -81,6 +81,17 @@ export class Visitor {
     return this.page.getByRole('radio', { name }).check();
   }
 
+  tick(name, checked = true) {
+    return this.page.getByRole('checkbox', { name }).setChecked(checked);
+  }
+
+  /** The rows of a list on the front page. */
+  rows(heading) {
+    return this.page
+      .locator('section', { has: this.page.getByRole('heading', { name: heading }) })
+      .getByRole('listitem');
+  }
+
   type(label, text) {
     return this.page.getByLabel(label, { exact: true }).fill(text);
   }
@@ -184,6 +195,23 @@ export async function newAccount(visit, name, options) {
 
 export async function twoAccounts(visit, options) {
   return [await newAccount(visit, 'Anna', options), await newAccount(visit, 'Boris')];
+}
+
+/** Sends a live challenge under the default rules, and leaves the challenger on the other's profile. */
+export async function challenge(challenger, name) {
+  await challenger.open(`/setup/challenge/${name}`);
+  await challenger.press('Send the challenge');
+  await challenger.reads(`You have challenged ${name}`);
+  await challenger.reaches(name);
+}
+
+/** Records what is shown, in place of the desktop that a headless browser lacks. */
+export function recordNotifications({ page }) {
+  return page.evaluateHandle(() => {
+    const titles = [];
+    ServiceWorkerRegistration.prototype.showNotification = async (title) => void titles.push(title);
+    return titles;
+  });
 }
 
 /** Readies both, and returns them with the opener first. */

@@ -6,6 +6,7 @@ export class Wire {
   #links = [];
   #refusing = false;
   #shedding = 0;
+  #held = null;
 
   static async tap(page) {
     const wire = new Wire();
@@ -24,7 +25,8 @@ export class Wire {
       if (command.type === 'watch' && this.#shedding > 0) {
         this.#shedding--;
         this.push({ type: 'error', id: command.id, code: 'rate_limited', reason: 'workers_busy', retry_after_ms: 1 });
-      } else if (link.up) link.server.send(text);
+      } else if (command.type === this.#held?.type) this.#held.released.then(() => link.server.send(text));
+      else if (link.up) link.server.send(text);
     });
     link.server.onMessage((text) => {
       if (!link.down) return;
@@ -67,6 +69,13 @@ export class Wire {
   /** Refuses that many `watch` commands, as a busy server would. */
   shedWatches(count) {
     this.#shedding = count;
+  }
+
+  /** Delays the commands of one type. @returns the function that lets them through */
+  hold(type) {
+    let release;
+    this.#held = { type, released: new Promise((resolve) => (release = resolve)) };
+    return release;
   }
 
   /** Sends the page a message as if from the server. */

@@ -83,7 +83,8 @@ test("each fault's message is for a code or a reason that exists", () => {
     'no_such_page',
     'you_blocked',
     'opponent_unavailable',
-    'host_unavailable',
+    'player_unavailable',
+    'claim_in_days',
     'registered_earlier',
     'wrong_password',
   ];

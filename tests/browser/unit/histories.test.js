@@ -23,9 +23,23 @@ for (const [name, times, isLost] of [
     histories.note(welcome(times.length));
     histories.note(events(1, times.slice(0, 1)));
     histories.note(events(1, [1, 2, 3, 4], 'another match'));
-    assert.equal(histories.areChecked, false);
+    assert.equal(histories.isChecked('m'), times.length < 3);
+    assert.equal(histories.needsWatch('m'), false);
     histories.note(events(2, times.slice(1)));
-    assert.deepEqual([histories.areChecked, history.isLost], [true, isLost]);
+    assert.deepEqual([histories.isChecked('m'), history.isLost], [true, isLost]);
     assert.deepEqual(histories.of('m'), { seq: times.length, time: times.at(-1), isLost: false });
+  });
+
+  test(`a parked history that comes back ${name} is ${isLost ? 'lost' : 'kept'}`, () => {
+    const histories = new Histories();
+    histories.note(events(1, [10, 20, 30]));
+    const history = histories.of('m');
+    // The first link dies before it has told anything.
+    for (let links = 0; links < 2; links++) histories.note({ type: 'welcome', activity: null });
+    assert.equal(histories.needsWatch('m'), true);
+    histories.noteLatest('m', times.length);
+    assert.equal(histories.needsWatch('m'), false);
+    histories.note(events(3, times.slice(2)));
+    assert.deepEqual([histories.isChecked('m'), history.isLost], [true, isLost]);
   });
 }

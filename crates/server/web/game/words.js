@@ -1,5 +1,5 @@
 // The game's things by name, and its rules in plain words.
-/** @import { EventOf, Layout, Level, Player, Rules, Stage, Twist } from '../types.js' */
+/** @import { EventOf, Layout, Level, Player, Rules, Stage, Terms, Twist } from '../types.js' */
 /** @import { Fault } from './layout.js' */
 import { capitalise, lookUp, number, t } from '../i18n/messages.js';
 
@@ -57,12 +57,22 @@ export function stageWords({ id, name, lesson }) {
   return { name: lookUp(`stage.${id}`, name), lesson: lookUp(`stage.${id}.lesson`, lesson) };
 }
 
-/** @param {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'title' | 'title_id' | 'practice' | 'unrated'>} match */
-export function matchTitle({ mode, ruleset, title, title_id: id, practice, unrated }) {
+/** @param {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'title' | 'title_id' | 'practice' | 'unrated' | 'days'>} match */
+export function matchTitle({ mode, ruleset, title, title_id: id, practice, unrated, days }) {
   const kind = practice ? t('mode.practice') : unrated ? t('mode.unrated') : lookUp(`mode.${mode}`, t('mode.unknown'));
   const named = title && lookUp(`${mode === 'campaign' ? 'stage' : 'twist'}.${id}`, title);
   const detail = named ?? (ruleset && ruleset !== mode ? presetName(ruleset) : null);
-  return [kind, detail].filter(Boolean).join(' · ');
+  return [kind, detail, days && t('brief.days', { count: days })].filter(Boolean).join(' · ');
+}
+
+/** @param {string[]} rulesets */
+export const rulesetNames = (rulesets) =>
+  rulesets.map((key) => (key === 'weekly' ? t('mode.weekly') : presetName(key))).join(', ');
+
+/** @param {Terms} terms */
+export function searchTitle({ rulesets, rated, or_casual: orCasual }) {
+  if (String(rulesets) === 'weekly') return t('mode.weekly');
+  return `${t(!rated ? 'mode.casual' : orCasual ? 'search.ranked_or_casual' : 'mode.ranked')} · ${rulesetNames(rulesets)}`;
 }
 
 /** Why a battle counts for less than its players may think, or null. @param {EventOf<'created'>} created */
@@ -73,12 +83,27 @@ export function describeStakes({ mode, players, practice, unrated, scoring }) {
   return mode === 'rematch' && !players.some(({ level }) => level) ? t('stakes.rematch') : null;
 }
 
-/** One line for each rule that matters. @param {Rules} rules @returns {string[]} */
-export function describeRules(rules) {
+/** A battle's rules, and its days if it has them in place of a timer. @typedef {{ rules: Rules, days?: number | null }} Conditions */
+
+/** Enough to choose by, in one line. @param {Conditions} conditions */
+export function rulesInBrief({ rules, days }) {
+  const timer = rules.timer ? t('brief.timer', { seconds: rules.timer }) : t('brief.no_timer');
+  const parts = [
+    t('brief.sea', { grid: rules.grid, count: rules.fleet.length }),
+    shotRuleName(rules.shots),
+    rules.advanced && t('weapons.title'),
+    days ? t('brief.days', { count: days }) : timer,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** One line for each rule that matters. @param {Conditions} conditions @returns {string[]} */
+export function describeRules({ rules, days }) {
+  const timer = rules.timer ? t('rules.timer', { count: rules.timer }) : t('rules.no_timer');
   const lines = [
     t(rules.touching ? 'rules.sea' : 'rules.sea_no_touching', { grid: rules.grid, count: rules.fleet.length }),
     shotRuleHint(rules.shots),
-    rules.timer ? t('rules.timer', { count: rules.timer }) : t('rules.no_timer'),
+    days ? t('rules.days', { count: days }) : timer,
     rules.advanced && t('rules.advanced'),
     rules.fog && !rules.touching && t('rules.fog'),
     rules.wrecks === 'named' && t('rules.wrecks_named'),

@@ -6,6 +6,7 @@ import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
 import { hasBlocked, setBlocked } from '../net/blocks.js';
+import { Refusal, refusedWith } from '../net/refusal.js';
 import { ensurePlayer } from '../net/session.js';
 import { send } from '../net/socket.js';
 import { button, field } from '../ui/controls.js';
@@ -16,6 +17,7 @@ import { settle } from '../ui/settle.js';
 import { TICK_MS, describeWait, msUntilFree, opponentIsOffline } from './no-show.js';
 import { from, isRemote, seatName } from './table.js';
 
+const DAY_MINUTES = 24 * 60;
 const QUIET = { class: 'button quiet' };
 
 const REPORT_REASONS = /** @type {const} */ (['cheating', 'stalling', 'boosting', 'offensive_name', 'spam']);
@@ -75,10 +77,17 @@ export function resignButton(table) {
   return button(t('resign.action'), resign, QUIET);
 }
 
+/** The wait that follows is the server's own, since it may add a grace after a restart. @param {unknown} error */
+function sayInDays(error) {
+  if (!refusedWith(error, 'claim_too_early') || Number(error.params.minutes) < DAY_MINUTES) throw error;
+  const params = { count: Math.round(Number(error.params.minutes) / DAY_MINUTES) };
+  throw new Refusal({ code: error.code, reason: 'claim_in_days', params, retry_after_ms: error.waitMs });
+}
+
 /** Shown while only the opponent owes a move in an untimed battle. The server says if it is too early. @param {SeatedTable} table @returns {View} */
 export function claimButton(table) {
   const { battle, seat } = table;
-  const element = button(t('claim.action'), () => send({ type: 'claim', ...from(table) }), QUIET);
+  const element = button(t('claim.action'), () => send({ type: 'claim', ...from(table) }).catch(sayInDays), QUIET);
   const claimable = () =>
     isRemote(battle) && !battle.rules.timer && !shotsDue(battle, seat) && shotsDue(battle, 1 - seat) > 0;
   return { element, update: () => (element.hidden = !claimable()) };

@@ -18,6 +18,7 @@ import { Gunnery } from './gunnery.js';
 import { phrases } from './phrases.js';
 import { resultPanel } from './result.js';
 import { sealText } from './sealed.js';
+import { searchButton } from './search-meanwhile.js';
 import { hasDeletedPlayer, isLocal, isRemote, seatName, voiceOf } from './table.js';
 import { Waters } from './waters.js';
 
@@ -36,11 +37,12 @@ export function fightView(table) {
   const log = h('ol', { class: 'log', 'aria-label': t('fight.log') });
   const claim = seated && claimButton(seated);
   const resign = seated && resignButton(seated);
+  const search = seated && searchButton(seated);
   const share =
     !isLocal(battle) &&
     button(t('fight.copy_link'), () => copy(addressOf(`/match/${battle.id}`)), { class: 'button quiet' });
   const social = seated && isRemote(battle) && !hasDeletedPlayer(battle) ? seated : null;
-  const conduct = actions(resign, claim?.element, share, social && complaintButtons(social));
+  const conduct = actions(resign, claim?.element, search?.element, share, social && complaintButtons(social));
   const element = h(
     'section',
     { class: seated ? 'fight seated' : 'fight' },
@@ -61,7 +63,7 @@ export function fightView(table) {
       log,
       logLines(table).map((line) => h('li', {}, line)),
     );
-    for (const part of [gunnery, status, claim]) part?.update(event);
+    for (const part of [gunnery, status, claim, search]) part?.update(event);
     if (!battle.ended || !element.contains(status.element)) return;
     const result = resultPanel(table);
     status.element.replaceWith(result);
@@ -148,6 +150,6 @@ function particulars({ battle }) {
     'details',
     {},
     h('summary', {}, t('fight.particulars')),
-    h('div', { class: 'stack' }, stakes && h('p', {}, stakes), rulesSummary(battle.rules), seals),
+    h('div', { class: 'stack' }, stakes && h('p', {}, stakes), rulesSummary(battle.created), seals),
   );
 }

@@ -8,9 +8,12 @@ import { get } from '../net/api.js';
 import { button, link, primary } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { showError } from '../ui/notices.js';
-import { begin } from '../ui/play.js';
+import { begin, beginSearch } from '../ui/play.js';
+import { termsThatFound } from '../ui/search.js';
 import { settle } from '../ui/settle.js';
+import { wayBackFrom } from '../ui/way-back.js';
 import { rematchControls } from './rematch.js';
+import { isRemote } from './table.js';
 
 /** @param {Table} table @returns {Child} */
 export function nextSteps(table) {
@@ -26,13 +29,17 @@ export function nextSteps(table) {
         ]
       : link(t('daily.standings_link'), '/daily', 'button primary');
   }
-  if (!ruleset) return rematchControls(table);
+  const route = isRemote(battle) && wayBackFrom(battle.id);
+  const back =
+    route && link(t(route.startsWith('/match/') ? 'result.back_to_battle' : 'result.back'), route, 'button primary');
+  const lead = back ? button : primary;
+  if (!ruleset) return [back, rematchControls(table, lead)];
   // Past the cap on meetings, it was still a rated opponent that the player asked for.
   const rated = mode === 'ranked' || Boolean(unrated);
-  const search = () => begin({ type: 'queue_join', ruleset, rated });
+  const search = () => beginSearch(termsThatFound(ruleset, rated));
   return battle.ended?.cause === 'not_ready'
-    ? [primary(t('result.search_again'), search), rematchControls(table, button)]
-    : [rematchControls(table), button(t('result.new_opponent'), search)];
+    ? [back, lead(t('result.search_again'), search), rematchControls(table, button)]
+    : [back, rematchControls(table, lead), button(t('result.new_opponent'), search)];
 }
 
 /** @param {SeatedTable} table */

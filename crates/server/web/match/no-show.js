@@ -39,7 +39,7 @@ export function noShowPanel(table, leave) {
     const free = ms === 0;
     if (free && !leave.classList.contains('primary')) announce(t('no_show.free'));
     leave.className = free ? 'button primary' : 'button';
-    element.classList.toggle('absent', opponentIsOffline(table));
+    element.classList.toggle('absent', opponentIsOffline(table) && !table.battle.created.days);
     setText(opponent, describeOpponent(table));
     setText(countdown, ms === null ? '' : describeWait(ms));
   });

@@ -19,6 +19,11 @@ import { PieceControl, piecesOf } from './pieces.js';
 import { staging } from './staging.js';
 import { from, isLocal, seatName } from './table.js';
 
+const DRAFTS_KEPT = 4;
+
+/** @returns {{ key: string, layout: Layout }[]} */
+const savedDrafts = () => device.load('drafts', []);
+
 /** @param {SeatedTable} table @returns {View} */
 export function placementView(table) {
   const { battle, seat } = table;
@@ -57,7 +62,7 @@ export function placementView(table) {
     favourites?.element,
     h('p', {}, t('placement.touch'), h('span', { class: 'keys' }, ' ', t('placement.keys'))),
     battle.rules.advanced && h('p', {}, t('placement.defenses')),
-    rulesSummary(battle.rules),
+    rulesSummary(battle.created),
     opponent,
   );
   return { element, update: () => setText(opponent, describeOpponent(table)) };
@@ -85,11 +90,11 @@ class FleetEditor {
     document.addEventListener('keydown', (event) => this.#press(event), { signal });
   }
 
-  /** Picks up the draft that a reload interrupted, or else starts from a random layout. */
+  /** Picks up the draft that a reload or another battle interrupted, or else starts from a random layout. */
   async start() {
     this.onVerdict(null);
-    const draft = device.load('draft', /** @type {{ key: string, layout: Layout } | null} */ (null));
-    if (draft?.key === this.draftKey) this.show(draft.layout);
+    const draft = savedDrafts().find(({ key }) => key === this.draftKey);
+    if (draft) this.show(draft.layout);
     else await this.shuffle();
   }
 
@@ -120,7 +125,8 @@ class FleetEditor {
     if (spoken) announce(spoken);
     setText(this.problem, fault ? describeFault(fault, layout) : '');
     this.onVerdict(fault ? null : layout);
-    device.save('draft', { key: this.draftKey, layout });
+    const others = savedDrafts().filter(({ key }) => key !== this.draftKey);
+    device.save('drafts', [...others, { key: this.draftKey, layout }].slice(-DRAFTS_KEPT));
   }
 
   /** R turns the ship that has the focus, or else the one under the mouse. @param {KeyboardEvent} event */

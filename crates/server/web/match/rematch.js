@@ -3,25 +3,30 @@
 /** @import { Table } from './table.js' */
 import { t } from '../i18n/messages.js';
 import { hasBlocked } from '../net/blocks.js';
+import { challengesChanged } from '../net/challenges.js';
 import { Refusal, refusedWith } from '../net/refusal.js';
-import { noteRematch, ownSeat, session } from '../net/session.js';
+import { noteRematch, ownSeat, ownTicket, session } from '../net/session.js';
 import { send } from '../net/socket.js';
 import { button, enable, link, primary } from '../ui/controls.js';
 import { fill, h, setText } from '../ui/dom.js';
-import { makeWay } from '../ui/play.js';
+import { startMeanwhile } from '../ui/meanwhile.js';
+import { makeWay, pressingActivity } from '../ui/play.js';
 import { settle } from '../ui/settle.js';
-import { hasDeletedPlayer, isLocal } from './table.js';
+import { rematchByChallenge } from './rematch-of-days.js';
+import { hasDeletedPlayer, isComputer, isLocal } from './table.js';
 
 /** A new match opens by itself. The reply may name one that was played long ago, so that is only noted. @param {Battle} battle */
 async function offerRematch(battle) {
+  if (ownTicket() && isComputer(battle, 1) && !battle.rules.timer)
+    return startMeanwhile({ type: 'rematch', match: battle.id });
   if (!(await makeWay())) return;
   try {
     const { match } = await send({ type: 'rematch', match: battle.id });
     if (match) noteRematch(battle.id, match);
   } catch (error) {
-    if (!refusedWith(error, 'blocked', 'busy', 'opponent_deleted')) throw error;
+    if (!refusedWith(error, 'blocked', 'busy', 'opponent_deleted', 'too_many_matches')) throw error;
     const opponent = battle.created.players.find(({ id }) => id !== session.player?.id);
-    if (!opponent || session.activity) throw error;
+    if (!opponent || pressingActivity() || error.params.player === session.player?.id) throw error;
     // One wording for all of these, so that nobody learns that they were blocked.
     const byThisPlayer = error.code === 'blocked' && (await hasBlocked(opponent.id));
     throw new Refusal({ code: error.code, reason: byThisPlayer ? 'you_blocked' : 'opponent_unavailable' });
@@ -32,15 +37,18 @@ async function offerRematch(battle) {
 export function rematchControls({ battle, seat, signal }, offerButton = primary) {
   const plays = ownSeat(battle.created) !== null;
   const news = h('p', { class: 'offer', role: 'status' });
-  const offer = offerButton('', () => offerRematch(battle));
-  const cancel = button('', () => send({ type: 'rematch_cancel', match: battle.id }));
+  const ofDays = battle.created.days && seat !== null ? rematchByChallenge({ battle, seat, signal }) : null;
+  // Another client may still make a plain offer, which is answered in kind.
+  const byChallenge = () => (session.offers.has(battle.id) ? null : ofDays);
+  const offer = offerButton('', () => byChallenge()?.offer() ?? offerRematch(battle));
+  const cancel = button('', () => byChallenge()?.cancel() ?? send({ type: 'rematch_cancel', match: battle.id }));
   const onward = h('div', { class: 'contents' });
 
   /** @returns {'started' | 'mine' | 'theirs' | 'none'} */
   function state() {
     if (session.rematches.has(battle.id)) return 'started';
     const offeredBy = session.offers.get(battle.id);
-    return offeredBy === undefined ? 'none' : offeredBy === seat ? 'mine' : 'theirs';
+    return offeredBy === undefined ? (ofDays?.state() ?? 'none') : offeredBy === seat ? 'mine' : 'theirs';
   }
   /** @type {ReturnType<typeof state> | null} */
   let shown = null;
@@ -60,6 +68,7 @@ export function rematchControls({ battle, seat, signal }, offerButton = primary)
     shown = now;
   }
   session.changed.listen(update, signal);
+  challengesChanged.listen(update, signal);
   update();
   return h('div', { class: 'contents' }, news, onward, offer, cancel);
 }

@@ -30,7 +30,7 @@ export function sealedView(table) {
     h('p', {}, t('sealed.explanation')),
     !isRemote(battle) && actions(leaveButton({ ...table, seat })),
   ];
-  const element = staging(table, title, waters.board.element, yours, rulesSummary(battle.rules));
+  const element = staging(table, title, waters.board.element, yours, rulesSummary(battle.created));
   if (seat !== null && isRemote(battle)) {
     const seated = { ...table, seat };
     // On a phone the card is out of sight, below the grid.

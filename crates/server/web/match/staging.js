@@ -1,6 +1,7 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Table } from './table.js' */
 import { describeStakes, matchTitle } from '../game/words.js';
+import { t } from '../i18n/messages.js';
 import { h } from '../ui/dom.js';
 import { clock } from './clock.js';
 
@@ -10,7 +11,8 @@ import { clock } from './clock.js';
  */
 export function staging(table, title, chart, ...card) {
   const heading = h('div', {}, h('p', { class: 'eyebrow' }, matchTitle(table.battle.created)), h('h1', {}, title));
-  const stakes = describeStakes(table.battle.created);
+  const { created } = table.battle;
+  const stakes = created.days && table.seat !== null ? t('days.at_leisure') : describeStakes(created);
   return h(
     'section',
     { class: 'staging' },

@@ -1,21 +1,20 @@
-// Since when each player of the match under way has been offline, as far as this page can vouch.
-import { liveMatch } from './session.js';
+// Since when each player of a match has been offline, as far as this page can vouch.
+import { remember } from './recent.js';
 import { linkDown, pushed, serverNow } from './socket.js';
 
-/** @type {{ match: string, since: (number | null)[] } | null} */
-let known = null;
+/** By match, and then by seat. @type {Map<string, (number | null)[]>} */
+const known = new Map();
 
 /** @param {string} match @param {number} seat @returns {number | null} the server's time */
-export const offlineSince = (match, seat) => (known?.match === match ? known.since[seat] : null);
+export const offlineSince = (match, seat) => known.get(match)?.[seat] ?? null;
 
 export function trackAbsences() {
   pushed.listen((message) => {
     if (message.type !== 'presence') return;
     const { match, online } = message;
-    // A match that is only watched must not displace the player's own.
-    if (match !== liveMatch() && known?.match === liveMatch()) return;
-    known = { match, since: online.map((there, seat) => (there ? null : (offlineSince(match, seat) ?? serverNow()))) };
+    const since = online.map((there, seat) => (there ? null : (offlineSince(match, seat) ?? serverNow())));
+    remember(known, match, since);
   });
   // They may come and go while this page is cut off.
-  linkDown.listen(() => (known = null));
+  linkDown.listen(() => known.clear());
 }

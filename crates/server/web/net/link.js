@@ -110,7 +110,7 @@ export class Link {
     this.stop();
     this.#probed = probed;
     const socket = this.#options.open();
-    socket.onopen = () => socket.send(JSON.stringify({ type: 'hello', token: this.#token }));
+    socket.onopen = () => socket.send(JSON.stringify({ type: 'hello', token: this.#token, parked: true }));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     // Close code 1008 may mean a flood as well as a dead token, so the next hello is left to tell them apart.
     socket.onclose = () => this.#fail();

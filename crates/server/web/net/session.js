@@ -2,21 +2,18 @@
 /** @import { Activity, EventOf, Grant, Player, ServerMessage } from '../types.js' */
 import { request, storedToken, tokenRefused } from './api.js';
 import { Emitter } from './emitter.js';
+import { OwnBattles } from './own-battles.js';
+import { remember } from './recent.js';
 import { refusedWith } from './refusal.js';
 import { checkLinkOnWaking, connect, link, pushed, untilOnline } from './socket.js';
 import { device, onSavedByAnotherTab } from './storage.js';
-
-const MATCHES_REMEMBERED = 16;
 
 export const session = {
   /** @type {Player | null} */
   player: null,
   /** @type {Activity | null} */
   activity: null,
-  /** How the player's match under way began, once that has arrived. @type {EventOf<'created'> | null} */
-  created: null,
-  /** The player's latest ended match. @type {string | null} */
-  lastMatch: null,
+  battles: new OwnBattles(),
   /** Who offers a rematch, by match. It may be pushed before the match is on screen. @type {Map<string, number>} */
   offers: new Map(),
   /** The rematch that followed a match. @type {Map<string, string>} */
@@ -30,8 +27,14 @@ export const session = {
 /** @type {Promise<void> | null} */
 let enlisting = null;
 
-/** The id of the player's match under way. */
+/** The id of the match that is the player's activity. */
 export const liveMatch = () => (session.activity?.kind === 'match' ? session.activity.match : null);
+
+/** How that match began, once that has arrived. */
+export const liveCreated = () => session.battles.get(liveMatch())?.created;
+
+/** The player's search for an opponent, if they have one. */
+export const ownTicket = () => (session.activity?.kind === 'queue' ? session.activity : null);
 
 /** The player's seat in a match, the first if they hold both, or null. @param {EventOf<'created'>} created */
 export function ownSeat({ players }) {
@@ -40,19 +43,15 @@ export function ownSeat({ players }) {
 }
 
 export function startSession() {
-  pushed.listen((message) => note(message) && session.changed.emit());
-  session.changed.listen(() => (link.hurried = liveMatch() !== null && session.created?.rules.timer !== null));
+  pushed.listen((message) => {
+    const battlesChanged = session.battles.note(message);
+    if (note(message) || battlesChanged) session.changed.emit();
+  });
+  session.changed.listen(() => (link.hurried = liveMatch() !== null && liveCreated()?.rules.timer !== null));
   tokenRefused.listen(() => adopt(null));
   onSavedByAnotherTab('token', () => location.reload());
   checkLinkOnWaking();
   connect();
-}
-
-/** @template T @param {Map<string, T>} byMatch @param {string} match @param {T} value */
-function remember(byMatch, match, value) {
-  byMatch.delete(match);
-  byMatch.set(match, value);
-  for (const old of [...byMatch.keys()].slice(0, -MATCHES_REMEMBERED)) byMatch.delete(old);
 }
 
 /** @param {string} match @param {string} rematch */
@@ -66,34 +65,18 @@ export function forgetRematch(match) {
   if (session.rematches.delete(match)) session.changed.emit();
 }
 
-/** @param {Activity | null} activity */
-function setActivity(activity) {
-  const before = liveMatch();
-  session.activity = activity;
-  if (liveMatch() === before) return;
-  session.created = null;
-  session.lastMatch = before ?? session.lastMatch;
-}
-
 /** @param {ServerMessage} message @returns {boolean} whether it concerned the session */
 function note(message) {
   switch (message.type) {
     case 'welcome':
-      setActivity(message.activity ?? null);
+      session.activity = message.activity ?? null;
       session.player = message.player;
-      session.lastMatch = message.last_match ?? null;
       session.offers.clear();
       return true;
     case 'activity':
-      setActivity(message.activity ?? null);
+      session.activity = message.activity ?? null;
       if (session.activity) session.offers.clear();
       return true;
-    case 'events': {
-      const [first] = message.events;
-      if (message.match !== liveMatch() || first?.kind !== 'created') return false;
-      session.created = first;
-      return true;
-    }
     case 'rematch_offered':
       remember(session.offers, message.match, message.seat);
       return true;
@@ -115,7 +98,7 @@ export function adopt(grant) {
   device.save('token', grant?.token ?? null);
   const player = grant?.player ?? null;
   if (player?.id !== session.player?.id) {
-    Object.assign(session, { activity: null, created: null, lastMatch: null });
+    Object.assign(session, { activity: null, battles: new OwnBattles() });
     session.offers.clear();
   }
   session.player = player;

@@ -4,7 +4,7 @@ import { apiUrl, storedToken, tokenRefused } from './api.js';
 import { Emitter } from './emitter.js';
 import { Histories } from './histories.js';
 import { Link } from './link.js';
-import { Refusal, unreachable } from './refusal.js';
+import { Refusal, backOff, isShed, refusedWith, unreachable } from './refusal.js';
 
 const OFFLINE_LIMIT_MS = 10_000;
 const PROBE_LIMIT_MS = 8_000;
@@ -93,15 +93,15 @@ function received(message) {
 }
 
 /**
- * Resolves once the server has said welcome. A move waits however long that takes, and for its match's events too.
- * @param {boolean} [forMove] @returns {Promise<void>}
+ * Resolves once the server has said welcome. A move waits however long that takes, and for any events that are due of its match.
+ * @param {string} [moveIn] the match @returns {Promise<void>}
  */
-export async function untilOnline(forMove = false) {
-  const isReady = () => link.online && (!forMove || histories.areChecked);
+export async function untilOnline(moveIn) {
+  const isReady = () => link.online && (!moveIn || histories.isChecked(moveIn) || histories.needsWatch(moveIn));
   if (isReady()) return;
   const waiting = new AbortController();
   const { signal } = waiting;
-  const limit = forMove ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
+  const limit = moveIn ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
   try {
     await new Promise((resolve, reject) => {
       signal.addEventListener('abort', () => reject(unreachable()));
@@ -118,18 +118,41 @@ export async function untilOnline(forMove = false) {
 export function sendOnce(command) {
   if (!link.online) return Promise.reject(unreachable());
   return new Promise((resolve, reject) => {
-    awaitingReply.set(++lastId, { resolve, reject });
+    /** @param {Ok} ok */
+    const answered = (ok) => {
+      if (command.type === 'watch' && ok.seq) histories.noteLatest(command.match, ok.seq);
+      resolve(ok);
+    };
+    awaitingReply.set(++lastId, { resolve: answered, reject });
     link.send({ ...command, id: lastId });
   });
+}
+
+/** Resolves once this link has shown whether the match's history is still the one that was heard. @param {string} match */
+async function untilChecked(match) {
+  const { signal } = identity;
+  for (let refusals = 0; ;) {
+    await untilOnline(match);
+    if (histories.isChecked(match)) return;
+    try {
+      await sendOnce({ type: 'watch', match, after: (histories.of(match)?.seq ?? 1) - 1 });
+    } catch (error) {
+      if (isShed(error) || refusedWith(error, 'unavailable')) await backOff(error, refusals++);
+      else if (refusedWith(error, 'not_found')) histories.noteLatest(match, 0);
+      else throw error;
+    }
+    if (signal.aborted) throw new Refusal({ code: 'unauthorized' });
+  }
 }
 
 /** Sends a command, and sends it again if the link dies before its reply. @param {Command} command @returns {Promise<Ok>} */
 export async function send(command) {
   const isMove = MOVES.includes(command.type);
-  const history = isMove && 'match' in command ? histories.of(command.match) : undefined;
+  const match = isMove && 'match' in command ? command.match : null;
+  const history = match ? histories.of(match) : undefined;
   const { signal } = identity;
   for (let resent = false; ; resent = true) {
-    await untilOnline(isMove);
+    await (match ? untilChecked(match) : untilOnline());
     // Its `step` may be due in the new history too, on a board that the player has not seen.
     if (history?.isLost) return {};
     try {

@@ -3,16 +3,17 @@
 import { t } from '../i18n/messages.js';
 import { changePassword, register, signIn } from '../net/accounts.js';
 import { request } from '../net/api.js';
+import { opponentIn } from '../net/own-battles.js';
 import { Refusal, refusedWith } from '../net/refusal.js';
-import { adopt, currentPlayer, liveMatch, session } from '../net/session.js';
+import { adopt, currentPlayer, liveCreated, liveMatch, session } from '../net/session.js';
 import { actions, blamedFor, button, field, form, link } from '../ui/controls.js';
 import { ask } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { profileRoute } from '../ui/lists.js';
 import { showError, toast } from '../ui/notices.js';
-import { begin } from '../ui/play.js';
-import { preferences } from '../ui/preferences.js';
+import { beginSearch } from '../ui/play.js';
 import { go, redirect, refresh } from '../ui/router.js';
+import { preferredTerms } from '../ui/search.js';
 
 /** @typedef {(name: string) => string} FormValues */
 
@@ -34,18 +35,20 @@ function passwordField(label, name, age) {
 /** @param {FormValues} value */
 const credentials = (value) => ({ name: value('name'), password: value('password') });
 
-/** Plays on as the account, in ranked play if that was the aim. @param {Grant} grant @param {string | undefined} aim */
-function enter(grant, aim) {
+/** Plays on as the account. @param {Grant} grant @param {string[]} aim the route's end: `ranked` if that was the aim, and any one rule set */
+function enter(grant, [aim, ruleset]) {
   adopt(grant);
   redirect('/');
-  if (aim === 'ranked') begin({ type: 'queue_join', ruleset: preferences.ruleset, rated: true }).catch(showError);
+  if (aim === 'ranked')
+    beginSearch(ruleset ? { rulesets: [ruleset], rated: true } : preferredTerms(true)).catch(showError);
 }
 
 /** @param {string} question @param {string} answer @returns {Promise<boolean>} whether to go on, despite any battle under way */
 async function mayLeaveBattle(question, answer) {
-  const match = liveMatch();
+  // An account finds its parked battles again at the next sign-in, and a guest doesn't.
+  const match = liveMatch() ?? (session.player?.guest && session.battles.all.find(opponentIn)?.id);
   if (!match) return true;
-  const warning = t(session.created?.mode === 'ranked' ? 'account.leaves_rated_battle' : 'account.leaves_battle');
+  const warning = t(liveCreated()?.mode === 'ranked' ? 'account.leaves_rated_battle' : 'account.leaves_battle');
   const chosen = await ask(question, h('p', {}, warning), t('account.back_to_battle'), answer);
   if (chosen && chosen !== answer) go(`/match/${match}`);
   return chosen === answer;
@@ -55,12 +58,12 @@ async function mayLeaveBattle(question, answer) {
 const alternative = (question, answer) => h('p', { class: 'alternative' }, h('span', {}, question), answer);
 
 /** @type {Screen} */
-export function registerScreen([aim]) {
+export function registerScreen(aim) {
   if (session.player?.guest === false) redirect('/account');
   return h(
     'section',
     CARD,
-    h('h1', {}, t(aim === 'ranked' ? 'account.needed' : 'account.create')),
+    h('h1', {}, t(aim[0] === 'ranked' ? 'account.needed' : 'account.create')),
     h('p', {}, t('account.pitch')),
     form(
       t('account.create.action'),
@@ -68,12 +71,12 @@ export function registerScreen([aim]) {
       nameField(t('account.name.hint')),
       passwordField(t('account.password'), 'password', 'new'),
     ),
-    alternative(t('account.have_one'), link(t('account.sign_in'), aim ? '/account/ranked' : '/account')),
+    alternative(t('account.have_one'), link(t('account.sign_in'), ['/account', ...aim].join('/'))),
   );
 }
 
 /** @type {Screen} */
-export async function accountScreen([aim]) {
+export async function accountScreen(aim) {
   const player = await currentPlayer();
   if (player && !player.guest) return manage(player);
   /** @param {FormValues} value */
@@ -88,7 +91,7 @@ export async function accountScreen([aim]) {
     player &&
       alternative(t('account.guest', { name: player.name }), link(t('account.guest_battles'), profileRoute(player))),
     form(t('account.sign_in'), submit, nameField(), passwordField(t('account.password'), 'password', 'current')),
-    alternative(t('account.new_here'), link(t('account.create'), aim ? '/register/ranked' : '/register')),
+    alternative(t('account.new_here'), link(t('account.create'), ['/register', ...aim].join('/'))),
     player && deletion(player),
   );
 }

@@ -49,7 +49,7 @@ function stageItem(entry) {
         h('h2', {}, name),
       ),
       h('p', {}, lesson),
-      state === 'open' && rulesSummary(rules),
+      state === 'open' && rulesSummary({ rules }),
       unlocked && actions(won ? button(t('campaign.again'), start) : primary(t('campaign.start'), start)),
     ),
   );

@@ -7,7 +7,7 @@ import { serverNow } from '../net/socket.js';
 import { actions, link, primary } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { pagedTable, playerLink, rankBadge, twistCard } from '../ui/lists.js';
-import { begin } from '../ui/play.js';
+import { beginSearch } from '../ui/play.js';
 
 /** @type {Screen} */
 export async function eventsScreen([chosen]) {
@@ -43,7 +43,7 @@ export async function eventsScreen([chosen]) {
           twistWords(event.twist).name,
         ]),
   });
-  const search = () => begin({ type: 'queue_join', ruleset: 'weekly', rated: false });
+  const search = () => beginSearch({ rulesets: ['weekly'], rated: false });
   return h(
     'div',
     { class: 'columns' },

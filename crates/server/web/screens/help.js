@@ -10,7 +10,17 @@ import { h } from '../ui/dom.js';
 
 /** @type {Mark[]} */
 const MARKS = ['miss', 'hit', 'sunk', 'water', 'mine'];
-const MODES = /** @type {const} */ (['ranked', 'casual', 'room', 'bot', 'daily', 'campaign', 'weekly', 'local']);
+const MODES = /** @type {const} */ ([
+  'ranked',
+  'casual',
+  'room',
+  'challenge',
+  'bot',
+  'daily',
+  'campaign',
+  'weekly',
+  'local',
+]);
 
 /** @param {[picture: Child, term: string, meaning: string][]} entries */
 function legend(entries) {
@@ -30,6 +40,7 @@ export function helpScreen() {
     legend(MARKS.map((mark) => [markIcon(mark), t(`help.mark.${mark}`), t(`help.mark.${mark}.meaning`)])),
     h('h2', {}, t('help.modes')),
     legend(MODES.map((mode) => [null, t(`mode.${mode}`), t(`help.mode.${mode}`)])),
+    h('p', {}, t('help.days')),
     h('h2', {}, t('help.ranked')),
     legend(RANKED.map((key) => [null, presetName(key), presetPitch(key)])),
     h('p', {}, t('help.clock')),

@@ -3,43 +3,58 @@
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
 import { seascape } from '../art/seascape.js';
-import { LEVELS, RANKED, levelName, presetName, presetPitch } from '../game/words.js';
+import { LEVELS, levelName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
+import { ownTicket } from '../net/session.js';
+import { codeForm } from '../ui/code-form.js';
 import { actions, button, choice, link, primary } from '../ui/controls.js';
-import { h, setText } from '../ui/dom.js';
-import { begin, playRanked } from '../ui/play.js';
+import { h } from '../ui/dom.js';
+import { playMeanwhile } from '../ui/meanwhile.js';
+import { begin, beginSearch, playRanked } from '../ui/play.js';
 import { prefer, preferences } from '../ui/preferences.js';
 import { refreshWithPreferences, setTitle } from '../ui/router.js';
-import { codeForm } from './join.js';
-
-/** @type {[keyof typeof ICONS, route: string, mode: 'daily' | 'campaign' | 'weekly' | 'local'][]} */
-const MODES = [
-  ['sun', '/daily', 'daily'],
-  ['map', '/campaign', 'campaign'],
-  ['flag', '/events', 'weekly'],
-  ['swap', '/setup/local', 'local'],
-];
+import { orCasualChoice, rulesetChoice } from '../ui/search-terms.js';
+import { preferredTerms } from '../ui/search.js';
 
 /** @type {Screen} */
 export function homeScreen(_, signal) {
   refreshWithPreferences(signal);
   setTitle('');
-  const tiles = MODES.map(([glyph, route, mode]) =>
-    link([icon(glyph), h('b', {}, t(`mode.${mode}`)), h('span', {}, t(`home.pitch.${mode}`))], route, 'card tile'),
+  const hero = h(
+    'div',
+    { class: 'hero' },
+    seascape(),
+    h('h1', {}, t('home.motto.hide'), h('br'), ' ', t('home.motto.sink')),
+    h('p', {}, t('home.tagline')),
+  );
+  const lobby = h('div', { class: 'lobby' });
+  // If it can't be fetched, the page is whole without it.
+  import('../lobby/panel.js').then(
+    ({ showLobby }) => showLobby(lobby, hero, signal),
+    () => {},
   );
   return h(
     'div',
     { class: 'home', 'data-own-title': true },
+    hero,
+    h('div', { class: 'offers' }, computerCard(), liveCard(signal), friendCard()),
+    lobby,
     h(
       'div',
-      { class: 'hero' },
-      seascape(),
-      h('h1', {}, t('home.motto.hide'), h('br'), ' ', t('home.motto.sink')),
-      h('p', {}, t('home.tagline')),
+      { class: 'tiles' },
+      tile('person', '/players', t('players.title'), t('home.pitch.players')),
+      tile('eye', '/watch', t('watch.title'), t('home.pitch.watch')),
+      tile('sun', '/daily', t('mode.daily'), t('home.pitch.daily')),
+      tile('map', '/campaign', t('mode.campaign'), t('home.pitch.campaign')),
+      tile('flag', '/events', t('mode.weekly'), t('home.pitch.weekly')),
+      tile('swap', '/setup/local', t('mode.local'), t('home.pitch.local')),
     ),
-    h('div', { class: 'offers' }, computerCard(), liveCard(), friendCard()),
-    h('div', { class: 'tiles' }, tiles),
   );
+}
+
+/** @param {keyof typeof ICONS} glyph @param {string} route @param {string} title @param {string} pitch */
+function tile(glyph, route, title, pitch) {
+  return link([icon(glyph), h('b', {}, title), h('span', {}, pitch)], route, 'card tile');
 }
 
 /** @param {keyof typeof ICONS} glyph @param {string} title @param {...Child} children */
@@ -57,7 +72,7 @@ export function levelChoice() {
 }
 
 function computerCard() {
-  const start = () => begin({ type: 'bot_start', level: preferences.level });
+  const start = () => (ownTicket() ? playMeanwhile() : begin({ type: 'bot_start', level: preferences.level }));
   return card(
     'chip',
     t('home.computer'),
@@ -67,26 +82,16 @@ function computerCard() {
   );
 }
 
-function liveCard() {
-  const explanation = h('p', { class: 'muted' }, presetPitch(preferences.ruleset));
-  const rulesets = choice(
-    t('rules.label'),
-    RANKED.map((key) => [key, presetName(key)]),
-    preferences.ruleset,
-    (ruleset) => {
-      prefer({ ruleset });
-      setText(explanation, presetPitch(ruleset));
-    },
-  );
-  const search = () => begin({ type: 'queue_join', ruleset: preferences.ruleset, rated: false });
+/** @param {AbortSignal} signal */
+function liveCard(signal) {
   return card(
     'radar',
     t('home.live'),
-    rulesets,
-    explanation,
+    rulesetChoice(),
+    orCasualChoice(signal),
     actions(
-      primary(t('search.start'), search),
-      button(t('home.ranked'), () => playRanked(preferences.ruleset)),
+      primary(t('search.start'), () => beginSearch(preferredTerms(false))),
+      button(t('home.ranked'), () => playRanked()),
     ),
   );
 }

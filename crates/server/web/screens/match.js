@@ -13,7 +13,7 @@ import { showPhrases } from '../match/phrases.js';
 import { placementView } from '../match/placement.js';
 import { resultPanel } from '../match/result.js';
 import { sealedView } from '../match/sealed.js';
-import { isLocal } from '../match/table.js';
+import { isLocal, isRemote } from '../match/table.js';
 import { get } from '../net/api.js';
 import { currentPlayer, ensurePlayer, ownSeat, session } from '../net/session.js';
 import { dismissDialogs } from '../ui/dialog.js';
@@ -38,12 +38,17 @@ export async function matchScreen([id = ''], signal) {
     }
     await ensurePlayer();
   }
-  const { battle, applied } = await followMatch(id.toLowerCase(), signal, reload);
+  return (await stageMatch(id.toLowerCase(), signal, reload)).element;
+}
+
+/** @param {string} match @param {AbortSignal} signal @param {(isGone: boolean) => void} rewound must abort `signal` */
+export async function stageMatch(match, signal, rewound) {
+  const { battle, applied } = await followMatch(match, signal, rewound);
   const stage = new Stage(battle, signal);
   applied.listen((event) => stage.update(event), signal);
   session.changed.listen(() => stage.update(), signal);
   refreshWithPreferences(signal);
-  return stage.element;
+  return { element: stage.element, battle, applied };
 }
 
 /** @param {boolean} isGone */
@@ -70,7 +75,7 @@ class Stage {
     this.shared = isLocal(battle) && this.seat !== null;
     signal.addEventListener('abort', () => this.#showing?.life.abort());
     showPhrases({ battle, seat: this.seat, signal });
-    if (battle.phase === 'placing' && battle.created.ruleset) play('turn');
+    if (battle.phase === 'placing' && this.seat !== null && isRemote(battle) && !battle.created.days) play('call');
     this.update();
   }
 

@@ -5,11 +5,13 @@ import { RANKED, matchTitle, presetName, ratingChange, ratingText } from '../gam
 import { lookUp, number, shortDate, t } from '../i18n/messages.js';
 import { blockAndReport } from '../match/conduct.js';
 import { get } from '../net/api.js';
-import { currentPlayer } from '../net/session.js';
-import { actions, link } from '../ui/controls.js';
-import { h } from '../ui/dom.js';
+import { followedPlayers, setFollowed } from '../net/follows.js';
+import { currentPlayer, ensurePlayer } from '../net/session.js';
+import { actions, button, link } from '../ui/controls.js';
+import { h, setText } from '../ui/dom.js';
 import { ladderRoute } from '../ui/ladder.js';
-import { pagedTable, playerLink, profileRoute, rankBadge, stats } from '../ui/lists.js';
+import { challengeRoute, pagedTable, playerLink, profileRoute, rankBadge, stats } from '../ui/lists.js';
+import { settle } from '../ui/settle.js';
 
 const FIRST_RATING = 1500;
 
@@ -24,7 +26,8 @@ export async function profileScreen([name = '', chosen]) {
   const ruleset = RANKED.includes(chosen)
     ? chosen
     : RANKED.reduce((most, key) => (games(key) > games(most) ? key : most));
-  const [{ points }, history] = await Promise.all([
+  const isOther = viewer?.id !== player.id;
+  const [{ points }, history, followed] = await Promise.all([
     /** @type {Promise<RatingHistory>} */ (get(`${path}/ratings/${ruleset}`)),
     pagedTable({
       name: 'history',
@@ -33,7 +36,10 @@ export async function profileScreen([name = '', chosen]) {
       load: (cursor) => /** @type {Promise<MatchList>} */ (get(`${path}/matches`, { cursor, limit: '20' })),
       rows: ({ matches }) => matches.map((match) => historyRow(match, player)),
     }),
+    // If the list can't be had, Follow stays on offer: following twice does no harm.
+    isOther ? followedPlayers().catch(() => []) : [],
   ]);
+  const isFollowed = followed.some((entry) => entry.player.id === player.id);
   const battles = points.filter(({ refund }) => !refund).length;
   const origin = battles && battles === games(ruleset) ? [{ ...points[0], rating: FIRST_RATING }] : [];
   const cards = RANKED.map((key) => {
@@ -54,6 +60,8 @@ export async function profileScreen([name = '', chosen]) {
     'section',
     { class: 'card medium stack' },
     h('h1', {}, player.name),
+    isOther &&
+      actions(link(t('challenge.action'), challengeRoute(player), 'button primary'), followButton(player, isFollowed)),
     h('nav', { class: 'ratings-nav', 'aria-label': t('help.ratings') }, cards),
     records[ruleset] && recordPanel(records[ruleset]),
     points.length
@@ -63,8 +71,21 @@ export async function profileScreen([name = '', chosen]) {
     marks.length > 0 && [h('h2', {}, t('profile.marks')), markList(marks, player)],
     h('h2', {}, t('profile.history')),
     history,
-    viewer?.id !== player.id && actions(blockAndReport(player)),
+    isOther && actions(blockAndReport(player)),
   );
+}
+
+/** @param {Player} player @param {boolean} isFollowed */
+function followButton({ id }, isFollowed) {
+  const label = () => t(isFollowed ? 'follow.undo' : 'follow.action');
+  const control = button(label(), async () => {
+    await ensurePlayer();
+    await setFollowed(id, !isFollowed);
+    isFollowed = !isFollowed;
+    setText(control, label());
+    settle();
+  });
+  return control;
 }
 
 /** @param {Tally} tally @returns {[string, string][]} */

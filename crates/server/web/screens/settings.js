@@ -3,17 +3,20 @@
 import { playerName } from '../game/words.js';
 import { LANGUAGES } from '../i18n/languages.js';
 import { t } from '../i18n/messages.js';
+import { get, request, storedToken } from '../net/api.js';
 import { blockedPlayers, setBlocked } from '../net/blocks.js';
-import { actions, button, choice, toggle } from '../ui/controls.js';
+import { ensurePlayer } from '../net/session.js';
+import { actions, button, choice, field, toggle } from '../ui/controls.js';
 import { fill, h } from '../ui/dom.js';
 import { pagedTable, playerLink } from '../ui/lists.js';
-import { messageOf } from '../ui/notices.js';
+import { messageOf, showError } from '../ui/notices.js';
 import { allowNotifications, canNotify, notifies } from '../ui/notifications.js';
 import { prefer, preferences, usesRussianLetters } from '../ui/preferences.js';
 import { refreshWithPreferences } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 
 const THEMES = /** @type {const} */ (['auto', 'light', 'dark']);
+const CHALLENGERS = /** @type {const} */ (['anyone', 'accounts', 'following', 'nobody']);
 
 /** @type {Screen} */
 export function settingsScreen(_, signal) {
@@ -39,8 +42,8 @@ export function settingsScreen(_, signal) {
     preference('phrases'),
     preference('paced'),
     preference('russianLetters', usesRussianLetters()),
-    h('h2', {}, t('settings.blocked')),
-    blockList(),
+    h('h2', {}, t('settings.others')),
+    otherPlayers(),
   );
 }
 
@@ -61,8 +64,31 @@ function notifications() {
   return [control, problem];
 }
 
+async function challengerChoice() {
+  /** @type {{ challenges: string }} */
+  let { challenges } = storedToken() ? await get('/me/preferences') : { challenges: CHALLENGERS[0] };
+  const options = CHALLENGERS.map((value) =>
+    h('option', { value, selected: value === challenges }, t(`settings.challenges.${value}`)),
+  );
+  async function save() {
+    const wanted = select.value;
+    try {
+      await ensurePlayer();
+      await request('PUT', '/me/preferences', { challenges: wanted });
+      challenges = wanted;
+    } catch (error) {
+      select.value = challenges;
+      showError(error);
+    }
+  }
+  // One at a time, so that the last choice wins.
+  let saving = Promise.resolve();
+  const select = h('select', { onchange: () => (saving = saving.then(save)) }, options);
+  return field(t('settings.challenges'), select);
+}
+
 /** It alone needs the server, so the rest doesn't wait for it. */
-function blockList() {
+function otherPlayers() {
   const element = h('div', { class: 'stack' }, h('p', { class: 'loading' }, t('app.loading')));
   /** @param {Player} player */
   function unblockButton(player) {
@@ -75,7 +101,7 @@ function blockList() {
   }
   async function show() {
     const table = pagedTable({
-      columns: [t('column.player'), t('column.action')],
+      columns: [t('settings.blocked'), t('column.action')],
       empty: t('settings.blocked.empty'),
       load: async () => ({ players: await blockedPlayers(), next: null }),
       rows: ({ players }) => players.map((player) => [playerLink(player), unblockButton(player)]),
@@ -84,7 +110,7 @@ function blockList() {
       h('p', { class: 'empty' }, messageOf(error)),
       actions(button(t('action.try_again'), show)),
     ];
-    fill(element, await table.catch(failure));
+    fill(element, await Promise.all([challengerChoice(), table]).catch(failure));
   }
   show();
   return element;

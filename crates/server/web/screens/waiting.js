@@ -1,32 +1,39 @@
 // A search for an opponent, or an open invitation. The match opens by itself when it begins.
-/** @import { Activity, Room } from '../types.js' */
+/** @import { Activity, Ticket } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
-import { matchTitle } from '../game/words.js';
+import { searchTitle } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { minutesAndSeconds } from '../match/clock.js';
-import { get } from '../net/api.js';
 import { currentPlayer, session } from '../net/session.js';
 import { serverNow } from '../net/socket.js';
-import { actions, button, copy, link, primary, shareButton } from '../ui/controls.js';
+import { actions, button, link, primary } from '../ui/controls.js';
 import { every, fill, focusOn, h, setText } from '../ui/dom.js';
+import { findRoom, invitation, roomRules } from '../ui/invitation.js';
+import { hasComputerBattle, isSearchPaused, playMeanwhile } from '../ui/meanwhile.js';
 import { showError } from '../ui/notices.js';
 import { openMatch, stopWaiting } from '../ui/play.js';
-import { addressOf, redirect, setTitle } from '../ui/router.js';
+import { redirect, setTitle } from '../ui/router.js';
+import { termsOf } from '../ui/search.js';
 import { settle } from '../ui/settle.js';
-import { roomRules } from './join.js';
 
 /** @type {Screen} */
 export async function waitingScreen(_, signal) {
   await currentPlayer();
   const element = h('section', { class: 'card narrow centred stack' });
   const elapsed = h('span', { class: 'clock', role: 'timer' });
+  const pastime = primary('', playMeanwhile);
   let shown = '';
   function update() {
     const { activity } = session;
-    if (signal.aborted || shown === JSON.stringify(activity)) return;
+    setText(pastime, t(hasComputerBattle() ? 'meanwhile.resume' : 'meanwhile.play'));
+    if (signal.aborted || (isSearchPaused && !activity) || shown === JSON.stringify(activity)) return;
     shown = JSON.stringify(activity);
     if (activity?.kind === 'match') return openMatch(activity.match);
-    fill(element, !activity ? idle() : activity.kind === 'room' ? invitation(activity) : search(activity, elapsed));
+    if (activity?.kind === 'room' && activity.days) return redirect(`/invitation/${activity.code}`);
+    fill(
+      element,
+      !activity ? idle() : activity.kind === 'room' ? openRoom(activity) : search(activity, elapsed, pastime),
+    );
     setTitle(element.querySelector('h1')?.textContent ?? '');
     focusOn(element);
     if (element.isConnected) settle();
@@ -53,42 +60,22 @@ function cancelButton(activity) {
   return button(t('action.cancel'), () => stopWaiting(activity).then(() => redirect('/')));
 }
 
-/** @param {Activity & { kind: 'queue' }} ticket @param {HTMLElement} elapsed */
-function search(ticket, elapsed) {
-  const { ruleset, rated } = ticket;
-  const kind = matchTitle({ mode: ruleset === 'weekly' ? 'weekly' : rated ? 'ranked' : 'casual', ruleset });
+/** @param {Ticket} ticket @param {HTMLElement} elapsed @param {HTMLElement} pastime */
+function search(ticket, elapsed, pastime) {
   return [
     h('div', { class: 'sonar' }),
-    h('p', { class: 'eyebrow' }, kind),
+    h('p', { class: 'eyebrow' }, searchTitle(termsOf(ticket))),
     h('h1', {}, t('search.title')),
     elapsed,
     h('p', { class: 'muted' }, t('search.hint')),
-    actions(cancelButton(ticket)),
+    actions(pastime, cancelButton(ticket)),
   ];
 }
 
 /** @param {Activity & { kind: 'room' }} room */
-function invitation(room) {
-  const url = addressOf(`/join/${room.code}`);
-  /** @type {HTMLInputElement} */
-  const address = h('input', {
-    readonly: true,
-    value: url,
-    'aria-label': t('invitation.link'),
-    onfocus: () => address.select(),
-  });
+function openRoom(room) {
   const rules = h('div');
-  get(`/rooms/${room.code}`).then((/** @type {Room} */ found) => fill(rules, roomRules(found, 0)), showError);
-  return [
-    h('h1', {}, t('invitation.ready')),
-    h('p', {}, t('invitation.hint')),
-    h('p', { class: 'code' }, room.code),
-    address,
-    actions(
-      primary(t('action.copy_link'), () => copy(url)),
-      shareButton({ title: t('invitation.share'), url }),
-      cancelButton(room),
-    ),
-    rules,
-  ];
+  findRoom(room.code).then((found) => fill(rules, found && roomRules(found, 0)), showError);
+  const hint = t(room.listed ? 'invitation.hint.listed' : 'invitation.hint');
+  return [...invitation(room.code, hint, cancelButton(room)), rules];
 }

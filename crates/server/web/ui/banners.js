@@ -1,14 +1,16 @@
 // What the player must know on any screen: a lost connection, a refund, and business that waits elsewhere.
 /** @import { Child } from './dom.js' */
-import { presetName, ratingChange } from '../game/words.js';
+import { playerName, presetName, ratingChange } from '../game/words.js';
 import { t } from '../i18n/messages.js';
+import { opponentIn } from '../net/own-battles.js';
 import { dismissRefunds, refundsChanged, unseenRefunds } from '../net/refunds.js';
 import { session } from '../net/session.js';
 import { helloRefusal, linkDown } from '../net/socket.js';
 import { button, link } from './controls.js';
 import { fill, h, setText } from './dom.js';
-import { activityRoute } from './play.js';
+import { activityRoute, pressingActivity } from './play.js';
 import { currentRoute } from './router.js';
+import { cancelSearch } from './search.js';
 import { settle } from './settle.js';
 import { markSeen, resultSeen, unseenResult } from './unseen-results.js';
 
@@ -40,32 +42,45 @@ export function refundBanner(signal) {
   return banner;
 }
 
-/** @typedef {{ news: string, action: string, route: string, dismiss?: () => void }} Reminder */
+/** @typedef {{ news: string, action: string, route: string, other?: [label: string, act: () => unknown] }} Reminder */
 
 /** @returns {Reminder | null} */
 function mostPressing() {
-  const { activity } = session;
+  const activity = pressingActivity();
+  if (activity?.kind === 'queue')
+    return {
+      news: t('banner.queue'),
+      action: t('banner.show'),
+      route: '/waiting',
+      other: [t('search.stop'), cancelSearch],
+    };
   if (activity)
     return { news: t(`banner.${activity.kind}`), action: t('banner.return'), route: activityRoute(activity) };
   const offered = [...session.offers.keys()].at(-1);
   if (offered) return { news: t('banner.rematch'), action: t('banner.offer'), route: `/match/${offered}` };
   const ended = unseenResult();
-  if (!ended) return null;
+  if (!ended) return moveOwedElsewhere();
   return {
     news: t('banner.ended'),
     action: t('banner.result'),
     route: `/match/${ended}`,
-    dismiss: () => markSeen(ended),
+    other: [t('banner.dismiss'), () => markSeen(ended)],
   };
 }
 
+/** A parked battle in which somebody waits for the player. The computer can wait unmentioned. @returns {Reminder | null} */
+function moveOwedElsewhere() {
+  for (const battle of session.battles.all) {
+    const [opponent, route] = [opponentIn(battle), `/match/${battle.id}`];
+    if (opponent && battle.owed !== null && route !== currentRoute())
+      return { news: t('banner.your_move', { name: playerName(opponent) }), action: t('own.open'), route };
+  }
+  return null;
+}
+
 /** @param {Reminder} reminder @returns {Child} */
-function describe({ news, action, route, dismiss }) {
-  return [
-    h('span', {}, news),
-    link(action, route),
-    dismiss && button(t('banner.dismiss'), dismiss, { class: 'button quiet' }),
-  ];
+function describe({ news, action, route, other }) {
+  return [h('span', {}, news), link(action, route), other && button(...other, { class: 'button quiet' })];
 }
 
 /** @param {AbortSignal} signal */

@@ -1,5 +1,6 @@
 // Screens that are left out of the first load.
 /** @import { Screen } from './router.js' */
+import { storedToken } from '../net/api.js';
 import { unreachable } from '../net/refusal.js';
 
 const serverAnswers = () =>
@@ -8,9 +9,17 @@ const serverAnswers = () =>
     () => false,
   );
 
-/** @param {() => Promise<Screen>} load @returns {Screen} */
-export function lazy(load) {
+/** Resolves once the visitor may be about to play: they have played here before, or have touched the page. */
+export const mayPlay = () =>
+  new Promise((resolve) => {
+    if (storedToken()) resolve(null);
+    for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, resolve, { once: true });
+  });
+
+/** @param {() => Promise<Screen>} load @param {Promise<unknown>} [ahead] when to fetch it without being asked @returns {Screen} */
+export function lazy(load, ahead) {
   let failures = 0;
+  ahead?.then(load).catch(() => failures++);
   return async (segments, signal) => {
     const screen = await load().catch(async () => {
       // A browser may remember a failed import until the page is loaded again.

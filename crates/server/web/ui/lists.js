@@ -1,4 +1,5 @@
-/** @import { Player, Rules, Twist } from '../types.js' */
+/** @import { Conditions } from '../game/words.js' */
+/** @import { Player, Twist } from '../types.js' */
 /** @import { Child } from './dom.js' */
 import { shipIcon } from '../art/ships.js';
 import { describeRules, playerName, twistWords } from '../game/words.js';
@@ -68,6 +69,9 @@ function tableRow(cells) {
 /** @param {Player} player */
 export const profileRoute = (player) => `/player/${encodeURIComponent(player.name)}`;
 
+/** @param {Player} player */
+export const challengeRoute = (player) => `/setup/challenge/${encodeURIComponent(player.name)}`;
+
 /** A player's name, linked to their profile if they have an account. @param {Player} player */
 export function playerLink(player) {
   const name = h('bdi', {}, playerName(player));
@@ -80,8 +84,9 @@ export function rankBadge(rank) {
   return h('span', { class: rank <= 3 ? 'rank medal' : 'rank' }, number(rank));
 }
 
-/** @param {Rules} rules @param {...string} more further lines */
-export function rulesSummary(rules, ...more) {
+/** @param {Conditions} conditions @param {...string} more further lines */
+export function rulesSummary(conditions, ...more) {
+  const { rules } = conditions;
   const fleet = t('rules.fleet_label', { lengths: listOf(rules.fleet.map(number)) });
   return h(
     'div',
@@ -90,7 +95,7 @@ export function rulesSummary(rules, ...more) {
     h(
       'ul',
       {},
-      [...describeRules(rules), ...more].map((line) => h('li', {}, line)),
+      [...describeRules(conditions), ...more].map((line) => h('li', {}, line)),
     ),
   );
 }
@@ -99,14 +104,7 @@ export function rulesSummary(rules, ...more) {
 export function twistCard(occasion, twist, ...children) {
   const { name, description } = twistWords(twist);
   const heading = h('div', {}, h('p', { class: 'eyebrow' }, occasion), h('h1', {}, name));
-  return h(
-    'section',
-    { class: 'card stack' },
-    heading,
-    h('p', {}, description),
-    rulesSummary(twist.rules),
-    ...children,
-  );
+  return h('section', { class: 'card stack' }, heading, h('p', {}, description), rulesSummary(twist), ...children);
 }
 
 /** Big figures with small labels. @param {[label: string, value: Child][]} figures */

@@ -1,8 +1,10 @@
-// The device's notifications, for a turn or a pairing while no tab is in view.
-/** @import { MatchEvent } from '../types.js' */
+// The device's notifications, for a turn, a pairing or a challenge while no tab is in view.
+import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
-import { liveMatch, ownSeat, session } from '../net/session.js';
-import { pushed } from '../net/socket.js';
+import { challengeArrived, challengeClosed } from '../net/challenges.js';
+import { opponentIn } from '../net/own-battles.js';
+import { remember } from '../net/recent.js';
+import { liveMatch, session } from '../net/session.js';
 import { preferences } from './preferences.js';
 import { addressOf } from './router.js';
 
@@ -28,13 +30,13 @@ async function worker() {
   return navigator.serviceWorker.ready;
 }
 
-/** @param {string} title @param {string} match */
-async function notify(title, match) {
+/** @param {string} title @param {string} route */
+async function notify(title, route) {
   if (!document.hidden || !notifies()) return;
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === IN_VIEW)) return;
   // One tag, so that a new notification replaces the last, and another tab's.
-  const options = { tag: TAG, renotify: true, icon: 'icons/icon-192.png', data: addressOf(`/match/${match}`) };
+  const options = { tag: TAG, renotify: true, icon: 'icons/icon-192.png', data: addressOf(route) };
   await (await worker()).showNotification(title, options);
 }
 
@@ -56,31 +58,41 @@ function trackVisibility() {
   update();
 }
 
-/** Names the move that the player owes after an event, if the event says. @param {MatchEvent} event */
-function moveOwed(event) {
-  const seat = session.created && ownSeat(session.created);
-  const state = seat !== null && 'next' in event && event.next?.seats[seat];
-  return state && state.shots > 0 ? `${liveMatch()} ${state.step}` : null;
+function notifyOfPairings() {
+  let wasWaiting = false;
+  session.changed.listen(() => {
+    const match = liveMatch();
+    const offered = session.offers.size > 0;
+    if (match && wasWaiting) notify(t('notify.paired'), `/match/${match}`);
+    wasWaiting = !match && (session.activity !== null || offered);
+  });
+  challengeClosed.listen(({ challenge: { from, days }, match }) => {
+    if (match && !days && from.id === session.player?.id) notify(t('notify.paired'), `/match/${match}`);
+  });
+}
+
+function notifyOfTurns() {
+  /** The latest move told of in each battle. Earlier ones come again after each welcome. @type {Map<string, { owed: unknown, time: number }>} */
+  const told = new Map();
+  session.changed.listen(() => {
+    for (const battle of session.battles.all) {
+      const { id, owed, time, created } = battle;
+      const last = told.get(id);
+      if (owed === null || created.mode === 'local' || (last && (last.owed === owed || last.time > time))) continue;
+      remember(told, id, { owed, time });
+      const opponent = opponentIn(battle);
+      if (id === liveMatch() && owed !== 'fleet') notify(t('turn.yours'), `/match/${id}`);
+      // A live battle's start is told as a pairing.
+      else if (opponent && (owed !== 'fleet' || created.days))
+        notify(t('banner.your_move', { name: playerName(opponent) }), `/match/${id}`);
+    }
+  });
 }
 
 export function notifyOfBattles() {
   if (!canNotify()) return;
   trackVisibility();
-  let wasWaiting = false;
-  session.changed.listen(() => {
-    const match = liveMatch();
-    const offered = session.offers.size > 0;
-    if (match && wasWaiting) notify(t('notify.paired'), match);
-    wasWaiting = !match && (session.activity !== null || offered);
-  });
-  /** @type {string | null} */
-  let told = null;
-  pushed.listen((message) => {
-    if (message.type !== 'events' || message.match !== liveMatch() || session.created?.mode === 'local') return;
-    const latest = message.events.at(-1);
-    const owed = latest && moveOwed(latest);
-    if (!owed || owed === told) return;
-    told = owed;
-    notify(t('turn.yours'), message.match);
-  });
+  notifyOfPairings();
+  notifyOfTurns();
+  challengeArrived.listen(({ from }) => notify(t('join.title', { name: playerName(from) }), '/players'));
 }

@@ -16,7 +16,10 @@ const DEFAULTS = {
   russian: false,
   paced: true,
   level: /** @type {Level} */ ('medium'),
+  rulesets: /** @type {string[] | null} */ (null),
+  /** The one rule set that older pages saved. */
   ruleset: 'classic',
+  orCasual: false,
 };
 
 const stored = () => device.load('preferences', {});
@@ -38,6 +41,8 @@ export function prefer(changes) {
 }
 
 export const followOtherTabs = () => onSavedByAnotherTab('preferences', reread);
+
+export const preferredRulesets = () => preferences.rulesets ?? [preferences.ruleset];
 
 export const usesRussianLetters = () =>
   preferences.russianLetters ?? (preferences.russian || currentLanguage() === 'ru');

@@ -66,7 +66,11 @@ function controls(rules, change) {
     h(
       'div',
       { class: 'stack' },
-      choice(t('editor.timer'), timers, rules.timer, (timer) => change({ timer })),
+      h(
+        'div',
+        { class: 'timer' },
+        choice(t('editor.timer'), timers, rules.timer, (timer) => change({ timer })),
+      ),
       toggle(t('editor.touching'), t('editor.touching.hint'), rules.touching, (touching) => change({ touching })),
       toggle(t('weapons.title'), t('editor.advanced.hint'), rules.advanced, (advanced) => change({ advanced })),
       toggle(t('editor.fog'), t('editor.fog.hint'), rules.fog, (fog) => change({ fog })),

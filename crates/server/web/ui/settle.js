@@ -31,7 +31,7 @@ export function settle() {
 
 /** @param {Event} event */
 function swallow(event) {
-  if (!(event.target instanceof Element) || !event.target.closest('main, dialog')) return;
+  if (!(event.target instanceof Element) || !event.target.closest('main, dialog, .banner')) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -3,6 +3,7 @@ import { icon } from '../art/icons.js';
 import { t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
 import { connectionBanner, refundBanner, reminderBanner } from './banners.js';
+import { challengeBanner } from './challenge-banner.js';
 import { button, link } from './controls.js';
 import { fill, focusOn, h, setText } from './dom.js';
 import { noticeRegions } from './notices.js';
@@ -19,7 +20,8 @@ export function buildShell() {
   const header = h('header');
   fill(document.body, header, outlet, noticeRegions);
   const skip = button(t('nav.skip'), () => focusOn(outlet), { class: 'button skip' });
-  fill(header, skip, masthead(signal), connectionBanner(signal), reminderBanner(signal), refundBanner(signal));
+  const banners = [connectionBanner, challengeBanner, reminderBanner, refundBanner].map((banner) => banner(signal));
+  fill(header, skip, masthead(signal), banners);
 }
 
 /** @param {AbortSignal} signal */

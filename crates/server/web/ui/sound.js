@@ -4,8 +4,14 @@ import { preferences } from './preferences.js';
 /** @type {AudioContext | undefined} */
 let context;
 
-/** @type {Record<'turn' | 'miss' | 'hit' | 'sunk', (audio: AudioContext) => void>} */
+/** @type {Record<'call' | 'turn' | 'miss' | 'hit' | 'sunk', (audio: AudioContext) => void>} */
 const SOUNDS = {
+  // Two rising notes, unlike anything in a battle that the player may be in.
+  call(audio) {
+    const whistle = new OscillatorNode(audio, { type: 'triangle', frequency: 660 });
+    whistle.frequency.setValueAtTime(990, audio.currentTime + 0.16);
+    fade(audio, whistle, 0.35, 1.4);
+  },
   turn: (audio) => fade(audio, new OscillatorNode(audio, { frequency: 1180 }), 0.12, 0.9),
   miss: (audio) => rumble(audio, 2200, 0.12, 0.4),
   hit: (audio) => rumble(audio, 420, 0.8, 0.6),

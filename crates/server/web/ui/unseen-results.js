@@ -1,6 +1,6 @@
 // Which results the player has been shown, so that a battle that ended without them is mentioned.
 import { Emitter } from '../net/emitter.js';
-import { liveMatch, session } from '../net/session.js';
+import { session } from '../net/session.js';
 import { pushed } from '../net/socket.js';
 import { device, onSavedByAnotherTab } from '../net/storage.js';
 
@@ -16,9 +16,9 @@ function saveSeen(match) {
   resultSeen.emit();
 }
 
-/** Its `ended` may come before the player's activity changes. @param {string} match */
+/** @param {string} match */
 export function markSeen(match) {
-  if (match === liveMatch() || match === session.lastMatch) saveSeen(match);
+  if (match === session.battles.lastEnded) saveSeen(match);
 }
 
 /** A result in a hidden tab is seen only when the tab is. @param {string} match @param {AbortSignal} signal */
@@ -31,14 +31,15 @@ export function markSeenInView(match, signal) {
 /** The player's latest ended match, if they have not seen how it ended. */
 export function unseenResult() {
   const seen = lastSeen();
-  const isUnseen = seen && seen.player === session.player?.id && seen.match !== session.lastMatch;
-  return isUnseen ? session.lastMatch : null;
+  const { lastEnded } = session.battles;
+  const isUnseen = seen && seen.player === session.player?.id && seen.match !== lastEnded;
+  return isUnseen ? lastEnded : null;
 }
 
 export function trackResults() {
   pushed.listen((message) => {
     // What a player did before they came to this device is no news.
-    if (message.type === 'welcome' && lastSeen()?.player !== message.player.id) saveSeen(session.lastMatch);
+    if (message.type === 'welcome' && lastSeen()?.player !== message.player.id) saveSeen(session.battles.lastEnded);
   });
   onSavedByAnotherTab('seen', () => resultSeen.emit());
 }
