@@ -29,10 +29,17 @@ export function nextSteps(table) {
         ]
       : link(t('daily.standings_link'), '/daily', 'button primary');
   }
-  const route = isRemote(battle) && wayBackFrom(battle.id);
+  const way = isRemote(battle) ? wayBackFrom(battle.id) : null;
+  // Between friends a rematch comes first, unless another battle waits.
+  const backLeads = way && (way.isOwnBattle || ruleset);
   const back =
-    route && link(t(route.startsWith('/match/') ? 'result.back_to_battle' : 'result.back'), route, 'button primary');
-  const lead = back ? button : primary;
+    way &&
+    link(
+      t(way.isOwnBattle ? 'result.back_to_battle' : 'result.back'),
+      way.route,
+      backLeads ? 'button primary' : 'button',
+    );
+  const lead = backLeads ? button : primary;
   if (!ruleset) return [back, rematchControls(table, lead)];
   // Past the cap on meetings, it was still a rated opponent that the player asked for.
   const rated = mode === 'ranked' || Boolean(unrated);

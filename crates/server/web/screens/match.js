@@ -23,6 +23,7 @@ import { preferences } from '../ui/preferences.js';
 import { redirect, refresh, refreshWithPreferences, setTitle } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 import { play } from '../ui/sound.js';
+import { noteBattleShown } from '../ui/way-back.js';
 
 /** How long a pass-and-play turn's last shot stays on screen before the curtain falls. */
 const LINGER_MS = 1400;
@@ -44,6 +45,7 @@ export async function matchScreen([id = ''], signal) {
 /** @param {string} match @param {AbortSignal} signal @param {(isGone: boolean) => void} rewound must abort `signal` */
 export async function stageMatch(match, signal, rewound) {
   const { battle, applied } = await followMatch(match, signal, rewound);
+  noteBattleShown(battle);
   const stage = new Stage(battle, signal);
   applied.listen((event) => stage.update(event), signal);
   session.changed.listen(() => stage.update(), signal);
