@@ -5,7 +5,7 @@ import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
 import { poll } from '../net/poll.js';
 import { currentPlayer } from '../net/session.js';
-import { serverNow } from '../net/socket.js';
+import { linkDown, serverNow } from '../net/socket.js';
 import { button } from '../ui/controls.js';
 import { fill, h, setText } from '../ui/dom.js';
 import { ticketWithin } from '../ui/search.js';
@@ -77,8 +77,9 @@ export function showLobby(panel, hero, signal) {
   }
   fill(panel, yourBattles(signal), open.element, best.element);
   hero.append(headcount);
-  poll(LOBBY_POLL_MS, signal, async () => {
+  const readNow = poll(LOBBY_POLL_MS, signal, async () => {
     lobby = await readLobby();
     draw();
   });
+  linkDown.listen((down) => down || readNow(), signal);
 }

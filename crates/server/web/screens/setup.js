@@ -5,7 +5,7 @@ import { t } from '../i18n/messages.js';
 import { get } from '../net/api.js';
 import { noSuchPage } from '../net/refusal.js';
 import { ensurePlayer } from '../net/session.js';
-import { send } from '../net/socket.js';
+import { sendOnce } from '../net/socket.js';
 import { device } from '../net/storage.js';
 import { sendChallenge } from '../ui/challenges.js';
 import { choice, form, toggle } from '../ui/controls.js';
@@ -129,7 +129,8 @@ function paceChoice(choices, choose) {
 async function openRoom({ rules, first, days, listed }) {
   if (!days) return begin({ type: 'room_create', rules, first, listed });
   await ensurePlayer();
-  const { code } = await send({ type: 'room_create', rules, first, listed, days });
+  // Such a room makes nobody busy, so a second copy would open a second room.
+  const { code } = await sendOnce({ type: 'room_create', rules, first, listed, days });
   go(`/invitation/${code}`);
 }
 
