@@ -122,7 +122,7 @@ function paceChoice(choices, choose) {
     choose({ days });
     setText(hint, explain());
   });
-  return h('div', { class: 'field' }, pace, hint);
+  return h('div', {}, pace, hint);
 }
 
 /** @param {Choices} choices */

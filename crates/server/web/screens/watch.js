@@ -25,7 +25,7 @@ export function watchScreen(_, signal) {
 
 class Gallery {
   #news = h('p', { role: 'status' });
-  #next = button(t('watch.next'), () => this.#seek());
+  #next = button(t('watch.next'), () => this.#seek(), { hidden: true });
   #bar = h('div', { class: 'advice gallery', hidden: true }, this.#news, this.#next);
   #hint = h('p', { role: 'status' }, t('app.loading'));
   #seat = h(
@@ -113,6 +113,7 @@ class Gallery {
     this.#watching.abort();
     this.#watching = watching;
     this.#bar.hidden = false;
+    this.#next.hidden = true;
     this.#say(t('watch.following'));
     focusOn(this.#seat);
     settle();
@@ -123,6 +124,7 @@ class Gallery {
   #linger(match) {
     remember(this.#over, match, true);
     this.#say(t('watch.opens'));
+    this.#next.hidden = false;
     enable(this.#next, true);
     this.#lingering = window.setTimeout(() => this.#seek(), RESULT_MS);
   }
