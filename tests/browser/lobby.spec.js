@@ -76,6 +76,7 @@ test('a refresh keeps the focus and the place of what is pointed at, and none co
 
 test('a spectator arrives from the front page, and Watch follows one battle and then the next', async ({ visit }) => {
   const follower = await visit();
+  await follower.page.clock.install();
   await follower.follow('The best live battle');
   await follower.reads('No ranked battle is under way.');
   const pair = await twoAccounts(visit);
@@ -93,6 +94,7 @@ test('a spectator arrives from the front page, and Watch follows one battle and 
   await second.confirm('Resign');
   await follower.reaches(/wins$/);
   for (const player of pair) await player.press('New opponent');
+  await follower.page.clock.fastForward(10_000);
   await follower.reaches('The fleets are taking position');
   expect(follower.route).toBe('/watch');
 });

@@ -70,6 +70,23 @@ test('a player who is paired just as they ask for the computer gets the opponent
   await expect(seeker.page.locator('.toast')).toHaveCount(0);
 });
 
+test('a player who is paired while cut off still has the way back', async ({ visit }) => {
+  const [seeker, rival] = [await visit(), await visit()];
+  const wire = await Wire.tap(seeker.page);
+  await seeker.press('Play the computer');
+  await seeker.ready();
+  await seeker.confirm('Find an opponent meanwhile', 'Find an opponent');
+  await seeker.reads(SEARCHING);
+  wire.loseReplies();
+  await rival.press('Find an opponent');
+  await rival.reaches('Place your fleet');
+  await wire.drop();
+  await seeker.reads('Casual · Classic');
+  await rival.confirm('Leave');
+  await seeker.follow('Back to your other battle');
+  await seeker.shoot('A1');
+});
+
 test('a wide search is remembered, and is as wide after a restart', async ({ visit, server }) => {
   const [anna, boris] = await twoAccounts(visit);
   await anna.tick('Salvo');
