@@ -1445,10 +1445,11 @@ export interface WeeklyStandings {
   standings: WeeklyStanding[];
 }
 /**
- * Plays the computer.
+ * Plays the computer. With `parked`, the match must be untimed, and starts parked whatever else the player is doing.
  */
 export interface BotStart {
   level: Level;
+  parked?: boolean | null;
   rules?: RulesSpec | null;
 }
 /**

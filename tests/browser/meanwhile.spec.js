@@ -59,14 +59,14 @@ test('a player who is paired just as they ask for the computer gets the opponent
   const [seeker, rival] = [await visit(), await visit()];
   const wire = await Wire.tap(seeker.page);
   await seeker.press('Find an opponent');
-  const release = wire.hold('queue_leave');
+  const release = wire.hold('bot_start');
   await seeker.press('Play the computer meanwhile');
-  await expect.poll(() => wire.commands('queue_leave')).toHaveLength(1);
+  await expect.poll(() => wire.commands('bot_start')).toHaveLength(1);
   await rival.press('Find an opponent');
   await seeker.reaches('Place your fleet');
   release();
   await engage([seeker, rival]);
-  expect(wire.commands('bot_start')).toEqual([]);
+  await seeker.reads('Casual · Classic');
   await expect(seeker.page.locator('.toast')).toHaveCount(0);
 });
 

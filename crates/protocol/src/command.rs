@@ -108,8 +108,8 @@ commands! {
     /// Closes the room that is the player's activity, or their room with that `code`.
     ["room_cancel"] RoomCancel {} optional { code: String }
 
-    /// Plays the computer.
-    ["bot_start"] BotStart { level: Level } optional { rules: RulesSpec }
+    /// Plays the computer. With `parked`, the match must be untimed, and starts parked whatever else the player is doing.
+    ["bot_start"] BotStart { level: Level } optional { rules: RulesSpec, parked: bool }
 
     /// Starts a pass-and-play match.
     ["local_start"] LocalStart {} optional { rules: RulesSpec, first: Seat }

@@ -15,6 +15,7 @@ on!([sqlite, cluster]:
     only_a_session_that_asks_gets_the_matches_parked_before_it,
     a_match_that_another_socket_parks_is_still_followed,
     parking_works_though_it_or_its_answer_is_lost,
+    a_battle_starts_parked_once_though_the_command_or_its_answer_is_lost,
 );
 
 async fn parked_battle(session: &mut Session) -> MatchId {
@@ -139,4 +140,20 @@ async fn parking_works_though_it_or_its_answer_is_lost(backend: Backend) {
         make_moves(&mut session, id, 2).await;
     }
     assert_eq!((parked(&session).len(), session.activity()), (2, None));
+}
+
+async fn a_battle_starts_parked_once_though_the_command_or_its_answer_is_lost(backend: Backend) {
+    let world = World::start(backend).await;
+    let relay = Relay::to(world.address()).await;
+    let mut session = session(relay.address, &world.http().guest().await).await;
+    let mut battle = BotStart::new(Level::Easy);
+    battle.parked = Some(true);
+    for (loss, started) in [Fault::LoseAnswer, Fault::LoseCommand].into_iter().zip(1..) {
+        relay.inject(loss);
+        let reply = within("the start", session.send(battle.clone())).await.unwrap();
+        let id = reply.match_id.unwrap();
+        assert!(relay.has_fired() && session.is_parked(id));
+        make_moves(&mut session, id, 2).await;
+        assert_eq!(world.database.count("SELECT count(*) FROM matches").await, started);
+    }
 }

@@ -8,6 +8,7 @@ on_every_backend!(
     only_sockets_that_ask_get_a_parked_matchs_pushes,
     only_a_players_live_untimed_match_can_be_parked,
     a_player_has_twenty_matches_at_most,
+    a_battle_with_the_computer_can_start_parked_beside_a_search,
 );
 
 fn park(id: &str) -> Value {
@@ -138,4 +139,18 @@ async fn a_player_has_twenty_matches_at_most(backend: Backend) {
     }
     player.ok(json!({"type": "resign", "match": last})).await;
     player.ok(accept(&of_days)).await;
+}
+
+async fn a_battle_with_the_computer_can_start_parked_beside_a_search(backend: Backend) {
+    let world = World::start(backend).await;
+    let mut player = world.parking_guest().await;
+    player.ok(casual_in(&["classic"])).await;
+    let ticket = world.activity_of(&player).await;
+    world.advance(5);
+    let start = |timer: Value| json!({"type": "bot_start", "level": "easy", "rules": {"timer": timer}, "parked": true});
+    assert_eq!(player.outcome(start(json!(30))).await, "wrong_phase");
+    let id = player.start(start(Value::Null)).await;
+    player.ok(json!({"type": "ready", "match": id})).await;
+    player.event_of(&id, "started").await;
+    assert_eq!(world.activity_of(&player).await, ticket);
 }

@@ -26,7 +26,7 @@ impl Session {
     /// and is tried again for as long as the server is too busy for it.
     ///
     /// A listed room or a challenge may be taken up before the session learns that it was made. The reply then has the
-    /// `match_id` in place of the `code` or `challenge`. A command that may lead to a battle of days first reads
+    /// `match_id` in place of the `code` or `challenge`. A command that may start a match parked first reads
     /// [`Api::own_matches`](crate::Api::own_matches), to compare if the reply is lost.
     ///
     /// If this future is dropped, the command may or may not take effect.
@@ -68,6 +68,9 @@ impl Session {
     fn note_reply(&mut self, command: &Command, reply: &Reply) {
         match (command, resend::match_of(command).zip(reply.seq)) {
             (Command::Park(park), _) => self.state.parked.confirm(park.match_id),
+            (Command::BotStart(start), _) if start.parked == Some(true) => {
+                reply.match_id.into_iter().for_each(|id| self.state.parked.confirm(id));
+            }
             (Command::Watch(_), Some((id, seq))) => self.state.note_watched(id, seq),
             (_, Some((id, seq))) if self.view(id).is_some() => self.state.expect(id, seq),
             _ => {}
@@ -79,6 +82,7 @@ impl Session {
         let id = match command {
             Command::Park(park) => park.match_id,
             Command::ChallengeAccept(_) => reply.match_id?,
+            Command::BotStart(start) if start.parked == Some(true) => reply.match_id?,
             Command::RoomJoin(_) if self.state.hears_parked => reply.match_id?,
             _ => return None,
         };

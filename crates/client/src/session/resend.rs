@@ -48,6 +48,7 @@ pub(super) fn effect(command: &Command, state: &SessionState, earlier: &[MatchId
         (Command::RoomCreate(create), Some(Activity::Room { code, days: None, .. })) if create.days.is_none() => {
             Some(Reply::with_code(code.clone()))
         }
+        (Command::BotStart(start), _) if start.parked == Some(true) => None,
         (
             Command::RoomJoin(_)
             | Command::BotStart(_)

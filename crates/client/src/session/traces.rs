@@ -1,4 +1,4 @@
-//! Decides whether a challenge, or a command that leads to a battle of days, worked although its reply was lost.
+//! Decides whether a challenge, or a command that leads to a parked match, worked although its reply was lost.
 //! These need not change the activity, so the challenges and the player's list of matches are compared too.
 
 use deepsix_protocol::{
@@ -52,6 +52,7 @@ pub(super) fn needs_listing(command: &Command, state: &SessionState) -> bool {
     match command {
         Command::RoomCreate(create) => create.days.is_some(),
         Command::RoomJoin(_) => state.hears_parked,
+        Command::BotStart(start) => start.parked == Some(true),
         Command::ChallengePlayer(ask) => ask.days.is_some(),
         _ => answered_by(command).and_then(|id| state.challenges.get(id)).is_some_and(|held| held.days.is_some()),
     }
@@ -73,6 +74,9 @@ impl Traces<'_> {
             Command::RoomJoin(_) => {
                 self.new_match(Mode::Room, |new| new.days.is_some() && seated(new)[1] == me).map(Reply::with_match)
             }
+            Command::BotStart(start) if start.parked == Some(true) => self
+                .new_match(Mode::Bot, |new| new.players[Seat::One].level == Some(start.level))
+                .map(Reply::with_match),
             Command::ChallengePlayer(ask) => self.of_challenge(ask),
             Command::ChallengeAccept(_) => {
                 let challenge = self.answered_and_closed().filter(|challenge| challenge.to.id == me)?;

@@ -11,7 +11,7 @@ use deepsix_store::Entry;
 use super::Lobby;
 use crate::{
     base::{
-        Result,
+        Refusal, Result,
         limits::{Address, Share},
     },
     matches::{LockedPlayers, check_free, toss},
@@ -25,7 +25,15 @@ impl Lobby {
     pub async fn play_computer(&self, player: PlayerId, from: Address, request: BotStart) -> Result<MatchId> {
         let rules = self.layouts.resolve_rules(request.rules, from).await?;
         let setup = against_computer(player, request.level, rules, Mode::Bot);
-        self.start_solo(self.lock_solo(player).await?, from, setup, None).await
+        if request.parked != Some(true) {
+            return self.start_solo(self.lock_solo(player).await?, from, setup, None).await;
+        }
+        if setup.rules.timer.is_some() {
+            return Err(Refusal::ParkUnderTimer.into());
+        }
+        let (transaction, state) = LockedPlayers::caller(&self.store, player).await?;
+        let locked = LockedPlayers { transaction, states: vec![state] };
+        self.matches.start_parked_for(&[player], locked, setup, &[], Share::of(from)).await
     }
 
     pub async fn pass_and_play(&self, player: PlayerId, from: Address, request: LocalStart) -> Result<MatchId> {

@@ -13,12 +13,13 @@ import { startMeanwhile } from '../ui/meanwhile.js';
 import { makeWay, pressingActivity } from '../ui/play.js';
 import { settle } from '../ui/settle.js';
 import { rematchByChallenge } from './rematch-of-days.js';
-import { hasDeletedPlayer, isComputer, isLocal } from './table.js';
+import { hasDeletedPlayer, isLocal } from './table.js';
 
 /** A new match opens by itself. The reply may name one that was played long ago, so that is only noted. @param {Battle} battle */
 async function offerRematch(battle) {
-  if (ownTicket() && isComputer(battle, 1) && !battle.rules.timer)
-    return startMeanwhile({ type: 'rematch', match: battle.id });
+  const { level } = battle.created.players[1];
+  // A rematch would be the player's activity, in place of their search.
+  if (ownTicket() && level && !battle.rules.timer) return startMeanwhile(level, battle.rules);
   if (!(await makeWay())) return;
   try {
     const { match } = await send({ type: 'rematch', match: battle.id });

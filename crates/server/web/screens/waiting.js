@@ -9,7 +9,7 @@ import { serverNow } from '../net/socket.js';
 import { actions, button, link, primary } from '../ui/controls.js';
 import { every, fill, focusOn, h, setText } from '../ui/dom.js';
 import { findRoom, invitation, roomRules } from '../ui/invitation.js';
-import { hasComputerBattle, isSearchPaused, playMeanwhile } from '../ui/meanwhile.js';
+import { hasComputerBattle, playMeanwhile } from '../ui/meanwhile.js';
 import { showError } from '../ui/notices.js';
 import { openMatch, stopWaiting } from '../ui/play.js';
 import { redirect, setTitle } from '../ui/router.js';
@@ -26,7 +26,7 @@ export async function waitingScreen(_, signal) {
   function update() {
     const { activity } = session;
     setText(pastime, t(hasComputerBattle() ? 'meanwhile.resume' : 'meanwhile.play'));
-    if (signal.aborted || (isSearchPaused && !activity) || shown === JSON.stringify(activity)) return;
+    if (signal.aborted || shown === JSON.stringify(activity)) return;
     shown = JSON.stringify(activity);
     if (activity?.kind === 'match') return openMatch(activity.match);
     if (activity?.kind === 'room' && activity.days) return redirect(`/invitation/${activity.code}`);

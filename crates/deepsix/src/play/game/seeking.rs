@@ -4,7 +4,7 @@ use anyhow::{Context, bail, ensure};
 use deepsix_client::MatchView;
 use deepsix_protocol::{
     Activity, Level, Mode, RoomCode,
-    command::{BotStart, ChallengeCancel, Park, QueueJoin, QueueLeave, RoomCancel, RoomCreate, RoomJoin},
+    command::{BotStart, ChallengeCancel, QueueJoin, QueueLeave, RoomCancel, RoomCreate, RoomJoin},
 };
 use deepsix_rules::{RulesSpec, Seat};
 
@@ -74,24 +74,10 @@ impl Game {
         if let Some(id) = earlier {
             return self.open(id);
         }
-        // A searcher can start no match, so the ticket is given up for a moment.
-        let ticket = self.session.ticket().cloned();
-        if ticket.is_some() {
-            self.send(QueueLeave::new()).await?;
-        }
-        let started = self.start_parked(level, spec).await;
-        if let Some(ticket) = ticket {
-            self.is_seeking = false;
-            self.search(ticket).await?;
-        }
-        started
-    }
-
-    async fn start_parked(&mut self, level: Level, rules: RulesSpec) -> anyhow::Result<()> {
         let mut battle = BotStart::new(level);
-        battle.rules = Some(rules);
+        battle.rules = Some(spec);
+        battle.parked = Some(true);
         let id = self.send(battle).await?.match_id.context("the server named no match")?;
-        self.send(Park::new(id)).await?;
         self.open(id)
     }
 
