@@ -89,12 +89,20 @@ impl Connection {
         self.column("node", sql, &[]).await
     }
 
-    /// The matches of `owner` that `heir` has not declined, running ones first.
-    pub async fn matches_left_by(&mut self, owner: NodeId, heir: NodeId, limit: u32) -> Result<Vec<MatchId>> {
-        let sql = "SELECT id FROM live_matches
-            WHERE owner = $1 AND id NOT IN (SELECT match_id FROM declined_matches WHERE node = $2)
-            ORDER BY running DESC LIMIT $3";
-        self.column("id", sql, args![owner, heir, limit]).await
+    /// The matches of `owner` that `heir` has not declined. To find `only_running` ones it reads them all.
+    pub async fn matches_left_by(
+        &mut self,
+        owner: NodeId,
+        heir: NodeId,
+        only_running: bool,
+        limit: u32,
+    ) -> Result<Vec<MatchId>> {
+        let which = if only_running { "AND running" } else { "ORDER BY check_at" };
+        let sql = format!(
+            "SELECT id FROM live_matches
+            WHERE owner = $1 AND id NOT IN (SELECT match_id FROM declined_matches WHERE node = $2) {which} LIMIT $3"
+        );
+        self.column("id", &sql, args![owner, heir, limit]).await
     }
 
     /// Takes on those of these matches that `owner`, whose lease has ended, still has. An heir without one gets none.

@@ -9,8 +9,10 @@ use super::{Matches, actor::Start};
 use crate::base::Result;
 
 const BATCH: usize = 200;
-/// Of one node's matches. Listing them reads them all, so it is not done for each batch.
-const LISTED_AT_A_TIME: u32 = 100_000;
+/// Of one node's running matches. Listing those reads all its matches, so it is done only once.
+const RUNNING_LISTED: u32 = 100_000;
+/// Of the rest. Few, since the allocator would keep the memory of a long list.
+const LISTED_AT_A_TIME: u32 = 1_000;
 /// Leaves matches for the nodes that learn of a loss a heartbeat later.
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(25);
 
@@ -23,17 +25,30 @@ impl Matches {
     /// A lone server takes every match before it serves. A cluster's node leaves most to its sweep, which shares them.
     /// Returns those that need an actor, for [`resume_all`](Self::resume_all).
     pub async fn adopt_at_start(&self) -> Result<Vec<Ownership>> {
-        let mut adopted = Vec::new();
+        let mut total = 0;
+        let mut to_resume = Vec::new();
+        let mut take = |adopted: Vec<Adopted>| {
+            total += adopted.len();
+            to_resume.extend(running(adopted));
+        };
+        let owners = self.store.read().await?.owners_without_a_lease().await?;
         if self.bus.nats.is_some() {
             self.health.node_left.notify_one();
-            if let Some(batch) = self.orphans().await?.first() {
-                adopted = self.adopt(&mut self.store.write().await?, batch).await?;
+            if let Some(batch) = self.orphans(&owners, true).await?.first() {
+                take(self.adopt(&mut self.store.write().await?, batch).await?);
             }
         } else {
-            while self.adopt_listed(&mut adopted).await? >= LISTED_AT_A_TIME as usize {}
+            let mut has_adopted = true;
+            while std::mem::take(&mut has_adopted) {
+                for batch in self.orphans(&owners, false).await? {
+                    let adopted = self.adopt(&mut self.store.write().await?, &batch).await?;
+                    has_adopted |= !adopted.is_empty();
+                    take(adopted);
+                }
+            }
         }
-        log_adopted(adopted.len());
-        Ok(running(adopted))
+        log_adopted(total);
+        Ok(to_resume)
     }
 
     /// Starts the clocks of matches that were adopted.
@@ -45,9 +60,21 @@ impl Matches {
         Ok(())
     }
 
+    /// Running matches come before idle ones.
     pub async fn adopt_orphans(self: &Arc<Self>) -> Result<()> {
+        let owners = self.store.read().await?.owners_without_a_lease().await?;
+        let mut total = self.adopt_and_resume(self.orphans(&owners, true).await?).await?;
+        while let adopted @ 1.. = self.adopt_and_resume(self.orphans(&owners, false).await?).await? {
+            total += adopted;
+        }
+        log_adopted(total);
+        Ok(())
+    }
+
+    /// Returns how many it got.
+    async fn adopt_and_resume(self: &Arc<Self>, batches: Vec<Batch>) -> Result<usize> {
         let mut total = 0;
-        for batch in self.orphans().await? {
+        for batch in batches {
             // One connection for both, since all these matches' players are reconnecting and want the others.
             let mut connection = self.store.write().await?;
             let adopted = self.adopt(&mut connection, &batch).await?;
@@ -59,25 +86,14 @@ impl Matches {
             drop(connection);
             tokio::time::sleep(PAUSE_BETWEEN_BATCHES).await;
         }
-        log_adopted(total);
-        Ok(())
+        Ok(total)
     }
 
-    /// Adds to `adopted`, and returns how many it added.
-    async fn adopt_listed(&self, adopted: &mut Vec<Adopted>) -> Result<usize> {
-        let before = adopted.len();
-        for batch in self.orphans().await? {
-            adopted.extend(self.adopt(&mut self.store.write().await?, &batch).await?);
-        }
-        Ok(adopted.len() - before)
-    }
-
-    /// Each lost node's running matches come before its idle ones.
-    async fn orphans(&self) -> Result<Vec<Batch>> {
-        let mut connection = self.store.read().await?;
+    async fn orphans(&self, owners: &[NodeId], only_running: bool) -> Result<Vec<Batch>> {
+        let limit = if only_running { RUNNING_LISTED } else { LISTED_AT_A_TIME };
         let mut batches = Vec::new();
-        for last_owner in connection.owners_without_a_lease().await? {
-            let matches = connection.matches_left_by(last_owner, self.node, LISTED_AT_A_TIME).await?;
+        for &last_owner in owners {
+            let matches = self.store.read().await?.matches_left_by(last_owner, self.node, only_running, limit).await?;
             batches.extend(matches.chunks(BATCH).map(|matches| Batch { last_owner, matches: matches.into() }));
         }
         Ok(batches)
