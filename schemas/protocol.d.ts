@@ -3,15 +3,30 @@
 export type AnyWireType =
   | AbortCause
   | Activity
+  | Announcement
+  | AnnouncementRequest
+  | Appointment
   | AttemptResult
+  | Ban
+  | BanRequest
+  | BannedPlayer
   | Blocks
+  | BoostingLead
+  | BoostingLeads
+  | BoostingSign
+  | Callback
+  | CallbackResult
   | Campaign
   | Challengers
   | Commitment
+  | Confirmation
+  | CredentialId
   | Credentials
   | Daily
   | DailyAttempt
   | DailyStanding
+  | DayOfPlay
+  | DaysOfPlay
   | Deletion
   | Direction
   | DrawnLayout
@@ -22,47 +37,87 @@ export type AnyWireType =
   | FaultParam
   | FaultParams
   | FaultReason
+  | FiledReport
+  | FiledReports
+  | Flow
+  | FlowOutcome
+  | FlowPurpose
+  | FlowRequest
   | Followed
   | Follows
   | FoundPlayers
   | History
+  | Identity
   | Impact
   | ImpactResult
+  | Invite
+  | InviteRequest
+  | Invites
+  | Justification
+  | Key
+  | KeyRequest
+  | Keys
   | LadderRecord
   | Layout
   | LayoutRequest
   | Leaderboard
   | LeaderboardEntry
   | Level
+  | LiveMatches
   | Lobby
+  | LogAction
+  | LogDetails
+  | LogEntries
+  | LogEntry
+  | LogSource
   | MatchId
   | MatchSummary
   | Me
   | Mode
+  | ModeratedPlayer
+  | ModeratedPlayers
+  | NameChange
   | NamedRules
+  | NewKey
+  | NewPassword
   | Next
+  | OnlinePlayers
+  | OwnCredentials
   | OwnMatch
   | OwnMatches
+  | OwnSession
+  | OwnSessions
   | PasswordChange
   | Place
   | Player
   | PlayerId
+  | PlayerRecord
   | PreferenceChange
   | Preferences
   | Preset
   | Problem
   | Profile
+  | Provider
+  | ProviderRegistration
   | Queue
   | Rating
   | RatingChange
   | RatingHistory
   | RatingPoint
+  | Recovery
+  | RecoveryCode
   | Registration
+  | RenamedPlayer
   | Repeats
   | Replay
   | Report
+  | ReportClosure
+  | ReportId
+  | ReportOutcome
   | ReportReason
+  | Restitution
   | Reveal
+  | Role
   | Room
   | Rules
   | RulesSpec
@@ -81,6 +136,8 @@ export type AnyWireType =
   | Shot
   | ShotReport
   | ShotRule
+  | SignUp
+  | Site
   | Square
   | Stage
   | Streak
@@ -89,6 +146,7 @@ export type AnyWireType =
   | Twist
   | Unlisted
   | UnratedCause
+  | Warning
   | Weapon
   | WeeklyEvent
   | WeeklyEvents
@@ -170,6 +228,10 @@ export type Activity =
  */
 export type MatchId = string;
 /**
+ * What a player may do to others. Each may do all that the one before may.
+ */
+export type Role = "none" | "moderator" | "admin";
+/**
  * How an attempt stands.
  */
 export type AttemptResult = "playing" | "won" | "lost";
@@ -177,6 +239,14 @@ export type AttemptResult = "playing" | "won" | "lost";
  * A player's id, which survives a guest becoming an account.
  */
 export type PlayerId = string;
+/**
+ * Why a player's wins look fed.
+ */
+export type BoostingSign = "one_sided" | "new_accounts" | "own_address" | "unfought";
+/**
+ * What a provider's answer led to.
+ */
+export type FlowOutcome = "signed_in" | "new" | "linked" | "confirmed";
 /**
  * How well the computer plays.
  */
@@ -212,6 +282,10 @@ export type Challengers = "anyone" | "accounts" | "following" | "nobody";
  * The SHA-256 of a seal's text, in hex.
  */
 export type Commitment = string;
+/**
+ * The id of a key, a session or an identity. It is no secret.
+ */
+export type CredentialId = string;
 /**
  * The way that a ship runs from its top-left square.
  */
@@ -264,7 +338,10 @@ export type ErrorCode =
   | "wrong_shot_count"
   | "weapon_unavailable"
   | "not_enough_fuel"
-  | "already_fired";
+  | "already_fired"
+  | "forbidden"
+  | "sign_up_closed"
+  | "paused";
 /**
  * One step of a match's story, as one viewer may see it.
  */
@@ -418,7 +495,7 @@ export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | 
  */
 export type ImpactResult = "miss" | "hit" | "mine" | "sunk";
 /**
- * A number, or text such as a name or a square. It is never prose.
+ * A number, or text such as a name, a square or a moderator's reason. It is never the server's prose.
  */
 export type FaultParam = number | string;
 /**
@@ -521,7 +598,56 @@ export type FaultReason =
   | "no_such_challenge"
   | "challenger_needs_account"
   | "recently_declined"
-  | "park_under_timer";
+  | "park_under_timer"
+  | "sign_up_closed"
+  | "guests_closed"
+  | "invite_needed"
+  | "bad_invite"
+  | "name_word"
+  | "key_not_allowed"
+  | "needs_account"
+  | "confirmation_needed"
+  | "bad_recovery_code"
+  | "too_many_keys"
+  | "no_such_key"
+  | "no_such_session"
+  | "no_such_identity"
+  | "last_credential"
+  | "no_such_provider"
+  | "provider_down"
+  | "no_such_flow"
+  | "provider_refused"
+  | "wrong_identity"
+  | "claim_missing"
+  | "identity_taken"
+  | "text_length"
+  | "text_character"
+  | "role_needed"
+  | "outranked"
+  | "own_match"
+  | "admin_by_shell"
+  | "no_such_report"
+  | "no_such_invite"
+  | "time_has_passed"
+  | "invite_uses"
+  | "too_many_invites"
+  | "paused";
+/**
+ * A report's id.
+ */
+export type ReportId = string;
+/**
+ * What came of a report.
+ */
+export type ReportOutcome = "no_action" | "warned" | "renamed" | "banned" | "deleted";
+/**
+ * What a player is reported for.
+ */
+export type ReportReason = "cheating" | "stalling" | "boosting" | "offensive_name" | "spam";
+/**
+ * Why a person is sent to a provider.
+ */
+export type FlowPurpose = "sign_in" | "link" | "confirm";
 /**
  * Where a player stands in one rule set, and their rated results in it.
  */
@@ -536,6 +662,32 @@ export type Unlisted = "guest" | "no_battles" | "provisional" | "idle";
 export type Preset =
   "classic" | "ten_ships" | "salvo" | "advanced" | "boxed" | "russian_8" | "russian_10" | "russian_12" | "quick_7";
 /**
+ * What an entry in the log records.
+ */
+export type LogAction =
+  | "warn"
+  | "rename"
+  | "ban"
+  | "unban"
+  | "delete"
+  | "reset_password"
+  | "set_role"
+  | "close_report"
+  | "abort"
+  | "invite"
+  | "revoke_invite"
+  | "announce"
+  | "withdraw_announcement"
+  | "pause"
+  | "resume"
+  | "export"
+  | "end_season"
+  | "restored";
+/**
+ * Where an action in the log came from.
+ */
+export type LogSource = "console" | "shell" | "server";
+/**
  * One of the caller's live matches.
  */
 export type OwnMatch = MatchSummary & {
@@ -546,9 +698,9 @@ export type OwnMatch = MatchSummary & {
   your_move: boolean;
 };
 /**
- * What a player is reported for.
+ * Who may register.
  */
-export type ReportReason = "cheating" | "stalling" | "boosting" | "offensive_name" | "spam";
+export type SignUp = "open" | "invite" | "closed";
 /**
  * A challenge's id.
  */
@@ -737,13 +889,75 @@ export type ServerMessage =
       match?: MatchId | null;
       outcome?: ChallengeOutcome | null;
       type: "challenge_closed";
+    }
+  | {
+      reason: string;
+      time: number;
+      type: "warned";
+    }
+  | {
+      name: string;
+      reason?: string | null;
+      time: number;
+      type: "renamed";
+    }
+  | {
+      announcement?: Announcement | null;
+      /**
+       * No new match starts.
+       */
+      paused: boolean;
+      type: "site";
     };
 
 /**
- * The players whom the caller has blocked.
+ * An admin's message to everyone.
  */
-export interface Blocks {
-  players: Player[];
+export interface Announcement {
+  text: string;
+  time: number;
+}
+/**
+ * The body of `PUT /admin/announcement`.
+ */
+export interface AnnouncementRequest {
+  reason?: string | null;
+  text: string;
+}
+/**
+ * The body of `PUT /admin/players/{id}/role`.
+ */
+export interface Appointment {
+  reason?: string | null;
+  role: Role;
+}
+/**
+ * A ban in force.
+ */
+export interface Ban {
+  reason?: string | null;
+  until?: number | null;
+}
+/**
+ * The body of `PUT /admin/players/{id}/ban`.
+ */
+export interface BanRequest {
+  /**
+   * The player is shown it.
+   */
+  reason: string;
+  /**
+   * Also gives back what others lost to them.
+   */
+  refund?: boolean | null;
+  until?: number | null;
+}
+/**
+ * A player who has just been banned.
+ */
+export interface BannedPlayer {
+  player: Player;
+  refund?: Restitution | null;
 }
 /**
  * A guest, an account or the computer.
@@ -759,6 +973,79 @@ export interface Player {
    * Empty once the player is deleted.
    */
   name: string;
+}
+/**
+ * What a refund gave back.
+ */
+export interface Restitution {
+  players: number;
+  points: number;
+  /**
+   * Other players' results in events.
+   */
+  results_voided: number;
+}
+/**
+ * The players whom the caller has blocked.
+ */
+export interface Blocks {
+  players: Player[];
+}
+/**
+ * A player whose rated wins look fed, and their chief or one-sided opponent.
+ */
+export interface BoostingLead {
+  /**
+   * Empty once they are deleted.
+   */
+  loser: string;
+  meetings: number;
+  new_account_wins: number;
+  new_accounts: number;
+  own_address_wins: number;
+  /**
+   * The winner's, in those meetings.
+   */
+  score: number;
+  signs: BoostingSign[];
+  unfought_wins: number;
+  winner: string;
+  /**
+   * Against anyone, as are the rest.
+   */
+  wins: number;
+}
+/**
+ * The leads of the last 30 days.
+ */
+export interface BoostingLeads {
+  leads: BoostingLead[];
+}
+/**
+ * The body of `POST /oidc/callbacks`.
+ */
+export interface Callback {
+  code: string;
+  flow: string;
+  state: string;
+}
+/**
+ * What a provider's answer led to.
+ */
+export interface CallbackResult {
+  outcome: FlowOutcome;
+  session?: Session | null;
+  /**
+   * With `new`, if the provider gave one that would do.
+   */
+  suggested_name?: string | null;
+}
+/**
+ * A token and the player whom it signs in.
+ */
+export interface Session {
+  player: Player;
+  token: string;
 }
 /**
  * The campaign, with the caller's progress.
@@ -819,6 +1106,15 @@ export interface Rules {
    */
   touching: boolean;
   wrecks: Wrecks;
+}
+/**
+ * The body of a route that asks only for the caller's password.
+ */
+export interface Confirmation {
+  /**
+   * Not needed just after signing in through a provider.
+   */
+  password?: string | null;
 }
 /**
  * The body of `POST /tokens`.
@@ -882,11 +1178,25 @@ export interface Twist {
   rules: Rules;
 }
 /**
+ * The matches that ended on a UTC day, and the people in them.
+ */
+export interface DayOfPlay {
+  battles: number;
+  date: string;
+  players: number;
+}
+/**
+ * The last 30 days, oldest first.
+ */
+export interface DaysOfPlay {
+  days: DayOfPlay[];
+}
+/**
  * The body of `DELETE /me`.
  */
 export interface Deletion {
   /**
-   * Guests have none.
+   * Guests have none. Not needed just after signing in through a provider.
    */
   password?: string | null;
 }
@@ -1025,6 +1335,54 @@ export interface FaultParams {
   [k: string]: FaultParam;
 }
 /**
+ * A report, as moderators see it.
+ */
+export interface FiledReport {
+  banned: boolean;
+  deleted: boolean;
+  id: ReportId;
+  match?: MatchId | null;
+  outcome?: ReportOutcome | null;
+  player: Player;
+  reason: ReportReason;
+  reporter?: Player | null;
+  time: number;
+}
+/**
+ * A page of reports: open ones first, then newest first.
+ */
+export interface FiledReports {
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  reports: FiledReport[];
+}
+/**
+ * A sign-in through a provider, begun.
+ */
+export interface Flow {
+  /**
+   * A secret for the steps that follow.
+   */
+  flow: string;
+  /**
+   * Where to send the browser.
+   */
+  url: string;
+}
+/**
+ * The body of `POST /oidc/flows`.
+ */
+export interface FlowRequest {
+  /**
+   * For `link`.
+   */
+  password?: string | null;
+  provider: string;
+  purpose?: FlowPurpose | null;
+}
+/**
  * A player whom the caller follows.
  */
 export interface Followed {
@@ -1082,6 +1440,80 @@ export interface MatchSummary {
   ruleset?: string | null;
   unrated?: UnratedCause | null;
   winner?: Seat | null;
+}
+/**
+ * The caller, as a provider knows them.
+ */
+export interface Identity {
+  created: number;
+  id: CredentialId;
+  issuer: string;
+  /**
+   * Its id in `GET /site`, while it is there.
+   */
+  provider?: string | null;
+}
+/**
+ * A code that lets people register.
+ */
+export interface Invite {
+  code: string;
+  created: number;
+  expires?: number | null;
+  used: number;
+  uses: number;
+}
+/**
+ * The body of `POST /admin/invites`.
+ */
+export interface InviteRequest {
+  expires?: number | null;
+  reason?: string | null;
+  /**
+   * 1 if left out.
+   */
+  uses?: number | null;
+}
+/**
+ * A page of the invites that can still be used, newest first.
+ */
+export interface Invites {
+  invites: Invite[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * The body of an action that takes nothing else.
+ */
+export interface Justification {
+  reason?: string | null;
+}
+/**
+ * A token for a program.
+ */
+export interface Key {
+  created: number;
+  id: CredentialId;
+  last_used: number;
+  name: string;
+}
+/**
+ * The body of `POST /me/keys`.
+ */
+export interface KeyRequest {
+  name: string;
+  /**
+   * Not needed just after signing in through a provider.
+   */
+  password?: string | null;
+}
+/**
+ * The caller's keys, newest first.
+ */
+export interface Keys {
+  keys: Key[];
 }
 /**
  * A player's rank on a leaderboard, or why they have none.
@@ -1166,6 +1598,16 @@ export interface LeaderboardEntry {
   rating: number;
 }
 /**
+ * A page of the live matches.
+ */
+export interface LiveMatches {
+  matches: MatchSummary[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
  * Who is there, at most 3 seconds ago.
  */
 export interface Lobby {
@@ -1206,12 +1648,86 @@ export interface Room {
   rules: Rules;
 }
 /**
+ * What an action adds to its entry. Each sets at most a few of these.
+ */
+export interface LogDetails {
+  code?: string | null;
+  expires?: number | null;
+  name?: string | null;
+  outcome?: ReportOutcome | null;
+  refund?: boolean | null;
+  role?: Role | null;
+  text?: string | null;
+  until?: number | null;
+  uses?: number | null;
+}
+/**
+ * A page of the log, newest first.
+ */
+export interface LogEntries {
+  entries: LogEntry[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * Something that a moderator, an operator or the server did.
+ */
+export interface LogEntry {
+  action: LogAction;
+  by?: Player | null;
+  details: LogDetails;
+  id: number;
+  match?: MatchId | null;
+  player?: Player | null;
+  reason?: string | null;
+  /**
+   * Who, in the shell, as its environment says.
+   */
+  shell_user?: string | null;
+  time: number;
+  via: LogSource;
+}
+/**
  * The caller, and where they left off.
  */
 export interface Me {
   activity: Activity | null;
   last_match?: MatchId | null;
   player: Player;
+  role?: Role | null;
+}
+/**
+ * A player, with their role and their ban.
+ */
+export interface ModeratedPlayer {
+  ban?: Ban | null;
+  player: Player;
+  role?: Role | null;
+}
+/**
+ * A page of players, by name.
+ */
+export interface ModeratedPlayers {
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  players: ModeratedPlayer[];
+}
+/**
+ * The body of `PUT /admin/players/{id}/name`.
+ */
+export interface NameChange {
+  /**
+   * Left out, the server makes one up.
+   */
+  name?: string | null;
+  /**
+   * The player is shown it.
+   */
+  reason?: string | null;
 }
 /**
  * A preset.
@@ -1222,6 +1738,41 @@ export interface NamedRules {
   rules: Rules;
 }
 /**
+ * A key that has just been made. Its token is not shown again.
+ */
+export interface NewKey {
+  id: CredentialId;
+  token: string;
+}
+/**
+ * A random password, which is not shown again.
+ */
+export interface NewPassword {
+  password: string;
+}
+/**
+ * Who has a socket open.
+ */
+export interface OnlinePlayers {
+  online: number;
+  /**
+   * Up to 200 from each node, by name.
+   */
+  players: Player[];
+}
+/**
+ * The caller's ways to sign in.
+ */
+export interface OwnCredentials {
+  /**
+   * Until then, this token needs no password.
+   */
+  confirmed_until?: number | null;
+  identities: Identity[];
+  password: boolean;
+  recovery_code: boolean;
+}
+/**
  * The caller's live matches, those that wait for them first, and their open rooms.
  */
 export interface OwnMatches {
@@ -1229,11 +1780,69 @@ export interface OwnMatches {
   rooms: Room[];
 }
 /**
+ * A token that signing in gave.
+ */
+export interface OwnSession {
+  created?: number | null;
+  /**
+   * It is the one that asks.
+   */
+  current: boolean;
+  id: CredentialId;
+  last_used: number;
+}
+/**
+ * The caller's sessions, latest used first.
+ */
+export interface OwnSessions {
+  sessions: OwnSession[];
+}
+/**
  * The body of `PUT /me/password`.
  */
 export interface PasswordChange {
   new_password: string;
-  password: string;
+  /**
+   * Empty or left out, just after signing in through a provider.
+   */
+  password?: string;
+}
+/**
+ * What moderators may know of a player.
+ */
+export interface PlayerRecord {
+  ban?: Ban | null;
+  created: number;
+  live: MatchSummary[];
+  /**
+   * How many have ended.
+   */
+  matches: number;
+  player: Player;
+  /**
+   * By ranked rule set, for those played.
+   */
+  ratings: {
+    [k: string]: Rating;
+  };
+  /**
+   * How many are about them.
+   */
+  reports: number;
+  role?: Role | null;
+  /**
+   * To the hour.
+   */
+  seen: number;
+}
+/**
+ * A Glicko-2 rating as of now.
+ */
+export interface Rating {
+  deviation: number;
+  games: number;
+  provisional: boolean;
+  rating: number;
 }
 /**
  * The body of `PUT /me/preferences`. What it leaves out stays as it is.
@@ -1296,13 +1905,23 @@ export interface SeasonMark {
   season: number;
 }
 /**
- * A Glicko-2 rating as of now.
+ * An OpenID Connect provider.
  */
-export interface Rating {
-  deviation: number;
-  games: number;
-  provisional: boolean;
-  rating: number;
+export interface Provider {
+  /**
+   * Its people may make an account whatever `sign_up` is.
+   */
+  admits: boolean;
+  id: string;
+  name: string;
+}
+/**
+ * The body of `POST /oidc/accounts`.
+ */
+export interface ProviderRegistration {
+  flow: string;
+  invite?: string | null;
+  name: string;
 }
 /**
  * A rating after each of the latest rated matches, oldest first.
@@ -1323,6 +1942,20 @@ export interface RatingPoint {
   time: number;
 }
 /**
+ * The body of `POST /recoveries`.
+ */
+export interface Recovery {
+  code: string;
+  name: string;
+  new_password: string;
+}
+/**
+ * A code that can set a new password, once.
+ */
+export interface RecoveryCode {
+  code: string;
+}
+/**
  * The body of `POST /accounts`.
  */
 export interface Registration {
@@ -1330,8 +1963,18 @@ export interface Registration {
    * Declares that a program plays this account.
    */
   bot?: boolean | null;
+  /**
+   * The code, where sign-up is by invite.
+   */
+  invite?: string | null;
   name: string;
   password: string;
+}
+/**
+ * A player under their new name.
+ */
+export interface RenamedPlayer {
+  player: Player;
 }
 /**
  * A match as a spectator sees it. Once it has ended, anyone can [`verify`](Replay::verify) it.
@@ -1347,6 +1990,13 @@ export interface Report {
   match?: MatchId | null;
   player: PlayerId;
   reason: ReportReason;
+}
+/**
+ * The body of `PUT /admin/reports/{id}/outcome`.
+ */
+export interface ReportClosure {
+  outcome: ReportOutcome;
+  reason?: string | null;
 }
 /**
  * Every preset.
@@ -1391,11 +2041,38 @@ export interface Seasons {
   seasons: Season[];
 }
 /**
- * A token and the player whom it signs in.
+ * What a site calls itself, and who gets in.
  */
-export interface Session {
-  player: Player;
-  token: string;
+export interface Site {
+  /**
+   * HTML, made from Markdown with no raw HTML.
+   */
+  about?: string | null;
+  announcement?: Announcement | null;
+  /**
+   * How to reach the operator, as they wrote it.
+   */
+  contact?: string | null;
+  /**
+   * Whether anyone may become a guest.
+   */
+  guests: boolean;
+  name: string;
+  /**
+   * No new match starts.
+   */
+  paused: boolean;
+  providers: Provider[];
+  sign_up: SignUp;
+}
+/**
+ * The body of `POST /admin/players/{id}/warnings`.
+ */
+export interface Warning {
+  /**
+   * The player is shown it.
+   */
+  reason: string;
 }
 /**
  * One ISO week's event.

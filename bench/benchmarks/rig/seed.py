@@ -51,7 +51,7 @@ def seed_ladder(database: Database, size: int, year: str) -> str:
     """
     with deepsix(database, graceful=True) as target:
         token = str(call(target, "guests", "POST")["token"])
-    database.sql("UPDATE players SET password = 'none'")
+    database.sql("UPDATE players SET registered = created")
     player = ordered_id(database, "n", size)
 
     def ratings(player: str, rating: str, rows: str) -> str:
@@ -93,7 +93,7 @@ def seed_population(database: Postgres, size: int) -> None:
     database.sql(f"UPDATE matches SET log = NULL WHERE {ranked}")
     database.fill(
         clone(database, "matches", ranked, every, id=own, player0=own, player1=regular, ended=ended),
-        clone_players(database, "password IS NOT NULL", size, own),
+        clone_players(database, "registered IS NOT NULL", size, own),
         clone(database, "ratings", "listed", every, player=own, **rating),
         clone(database, "player_states", "TRUE", every, player=own),
         history(regular, own, f"SELECT * FROM ({every}) every ORDER BY n % {regulars}, n DESC"),

@@ -46,6 +46,9 @@ words! {
         WeaponUnavailable = "weapon_unavailable",
         NotEnoughFuel = "not_enough_fuel",
         AlreadyFired = "already_fired",
+        Forbidden = "forbidden",
+        SignUpClosed = "sign_up_closed",
+        Paused = "paused",
     } else Unknown
 }
 

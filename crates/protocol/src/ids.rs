@@ -47,3 +47,13 @@ id_type! {
     /// A challenge's id.
     ChallengeId
 }
+
+id_type! {
+    /// The id of a key, a session or an identity. It is no secret.
+    CredentialId
+}
+
+id_type! {
+    /// A report's id.
+    ReportId
+}

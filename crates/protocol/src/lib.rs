@@ -15,6 +15,7 @@
 
 mod challenge;
 pub mod command;
+mod community;
 mod days;
 mod error;
 mod event;
@@ -31,10 +32,13 @@ mod vocabulary;
 
 pub use challenge::Challenge;
 pub use command::{ClientMessage, Command, RequestId};
+pub use community::{
+    Announcement, BoostingSign, FlowOutcome, FlowPurpose, LogAction, LogSource, ReportOutcome, Role, SignUp,
+};
 pub use days::Days;
 pub use error::{ErrorCode, Fault};
 pub use event::{Event, EventKind, Next, RatingChange, Reveal, SeatedPlayer};
-pub use ids::{ChallengeId, MatchId, PlayerId};
+pub use ids::{ChallengeId, CredentialId, MatchId, PlayerId, ReportId};
 pub use message::{Reply, ServerMessage, Welcome};
 pub use parse::{Refusal, parse_body};
 pub use player::{Activity, Player};

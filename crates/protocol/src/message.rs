@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Activity, Challenge, ChallengeId, ChallengeOutcome, Event, Fault, MatchId, Phrase, Player, RequestId, UnixMs,
+    Activity, Announcement, Challenge, ChallengeId, ChallengeOutcome, Event, Fault, MatchId, Phrase, Player, RequestId,
+    UnixMs,
 };
 
 /// What a server sends on the socket.
@@ -110,6 +111,30 @@ pub enum ServerMessage {
         /// The match, if it was accepted.
         #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
         match_id: Option<MatchId>,
+    },
+    /// A moderator's warning. It comes again as `refunded` does.
+    #[non_exhaustive]
+    Warned {
+        reason: String,
+        #[schema(value_type = i64)]
+        time: UnixMs,
+    },
+    /// A moderator has changed the player's name. It comes again as `refunded` does.
+    #[non_exhaustive]
+    Renamed {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+        #[schema(value_type = i64)]
+        time: UnixMs,
+    },
+    /// The announcement or the pause has changed. It follows `welcome` if either is set.
+    #[non_exhaustive]
+    Site {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        announcement: Option<Announcement>,
+        /// No new match starts.
+        paused: bool,
     },
     /// A type that this version doesn't know.
     #[serde(other, skip_serializing)]

@@ -128,6 +128,43 @@ words! {
         ChallengerNeedsAccount = "challenger_needs_account",
         RecentlyDeclined = "recently_declined",
         ParkUnderTimer = "park_under_timer",
+
+        // Signing up, and credentials.
+        SignUpClosed = "sign_up_closed",
+        GuestsClosed = "guests_closed",
+        InviteNeeded = "invite_needed",
+        BadInvite = "bad_invite",
+        NameWord = "name_word",
+        KeyNotAllowed = "key_not_allowed",
+        NeedsAccount = "needs_account",
+        ConfirmationNeeded = "confirmation_needed",
+        BadRecoveryCode = "bad_recovery_code",
+        TooManyKeys = "too_many_keys",
+        NoSuchKey = "no_such_key",
+        NoSuchSession = "no_such_session",
+        NoSuchIdentity = "no_such_identity",
+        LastCredential = "last_credential",
+        NoSuchProvider = "no_such_provider",
+        ProviderDown = "provider_down",
+        NoSuchFlow = "no_such_flow",
+        ProviderRefused = "provider_refused",
+        WrongIdentity = "wrong_identity",
+        ClaimMissing = "claim_missing",
+        IdentityTaken = "identity_taken",
+
+        // The console.
+        TextLength = "text_length",
+        TextCharacter = "text_character",
+        RoleNeeded = "role_needed",
+        Outranked = "outranked",
+        OwnMatch = "own_match",
+        AdminByShell = "admin_by_shell",
+        NoSuchReport = "no_such_report",
+        NoSuchInvite = "no_such_invite",
+        TimeHasPassed = "time_has_passed",
+        InviteUses = "invite_uses",
+        TooManyInvites = "too_many_invites",
+        Paused = "paused",
     } else Unknown
 }
 
@@ -140,7 +177,7 @@ pub(crate) fn has_no_word(reason: &Option<FaultReason>) -> bool {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct FaultParams(pub BTreeMap<String, FaultParam>);
 
-/// A number, or text such as a name or a square. It is never prose.
+/// A number, or text such as a name, a square or a moderator's reason. It is never the server's prose.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub enum FaultParam {

@@ -14,6 +14,6 @@ pub mod moderation;
 mod node;
 
 pub use api::openapi;
-pub use base::{Clock, ManualClock, metrics, settings};
+pub use base::{Clock, ManualClock, metrics, settings, site::describe_site};
 pub use contests::Modes;
 pub use node::{Server, StartError};

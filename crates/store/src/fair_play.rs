@@ -1,6 +1,6 @@
-//! Blocks, reports, and the record of who aborts matches or fails to show up.
+//! Blocks, and the record of who aborts matches or fails to show up.
 
-use deepsix_protocol::{MatchId, Player, PlayerId, ReportReason, UnixMs};
+use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
 
 use crate::{
     Connection, Result,
@@ -73,26 +73,6 @@ impl Connection {
             self.dialect().in_short_list(),
         );
         self.rows(&sql, &[Value::players(players)]).await
-    }
-
-    pub async fn add_report(
-        &mut self,
-        reporter: PlayerId,
-        player: PlayerId,
-        reason: ReportReason,
-        match_id: Option<MatchId>,
-        now: UnixMs,
-    ) -> Result<()> {
-        let sql = "INSERT INTO reports (player, reporter, reason, match_id, created, name, name_key)
-            SELECT id, $2, $3, $4, $5, name, name_key FROM players WHERE id = $1 ON CONFLICT DO NOTHING";
-        let match_id = match_id.map(|id| id.0).unwrap_or_default();
-        self.run(sql, args![player, reporter, reason.name(), match_id, Time(now)]).await.map(drop)
-    }
-
-    /// Gives the reports about a player who is being deleted their last name. Says whether there are any.
-    pub async fn name_reports_about(&mut self, player: PlayerId) -> Result<bool> {
-        let sql = "UPDATE reports SET (name, name_key) = (SELECT name, name_key FROM players WHERE id = $1) WHERE player = $1";
-        Ok(self.run(sql, args![player]).await? > 0)
     }
 
     /// Notes that a socket of the player's has closed, and when it was last heard.

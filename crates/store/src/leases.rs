@@ -6,8 +6,9 @@ use deepsix_protocol::{MatchId, PlayerId};
 use uuid::Uuid;
 
 use crate::{
-    Connection, DedicatedConnection, Result, Transaction,
+    Connection, DedicatedConnection, Result, SiteStatus, Transaction,
     open::schema_version,
+    site::STATUS,
     sql::{FromRow, Row, Value, args},
 };
 
@@ -42,6 +43,7 @@ pub struct Renewal {
     pub leases: Vec<Lease>,
     /// Rises with each operator's command.
     pub revision: i64,
+    pub site: SiteStatus,
 }
 
 /// How far the store has got with some matches and players. Those that it lacks are missing.
@@ -67,12 +69,16 @@ impl DedicatedConnection {
         let mut connection = self.take().await?;
         let sql = "UPDATE nodes SET beat = beat + 1, troubles = $3 WHERE id = $1 AND beat >= $2";
         connection.run(sql, args![node, least_beat, troubles]).await?;
-        let sql =
-            "SELECT n.id, n.lone, n.beat, n.troubles, r.number AS revision FROM nodes n, revision r ORDER BY n.id";
-        let rows = connection.map_rows(sql, &[], |row| Ok((Lease::from_row(row)?, row.get("revision")?))).await?;
+        // The limits are for Postgres, which takes a table that it has not analysed for one of thousands of rows.
+        let sql = format!(
+            "SELECT n.id, n.lone, n.beat, n.troubles, r.number AS revision, {STATUS}
+            FROM nodes n, (SELECT number FROM revision LIMIT 1) r, (SELECT {STATUS} FROM site_status LIMIT 1) s ORDER BY n.id"
+        );
+        let read = |row: &Row| Ok((Lease::from_row(row)?, (row.get("revision")?, SiteStatus::from_row(row)?)));
+        let (leases, mut shared): (_, Vec<_>) = connection.map_rows(&sql, &[], read).await?.into_iter().unzip();
         self.finish(connection).await?;
-        let revision = rows.first().map_or(0, |(_, revision)| *revision);
-        Ok(Renewal { leases: rows.into_iter().map(|(lease, _)| lease).collect(), revision })
+        let (revision, site) = shared.pop().unwrap_or_default();
+        Ok(Renewal { leases, revision, site })
     }
 
     pub async fn progress_of(&mut self, matches: &[MatchId], players: &[PlayerId]) -> Result<Progress> {

@@ -91,6 +91,12 @@ impl FromRow for MatchLocation {
     }
 }
 
+impl FromRow for MatchHead {
+    fn from_row(row: &Row) -> Result<MatchHead> {
+        Ok(MatchHead { id: row.get("id")?, people: read_people(row)?, head: row.get("head")? })
+    }
+}
+
 impl FromRow for LatestSeq {
     fn from_row(row: &Row) -> Result<LatestSeq> {
         Ok(LatestSeq { match_id: row.get("id")?, seq: row.get("seq")? })
@@ -248,8 +254,24 @@ impl Connection {
             WHERE l.prominence IS NOT NULL ORDER BY l.prominence DESC LIMIT $1",
             self.dialect().look_up("matches", "m", "m.id = l.id")
         );
-        let read = |row: &Row| Ok(MatchHead { id: row.get("id")?, people: read_people(row)?, head: row.get("head")? });
-        self.map_rows(&sql, args![limit], read).await
+        self.rows(&sql, args![limit]).await
+    }
+
+    /// In id order, from just past `after`.
+    pub async fn live_matches(&mut self, after: Option<MatchId>, limit: u32) -> Result<Vec<MatchHead>> {
+        let sql = format!(
+            "SELECT l.id, m.player0, m.player1, m.head FROM live_matches l {} WHERE l.id > $1 ORDER BY l.id LIMIT $2",
+            self.dialect().look_up("matches", "m", "m.id = l.id")
+        );
+        self.rows(&sql, args![after.map(|id| id.0).unwrap_or_default(), limit]).await
+    }
+
+    /// Oldest first.
+    pub async fn live_matches_of(&mut self, player: PlayerId) -> Result<Vec<MatchHead>> {
+        let sql =
+            "SELECT m.id, m.player0, m.player1, m.head FROM participants own JOIN matches m ON m.id = own.match_id
+            WHERE own.player = $1 ORDER BY m.created, m.id";
+        self.rows(sql, args![player]).await
     }
 
     pub async fn rematch_of(&mut self, id: MatchId) -> Result<Option<MatchId>> {

@@ -1,14 +1,14 @@
 //! What operators ask of the store, and what they do to players.
 
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{PlayerId, Role, UnixMs, http::Ban};
 
 use crate::{
-    Connection, Result, Transaction,
+    Account, Connection, Result, Transaction,
+    players::{ACCOUNT, PLAYER},
     sql::{FromRow, Row, Time, args},
 };
 
 pub struct PlayerTotals {
-    pub banned: bool,
     pub created: UnixMs,
     pub seen: UnixMs,
     pub tokens: u32,
@@ -16,20 +16,9 @@ pub struct PlayerTotals {
     pub reports: u32,
 }
 
-pub struct FiledReport {
-    pub created: UnixMs,
-    pub player: String,
-    pub banned: bool,
-    pub deleted: bool,
-    pub reason: String,
-    /// `None` once they are deleted.
-    pub reporter: Option<String>,
-    pub match_id: Option<MatchId>,
-}
-
 const TOTALS: [(&str, &str); 10] = [
-    ("accounts", "players WHERE password IS NOT NULL"),
-    ("guests", "players WHERE password IS NULL"),
+    ("accounts", "players WHERE registered IS NOT NULL"),
+    ("guests", "players WHERE registered IS NULL"),
     ("banned", "players WHERE banned"),
     ("queued", "seeks WHERE kind = 'ticket'"),
     ("open_rooms", "seeks WHERE code IS NOT NULL"),
@@ -43,7 +32,6 @@ const TOTALS: [(&str, &str); 10] = [
 impl FromRow for PlayerTotals {
     fn from_row(row: &Row) -> Result<PlayerTotals> {
         Ok(PlayerTotals {
-            banned: row.get("banned")?,
             created: row.time("created")?,
             seen: row.time("seen")?,
             tokens: row.get("tokens")?,
@@ -53,31 +41,30 @@ impl FromRow for PlayerTotals {
     }
 }
 
-impl FromRow for FiledReport {
-    fn from_row(row: &Row) -> Result<FiledReport> {
-        Ok(FiledReport {
-            created: row.time("created")?,
-            player: row.get("player")?,
-            banned: row.get("banned")?,
-            deleted: row.get("deleted")?,
-            reason: row.get("reason")?,
-            reporter: row.get("reporter")?,
-            match_id: Some(row.get::<MatchId>("match_id")?).filter(|id| !id.0.is_nil()),
-        })
-    }
-}
-
 impl Transaction {
     /// Also takes the player off the leaderboards, or puts them back.
-    pub async fn set_banned(&mut self, player: PlayerId, banned: bool) -> Result<()> {
-        self.run("UPDATE players SET banned = $2 WHERE id = $1", args![player, banned]).await?;
-        self.run("UPDATE ratings SET listed = $2 WHERE player = $1", args![player, !banned]).await.map(drop)
+    pub async fn set_ban(&mut self, player: PlayerId, ban: Option<&Ban>) -> Result<()> {
+        let (reason, until) = (ban.and_then(|ban| ban.reason.as_deref()), ban.and_then(|ban| ban.until));
+        let sql = "UPDATE players SET banned = $2, ban_reason = $3, ban_until = $4 WHERE id = $1";
+        self.run(sql, args![player, ban.is_some(), reason, until.map(Time)]).await?;
+        self.run("UPDATE ratings SET listed = $2 WHERE player = $1", args![player, ban.is_none()]).await.map(drop)
+    }
+
+    pub async fn set_role(&mut self, player: PlayerId, role: Role) -> Result<()> {
+        let stored = (role != Role::None).then(|| role.name());
+        self.run("UPDATE players SET role = $2 WHERE id = $1", args![player, stored]).await.map(drop)
+    }
+
+    /// Fails with `Taken` if the name is.
+    pub async fn rename(&mut self, player: PlayerId, name: &str, name_key: &str) -> Result<()> {
+        self.run("UPDATE players SET name = $2, name_key = $3 WHERE id = $1", args![player, name, name_key]).await?;
+        self.name_reports_about(player).await.map(drop)
     }
 }
 
 impl Connection {
     pub async fn player_totals(&mut self, player: PlayerId) -> Result<Option<PlayerTotals>> {
-        let sql = "SELECT banned, created, seen,
+        let sql = "SELECT created, seen,
                 (SELECT count(*) FROM tokens WHERE player = $1) AS tokens,
                 (SELECT count(*) FROM history WHERE player = $1) AS matches,
                 (SELECT count(*) FROM reports WHERE player = $1) AS reports
@@ -85,20 +72,18 @@ impl Connection {
         self.row(sql, args![player]).await
     }
 
-    /// Newest first. `about` is an id, or the key of the name that a player had when reported or deleted, or both.
-    pub async fn reports(
-        &mut self,
-        about: Option<(Option<PlayerId>, &str)>,
-        since: UnixMs,
-        limit: u32,
-    ) -> Result<Vec<FiledReport>> {
-        let sql = "SELECT r.created, coalesce(p.name, r.name) AS player, coalesce(p.banned, FALSE) AS banned,
-                p.id IS NULL AS deleted, r.reason, reporter.name AS reporter, r.match_id
-            FROM reports r LEFT JOIN players p ON p.id = r.player LEFT JOIN players reporter ON reporter.id = r.reporter
-            WHERE (r.player = $1 OR r.name_key = coalesce($2, r.name_key)) AND r.created >= $3
-            ORDER BY r.created DESC LIMIT $4";
-        let (id, name_key) = about.unzip();
-        self.rows(sql, args![id.flatten(), name_key, Time(since), limit]).await
+    pub async fn bans_ended_by(&mut self, now: UnixMs, limit: u32) -> Result<Vec<PlayerId>> {
+        self.column("id", "SELECT id FROM players WHERE ban_until <= $1 LIMIT $2", args![Time(now), limit]).await
+    }
+
+    /// Those who have a role, by their name keys, from just past `after`.
+    pub async fn staff(&mut self, after: &str, limit: u32) -> Result<Vec<Account>> {
+        // Materialised, or the order would tempt a planner to walk all the names.
+        let sql = format!(
+            "WITH p AS MATERIALIZED (SELECT * FROM players WHERE role IS NOT NULL)
+            SELECT {PLAYER}, {ACCOUNT} FROM p WHERE p.name_key > $1 ORDER BY p.name_key LIMIT $2"
+        );
+        self.rows(&sql, args![&*after.replace('\0', ""), limit]).await
     }
 
     pub async fn totals(&mut self) -> Result<Vec<(&'static str, i64)>> {

@@ -98,12 +98,6 @@ impl Transaction {
         Ok(setbacks)
     }
 
-    /// The time of the player's latest refund.
-    pub async fn last_refunded(&mut self, player: PlayerId) -> Result<Option<UnixMs>> {
-        let sql = "SELECT created FROM refunds WHERE player = $1 ORDER BY created DESC LIMIT 1";
-        Ok(self.map_rows(sql, args![player], |row| row.time("created")).await?.pop())
-    }
-
     /// Sets the rating, and leaves the player a notice.
     pub async fn add_refund(&mut self, player: PlayerId, refund: &Refund) -> Result<()> {
         let Refund { time, ref pool, match_id, points, rating } = *refund;
@@ -111,16 +105,7 @@ impl Transaction {
             .await?;
         let sql = format!("INSERT INTO refunds (player, {REFUND}) VALUES ($1, $2, $3, $4, $5, $6)");
         self.run(&sql, args![player, Time(time), &**pool, match_id, points, rating]).await?;
-        self.run("UPDATE player_states SET newest_notice = $2 WHERE player = $1", args![player, Time(time)])
-            .await
-            .map(drop)
-    }
-
-    pub async fn dismiss_notices(&mut self, player: PlayerId, until: UnixMs) -> Result<()> {
-        let args = args![player, Time(until)];
-        self.run("UPDATE refunds SET seen = TRUE WHERE player = $1 AND created <= $2 AND NOT seen", args).await?;
-        let sql = "UPDATE player_states SET newest_notice = NULL WHERE player = $1 AND newest_notice <= $2";
-        self.run(sql, args).await.map(drop)
+        self.set_newest_notice(player, time).await
     }
 
     /// Takes the player's results against `cheat` out of the standings, and returns how many there were.

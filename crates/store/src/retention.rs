@@ -10,7 +10,10 @@ use crate::{
 impl Transaction {
     pub async fn sweep_tokens(&mut self, used_before: UnixMs, limit: u32) -> Result<u64> {
         let dialect = self.dialect();
-        let sql = format!("SELECT hash FROM tokens WHERE last_used < $1 LIMIT $2 {}", dialect.for_update_skip_locked());
+        let sql = format!(
+            "SELECT hash FROM tokens WHERE key_name IS NULL AND last_used < $1 LIMIT $2 {}",
+            dialect.for_update_skip_locked()
+        );
         let hashes: Vec<TokenHash> = self.column("hash", &sql, args![Time(used_before), limit]).await?;
         self.run(&format!("DELETE FROM tokens WHERE hash {}", dialect.in_list()), &[Value::hashes(&hashes)]).await
     }
@@ -23,7 +26,7 @@ impl Transaction {
         let dialect = self.dialect();
         let sql = format!(
             "SELECT players.id FROM players JOIN player_states s ON s.player = players.id
-            WHERE players.password IS NULL AND players.seen < $1 AND {IS_IDLE} LIMIT $2 {}",
+            WHERE players.registered IS NULL AND players.seen < $1 AND {IS_IDLE} LIMIT $2 {}",
             dialect.for_update_skip_locked()
         );
         let guests = self.column("id", &sql, args![Time(seen_before), limit]).await?;
@@ -84,6 +87,11 @@ impl Transaction {
         let sql =
             format!("DELETE FROM reports WHERE ({key}) IN (SELECT {key} FROM reports WHERE created < $1 LIMIT $2)");
         self.run(&sql, args![Time(before), limit]).await
+    }
+
+    pub async fn sweep_flows(&mut self, now: UnixMs, limit: u32) -> Result<u64> {
+        let sql = "DELETE FROM flows WHERE hash IN (SELECT hash FROM flows WHERE expires <= $1 LIMIT $2)";
+        self.run(sql, args![Time(now), limit]).await
     }
 
     pub async fn sweep_held_names(&mut self, now: UnixMs, limit: u32) -> Result<u64> {

@@ -13,7 +13,7 @@ use crate::{
 /// Times the widest table's columns, this stays under Postgres's 65,535 arguments.
 const ROWS_PER_INSERT: usize = 500;
 /// These have rows once a server has started, though nobody has played. The copy replaces them.
-const FILLED_BY_STARTING: [&str; 2] = ["seasons", "secrets"];
+const FILLED_BY_STARTING: [&str; 4] = ["seasons", "secrets", "site_status", "days_of_play"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {
@@ -81,6 +81,8 @@ impl Store {
             };
             copy_table(&mut source, target, table, advance).await?;
         }
+        let sql = "SELECT setval(pg_get_serial_sequence('moderation_log', 'id'), max(id)) FROM moderation_log";
+        sqlx::query(sql).execute(target).await?;
         writer.commit().await?;
         Ok(counts)
     }

@@ -68,7 +68,7 @@ async fn every_pool_leaves_a_host_that_is_given_up(backend: Backend) {
     // It takes no new connection, and only the heartbeat's breaks. The rest would go on working.
     old.point_at(None);
     new.point_at(Some(&database.url));
-    let heartbeat = format!("{backends} AND pid <> pg_backend_pid() AND query LIKE '%FROM nodes n, revision r%'");
+    let heartbeat = format!("{backends} AND pid <> pg_backend_pid() AND query LIKE '%FROM nodes n, %'");
     let end_it = format!("SELECT count(pg_terminate_backend(pid)) FROM {heartbeat}");
     eventually("a heartbeat", async || database.count(&end_it).await > 0).await;
     server.logs(&format!("now using Postgres at {}", host_in(&new.url))).await;

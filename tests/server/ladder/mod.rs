@@ -40,7 +40,7 @@ async fn add_account(database: &Database, name: &str, now: i64) -> String {
     let id = uuid::Uuid::new_v4().to_string();
     let (row, key, now) = (database.id(&id), name.to_lowercase(), database.time(now));
     let sql = format!(
-        "INSERT INTO players (id, name, name_key, password, created, seen) VALUES ({row}, '{name}', '{key}', '', {now}, {now});
+        "INSERT INTO players (id, name, name_key, registered, created, seen) VALUES ({row}, '{name}', '{key}', {now}, {now}, {now});
         INSERT INTO player_states (player) VALUES ({row})"
     );
     database.run(&sql).await;

@@ -98,15 +98,15 @@ impl Month {
     async fn store(&self, database: &Database, now: i64) {
         let id = |number: usize| database.id(&uuid::Uuid::from_u128(number as u128 + 1).to_string());
         let now = database.time(now);
-        let players =
-            (0..self.people.len()).map(|player| format!("({}, '{player}', '{player}', '', {now}, {now})", id(player)));
+        let players = (0..self.people.len())
+            .map(|player| format!("({}, '{player}', '{player}', {now}, {now}, {now})", id(player)));
         let history = self.rows.iter().enumerate().map(|(row, &(player, opponent, won, [unfought, home, new]))| {
             let (player, match_id, opponent, score) = (id(player), id(row / 2), id(opponent), u8::from(won));
             format!("({player}, {now}, {match_id}, {opponent}, 'classic', 1500, {score}, {unfought}, {home}, {new})")
         });
         let sql = format!(
             "DELETE FROM players;
-            INSERT INTO players (id, name, name_key, password, created, seen) VALUES {};
+            INSERT INTO players (id, name, name_key, registered, created, seen) VALUES {};
             INSERT INTO history (player, ended, match_id, opponent, ruleset, rating, score, unfought, same_address, against_new) VALUES {}",
             Vec::from_iter(players).join(","),
             Vec::from_iter(history).join(","),

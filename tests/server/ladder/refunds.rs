@@ -11,9 +11,9 @@ on!([sqlite, postgres]:
 
 async fn refund(world: &World, cheat: &User) -> (u32, u32) {
     let moderation = world.moderation().await;
-    moderation.set_banned(cheat.id.parse().unwrap(), true).await.unwrap();
+    moderation.ban(&by_shell(), cheat.id.parse().unwrap(), None, false).await.unwrap();
     let done = moderation.refund_opponents_of(cheat.id.parse().unwrap()).await.unwrap();
-    (done.players_refunded, done.results_voided)
+    (done.players, done.results_voided)
 }
 
 async fn refunds_at_hello(world: &World, user: &User) -> usize {

@@ -92,7 +92,7 @@ async fn what_comes_after_the_end_is_not_in_a_board_that_is_frozen_later(backend
     for loser in [&ada, &cy, &ada] {
         world.beat(&bo, loser, "classic").await;
     }
-    world.moderation().await.set_banned(di.id.parse().unwrap(), true).await.unwrap();
+    world.moderation().await.ban(&by_shell(), di.id.parse().unwrap(), None, false).await.unwrap();
     world.http().by(&ed).ok("DELETE", "/me", json!({"password": PASSWORD})).await;
     assert_eq!(board(&world, FIRST).await, ["1 Bo", "2 Ada"]);
     world.restart().await;
@@ -106,7 +106,7 @@ async fn a_board_of_many_batches_is_frozen_whole(backend: Backend) {
     let id = if backend == Backend::Sqlite { "randomblob(16)" } else { "gen_random_uuid()" };
     let copies = format!(
         "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2500)
-        INSERT INTO players (id, name, name_key, password, created, seen) SELECT {id}, 'p' || n, 'p' || n, '', created, seen FROM numbers, players;
+        INSERT INTO players (id, name, name_key, registered, created, seen) SELECT {id}, 'p' || n, 'p' || n, created, created, seen FROM numbers, players;
         INSERT INTO ratings (player, ruleset, rating, deviation, volatility, games, updated, settled_until, bot, listed, board)
         SELECT id, ruleset, 1500, deviation, volatility, games, updated, settled_until, FALSE, TRUE, board FROM players, ratings WHERE id <> player"
     );
@@ -137,7 +137,7 @@ async fn an_operator_ends_a_season_early(backend: Backend) {
     add_established(&world, "Ada", 1600.0).await;
     seasons_become(&world, json!([season(1, OCTOBER, NEW_YEAR, true)])).await;
     world.advance(DAY);
-    world.moderation().await.end_season().await.unwrap();
+    world.moderation().await.end_season(&by_shell()).await.unwrap();
     let now = world.now();
     assert_eq!(seasons(&world).await, json!([season(2, now, NEW_YEAR, true), season(1, OCTOBER, now, false)]));
     assert_eq!(board(&world, FIRST).await, ["1 Ada"]);

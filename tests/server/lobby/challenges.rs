@@ -171,7 +171,7 @@ async fn a_block_a_ban_or_a_deletion_closes_challenges(backend: Backend) {
     for _ in 0..2 {
         banned.ok(json!({"type": "room_create", "days": 1})).await;
     }
-    world.moderation().await.set_banned(banned.user.id.parse().unwrap(), true).await.unwrap();
+    world.moderation().await.ban(&by_shell(), banned.user.id.parse().unwrap(), None, false).await.unwrap();
     outcome_of(&mut ada, &from_banned).await;
     assert_eq!(ada.outcome(ask(&banned)).await, "blocked");
     assert_eq!(world.database.count("SELECT count(*) FROM seeks").await, 0);

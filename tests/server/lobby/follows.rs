@@ -54,7 +54,7 @@ async fn accounts_are_found_by_the_start_of_their_names(backend: Backend) {
         http.account(name).await;
     }
     let banned = http.account("Nemo").await;
-    world.moderation().await.set_banned(banned.id.parse().unwrap(), true).await.unwrap();
+    world.moderation().await.ban(&by_shell(), banned.id.parse().unwrap(), None, false).await.unwrap();
     let guest = http.guest().await;
     let found = async |prefix: &str| {
         let mut names = Vec::new();

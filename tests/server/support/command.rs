@@ -11,6 +11,8 @@ use super::{Database, Value, deepsix, within};
 pub struct CommandOutput {
     pub code: i32,
     pub stdout: String,
+    /// The one that `deepsix admin` names first on standard error, and what follows there.
+    pub database: String,
     pub stderr: String,
 }
 
@@ -18,7 +20,15 @@ impl CommandOutput {
     pub async fn of(command: &mut Command) -> CommandOutput {
         let output = within("a command to end", command.output()).await.unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        CommandOutput { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        let stderr = text(output.stderr);
+        let (database, stderr) =
+            stderr.strip_prefix("Using ").and_then(|rest| rest.split_once('\n')).unwrap_or(("", &stderr));
+        CommandOutput {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            database: database.into(),
+            stderr: stderr.into(),
+        }
     }
 
     #[track_caller]

@@ -24,7 +24,7 @@ pub use http::{Http, PASSWORD, User};
 pub use process::{Process, deepsix, verify};
 pub use serde_json::{Value, json};
 pub use socket::Socket;
-pub use world::World;
+pub use world::{World, by_shell};
 
 /// Only a failing test waits this long.
 pub const TIMEOUT: Duration = Duration::from_secs(60);

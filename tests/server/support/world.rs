@@ -6,7 +6,7 @@ use std::{
 
 use deepsix_server::{
     Clock, ManualClock, Server,
-    moderation::Moderation,
+    moderation::{Actor, Attribution, Moderation},
     settings::{Secret, Settings},
 };
 use deepsix_store::{Options, Store};
@@ -17,6 +17,10 @@ use super::{Backend, Database, Duel, Http, PASSWORD, Socket, TIMEOUT, User, Valu
 
 /// Noon on Friday 2026-12-25, UTC.
 pub const START: i64 = 1_798_200_000_000;
+
+pub fn by_shell() -> Attribution {
+    Attribution::new(Actor::Shell { user: None }, None).unwrap()
+}
 
 /// A server in this process, on a clock that the test moves. Rate limits are off unless turned on.
 pub struct World {

@@ -3,16 +3,22 @@
 mod output;
 mod overview;
 mod players;
+mod site;
+mod tasks;
 mod transfer;
 
-use std::{io::Write, path::PathBuf, time::Duration};
+use std::{io::Write, time::Duration};
 
 use anyhow::{Context, bail};
-use clap::{Args, Subcommand};
-use deepsix_protocol::MatchId;
-use deepsix_server::{Clock, moderation::Moderation, settings::Period};
+use clap::Args;
+use deepsix_server::{
+    Clock,
+    moderation::{Actor, Attribution, Moderation},
+    settings::Settings,
+};
 use deepsix_store::{Location, OpenError, Options, Store};
 use output::{Field, record};
+use tasks::Task;
 
 use crate::settings::{self, StoreFlags};
 
@@ -27,92 +33,35 @@ pub struct Admin {
     /// Print JSON, with times in Unix milliseconds
     #[arg(long)]
     json: bool,
+    /// Why, for the log. A player is shown it with a warning, a ban or a new name
+    #[arg(long)]
+    reason: Option<String>,
     #[command(subcommand)]
     task: Task,
-}
-
-#[derive(Args)]
-struct Who {
-    /// A name, in any case, or an id
-    player: String,
-}
-
-#[derive(Args)]
-struct Recent {
-    /// How far back to look
-    #[arg(long, value_name = "DURATION", default_value = "30d")]
-    since: Period,
-    /// The most rows to show
-    #[arg(long, default_value_t = 50)]
-    limit: u32,
-}
-
-#[derive(Subcommand)]
-enum Task {
-    /// Show a player, with their activity and ratings
-    Player(Who),
-    /// Close a player's sockets, refuse their sign-ins and take them off the leaderboards
-    Ban {
-        #[command(flatten)]
-        who: Who,
-        /// Also give back what others lost to them in the last 30 days, and void their results in events
-        #[arg(long)]
-        refund: bool,
-    },
-    /// Lift a ban
-    Unban(Who),
-    /// Give an account a new, random password, and sign it out everywhere
-    ResetPassword {
-        #[command(flatten)]
-        who: Who,
-        /// Read the new password from standard input instead
-        #[arg(long)]
-        stdin: bool,
-    },
-    /// List players' reports, newest first
-    Reports {
-        /// Only the reports about this player
-        #[arg(long, value_name = "PLAYER")]
-        about: Option<String>,
-        #[command(flatten)]
-        recent: Recent,
-    },
-    /// List players whose rated wins look fed, with the evidence
-    Boosting {
-        /// The fewest meetings, wins or accounts that make a sign
-        #[arg(long, default_value_t = 5)]
-        meetings: u32,
-        #[command(flatten)]
-        recent: Recent,
-    },
-    /// End a live match with no winner and no change of rating
-    Abort {
-        #[arg(value_name = "MATCH")]
-        match_id: MatchId,
-    },
-    /// Freeze the leaderboards now, and start another season for the rest of this one's time
-    EndSeason,
-    /// After a restore: abort the live rated matches, which may have had other results since the backup
-    Restored,
-    /// Count players, matches, reports and servers
-    Totals,
-    /// Write a consistent copy of the SQLite database to a new file
-    Backup { file: PathBuf },
-    /// Copy a SQLite file into the Postgres database, which must be empty
-    CopyFrom { file: PathBuf },
 }
 
 impl Admin {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> anyhow::Result<()> {
-        let location = settings::load(self.store)?.database.location().map_err(anyhow::Error::msg)?;
+        let settings = settings::load(self.store)?;
+        let location = settings.database.location().map_err(anyhow::Error::msg)?;
         self.task.check_kind_of(&location)?;
+        let by = Attribution::new(Actor::Shell { user: shell_user() }, self.reason.as_deref())?;
         let store = self.task.open(&location).await.with_context(|| format!("can't use {location}"))?;
-        let answer = self.task.run(&store).await;
+        // Without the server's settings it finds the default file, which may be a leftover.
+        let _ = writeln!(std::io::stderr(), "Using {location}");
+        let answer = self.task.run(&store, &settings, &by).await;
         store.close().await;
-        let text = if self.json { serde_json::to_string(&answer?)? } else { answer?.to_string() };
+        let Some(answer) = answer? else { return Ok(()) };
+        let text = if self.json { serde_json::to_string(&answer)? } else { answer.to_string() };
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }
+}
+
+fn shell_user() -> Option<String> {
+    ["SUDO_USER", "USER", "USERNAME"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|user| !user.is_empty()))
 }
 
 impl Task {
@@ -135,30 +84,56 @@ impl Task {
         }
     }
 
-    async fn run(self, store: &Store) -> anyhow::Result<Field> {
+    /// `None` if it has written its answer itself.
+    async fn run(self, store: &Store, settings: &Settings, by: &Attribution) -> anyhow::Result<Option<Field>> {
         let moderation = &Moderation::standalone(store.clone(), Clock::system())?;
-        match self {
+        let answer = match self {
             Task::Player(who) => players::show(moderation, &who.player).await,
-            Task::Ban { who, refund: false } => players::set_banned(moderation, &who.player, true).await,
-            Task::Ban { who, refund: true } => players::ban_and_refund(moderation, &who.player).await,
-            Task::Unban(who) => players::set_banned(moderation, &who.player, false).await,
-            Task::ResetPassword { who, stdin } => players::reset_password(moderation, &who.player, stdin).await,
+            Task::Role { who, role } => players::set_role(moderation, by, &who.player, role).await,
+            Task::Warn(who) => players::warn(moderation, by, &who.player).await,
+            Task::Rename { who, name } => players::rename(moderation, by, &who.player, name.as_deref()).await,
+            Task::Delete(who) => players::delete(moderation, by, &who.player).await,
+            Task::Export(who) => return players::export(moderation, by, &who.player).await.map(|()| None),
+            Task::Ban { who, refund, length } => players::ban(moderation, by, &who.player, length, refund).await,
+            Task::Unban(who) => players::unban(moderation, by, &who.player).await,
+            Task::ResetPassword { who, stdin } => players::reset_password(moderation, by, &who.player, stdin).await,
+            Task::Players { prefix, rows } => overview::players(moderation, &prefix, &rows).await,
+            Task::Staff(rows) => overview::staff(moderation, &rows).await,
             Task::Reports { about, recent } => overview::reports(moderation, about.as_deref(), &recent).await,
             Task::Boosting { meetings, recent } => overview::boosting(moderation, meetings, &recent).await,
+            Task::Log { about, rows } => overview::log(moderation, about.as_deref(), &rows).await,
+            Task::Online => overview::online(moderation).await,
+            Task::Matches(rows) => overview::live_matches(moderation, &rows).await,
+            Task::Days => overview::days(moderation).await,
+            Task::Totals => overview::totals(moderation).await,
+            Task::Invite { uses, expires } => site::invite(moderation, by, settings, uses, expires).await,
+            Task::Invites(rows) => site::invites(moderation, settings, &rows).await,
+            Task::RevokeInvite { code } => {
+                moderation.revoke_invite(by, &code).await?;
+                Ok(record! { "code": code, "revoked": true })
+            }
+            Task::Announce { text: Some(text), .. } => Ok(site::status(moderation.announce(by, &text).await?)),
+            Task::Announce { text: None, .. } => Ok(site::status(moderation.withdraw_announcement(by).await?)),
+            Task::Pause => Ok(site::status(moderation.set_paused(by, true).await?)),
+            Task::Resume => Ok(site::status(moderation.set_paused(by, false).await?)),
+            Task::CloseReport { report, outcome } => {
+                moderation.close_report(by, report, outcome).await?;
+                Ok(record! { "id": report, "outcome": outcome })
+            }
             Task::Abort { match_id } => {
-                moderation.abort_match(match_id).await?;
+                moderation.abort_match(by, match_id).await?;
                 Ok(record! { "match": match_id, "aborted": true })
             }
             Task::EndSeason => {
-                let season = moderation.end_season().await?;
+                let season = moderation.end_season(by).await?;
                 Ok(
                     record! { "season": season.id, "starts": Field::Time(season.starts), "ends": Field::Time(season.ends) },
                 )
             }
-            Task::Restored => Ok(record! { "aborted": moderation.abort_rated_matches().await? }),
-            Task::Totals => overview::totals(moderation).await,
+            Task::Restored => Ok(record! { "aborted": moderation.abort_rated_matches(by).await? }),
             Task::Backup { file } => transfer::backup(store, &file).await,
             Task::CopyFrom { file } => transfer::copy_from(store, file).await,
-        }
+        };
+        answer.map(Some)
     }
 }

@@ -8,6 +8,7 @@ use deepsix_protocol::UnixMs;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+#[derive(Clone)]
 pub enum Field {
     Plain(Value),
     Time(UnixMs),
@@ -42,6 +43,15 @@ macro_rules! record {
 pub(super) use record;
 
 impl Field {
+    pub fn time_if_any(time: Option<UnixMs>) -> Field {
+        time.map_or(Field::Plain(Value::Null), Field::Time)
+    }
+
+    /// Joins two records.
+    pub fn and(self, other: Field) -> Field {
+        Field::Record([self.members(), other.members()].concat())
+    }
+
     fn members(&self) -> &[(String, Field)] {
         match self {
             Field::Record(members) => members,

@@ -1,10 +1,10 @@
-//! Reads the settings file, however its editor saved it.
+//! Reads the settings file.
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
+
+use deepsix_server::settings::read_text;
 
 use super::{Entry, keys};
-
-const LARGEST_FILE_BYTES: u64 = 1 << 20;
 
 pub fn entries(path: &Path) -> Result<Vec<Entry>, String> {
     let source = format!("the file {}", path.display());
@@ -39,25 +39,4 @@ fn flatten(prefix: &str, table: toml::Table, source: &str, entries: &mut Vec<Ent
             value => entries.push(Entry { key, value, source: source.into() }),
         }
     }
-}
-
-/// UTF-8 or UTF-16, with or without a byte-order mark, and with any system's line ends.
-pub fn read_text(path: &Path) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| error.to_string())? as u64 > LARGEST_FILE_BYTES {
-        return Err("it is larger than 1 MiB".into());
-    }
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [_, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, _, ..] => from_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    let text = text.filter(|text| !text.contains('\0')).ok_or("it is neither UTF-8 nor UTF-16: save it as UTF-8")?;
-    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }

@@ -3,13 +3,13 @@
 use std::{collections::BTreeMap, path::Path};
 
 use deepsix_server::{
-    Modes,
-    settings::{Secret, Settings},
+    Modes, describe_site,
+    settings::{Secret, Settings, read_text},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Entry, file, keys};
+use super::{Entry, keys};
 
 #[derive(Default)]
 pub struct Layers {
@@ -38,6 +38,7 @@ impl Layers {
         let settings = settings.unwrap_or_default();
         let checked = settings.check().and_then(|()| crate::observe::log_filter(&settings.log));
         let checked = checked.and_then(|_| Modes::load(settings.modes_file.as_deref()));
+        let checked = checked.and_then(|_| describe_site(&settings));
         checked.map_err(|fault| self.with_sources(fault))?;
         Ok(settings)
     }
@@ -52,15 +53,18 @@ impl Layers {
 
 /// The key that an entry sets, and its value in the type of that key's default.
 fn read<'a>(key: &'a str, value: &toml::Value) -> Result<(&'a str, Value), String> {
-    let default = keys::DEFAULTS.get(key).ok_or_else(|| match keys::nearest(key) {
+    let default = keys::default_of(key).ok_or_else(|| match keys::nearest(key) {
+        _ if key.starts_with("oidc") && keys::is_table(key) => {
+            "each provider is a table of its own, like [oidc.school]".into()
+        }
         _ if keys::is_table(key) => format!("it is a table: write [{key}], with its keys below"),
         Some(near) => format!("there is no such setting. Did you mean `{near}`?"),
         None => "there is no such setting".into(),
     })?;
-    if let Some(secret) = key.strip_suffix("_file").filter(|key| keys::SECRETS.contains(key)) {
+    if let Some(secret) = key.strip_suffix("_file").filter(|key| keys::is_secret(key)) {
         let path = text_of(value)?;
         let fault = |cause| without_secrets(format!("{path} can't be read: {cause}"), &json!(path));
-        return Ok((secret, file::read_text(Path::new(&path)).map_err(fault)?.trim().into()));
+        return Ok((secret, read_text(Path::new(&path)).map_err(fault)?.trim().into()));
     }
     let value = match (default, value) {
         (Value::Array(_), toml::Value::Array(items)) => items.iter().map(text_of).collect::<Result<_, _>>()?,

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, path::Path};
 
-use deepsix_server::settings::Settings;
+use deepsix_server::settings::{Settings, read_text};
 use tempfile::NamedTempFile;
 
 use super::{ServerFlags, StoreFlags, file, keys, load_from};
@@ -25,7 +25,7 @@ fn load(file: impl AsRef<[u8]>, variables: &[(&str, &str)]) -> Result<Settings, 
 }
 
 fn repository_file(path: &str) -> String {
-    file::read_text(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
+    read_text(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)).unwrap()
 }
 
 #[test]
@@ -151,12 +151,17 @@ fn the_commented_defaults_are_the_real_ones_and_name_every_key() {
     assert_eq!(load(&text, &[]), Ok(Settings::default()));
     let examples: Vec<_> = text
         .lines()
-        .map(|line| line.strip_prefix('#').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(line))
+        .map(|line| {
+            line.strip_prefix('#')
+                .filter(|rest| rest.starts_with(char::is_alphabetic) || rest.starts_with('['))
+                .unwrap_or(line)
+        })
         .collect();
     let keys_in = |text: &str| -> BTreeSet<_> {
         file::entries(saved(text).path()).unwrap().into_iter().map(|entry| entry.key).collect()
     };
-    assert_eq!(keys_in(&examples.join("\n")), keys::DEFAULTS.keys().cloned().collect());
+    let of_a_provider = keys::PROVIDER_DEFAULTS.keys().map(|key| format!("oidc.school.{key}"));
+    assert_eq!(keys_in(&examples.join("\n")), keys::DEFAULTS.keys().cloned().chain(of_a_provider).collect());
     let with_defaults = keys::DEFAULTS.iter().filter(|(_, default)| !default.is_null());
     assert_eq!(keys_in(&text), with_defaults.map(|(key, _)| key.clone()).collect());
 }
@@ -169,5 +174,44 @@ fn the_manual_lists_every_limit_with_its_default() {
     for (key, default) in keys::DEFAULTS.iter().filter(|(key, _)| is_limit(key) && *key != "fair_play.address_secret") {
         let row = format!("| `{key}` | {} |", default.to_string().trim_matches('"'));
         assert!(manual.contains(&row), "docs/settings.md lacks {row}");
+    }
+}
+
+const PROVIDER: &str =
+    "site.url = 'https://club.test/ships'\n[oidc.my_school]\nissuer = 'https://id.test'\nclient_id = 'us'\n";
+
+#[test]
+fn a_provider_comes_from_the_file_or_from_variables_and_its_secret_is_never_printed() {
+    let secret = saved("hunter2\r\n");
+    let variables = [
+        ("DEEPSIX_SITE_URL", "https://club.test/ships"),
+        ("DEEPSIX_OIDC_MY_SCHOOL_ISSUER", "https://id.test"),
+        ("DEEPSIX_OIDC_MY_SCHOOL_CLIENT_ID", "us"),
+        ("DEEPSIX_OIDC_MY_SCHOOL_CLIENT_SECRET_FILE", secret.path().to_str().unwrap()),
+        ("DEEPSIX_OIDC_MY_SCHOOL_CLAIM", "hd"),
+        ("DEEPSIX_OIDC_MY_SCHOOL_CLAIM_VALUES", "a.test,b.test"),
+    ];
+    let file = format!("{PROVIDER}client_secret = 'hunter2'\nclaim = 'hd'\nclaim_values = ['a.test', 'b.test']");
+    let settings = load(file, &[]).unwrap();
+    assert_eq!(settings, load("", &variables).unwrap());
+    assert_eq!(settings.site.page_url().unwrap().as_str(), "https://club.test/ships/");
+    assert!(!toml::to_string(&settings).unwrap().contains("hunter2"));
+}
+
+#[test]
+fn a_fault_in_who_gets_in_names_its_key() {
+    for (file, named) in [
+        ("accounts.sign_up = 'invites'".into(), "`accounts.sign_up`: it must be open, invite or closed"),
+        ("site.about_file = 'nowhere.md'".into(), "`site.about_file` nowhere.md: "),
+        ("site.url = 'club.test'".into(), "`site.url`: it must be"),
+        ("oidc.issuer = 'https://id.test'".into(), "like [oidc.school]"),
+        (PROVIDER.replace("site.url", "site.contact"), "`site.url`: it must be"),
+        (PROVIDER.replace("https://id", "http://id"), "`oidc.my_school.issuer`: it must be"),
+        (PROVIDER.replace("client_id", "clientid"), "Did you mean `oidc.my_school.client_id`?"),
+        (PROVIDER.replace("my_school", "School"), "`oidc.School`: a provider's id"),
+        (format!("{PROVIDER}claim = 'hd'"), "`oidc.my_school.claim_values`: "),
+    ] {
+        let fault = load(&file, &[]).unwrap_err();
+        assert!(fault.contains(named), "{fault}");
     }
 }

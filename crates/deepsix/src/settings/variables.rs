@@ -27,7 +27,7 @@ pub fn shared_entries(environment: &Environment) -> Result<Vec<Entry>, String> {
 
 pub fn own_entries(environment: &Environment) -> Result<Vec<Entry>, String> {
     let own = set_variables(environment).filter(|(name, value)| is_setting(name, value));
-    own.map(|(name, value)| entry(key_of(name)?, name, value)).collect()
+    own.map(|(name, value)| entry(&key_of(name)?, name, value)).collect()
 }
 
 fn is_setting(name: &str, value: &OsString) -> bool {
@@ -42,11 +42,19 @@ fn name_of(key: &str) -> String {
     format!("{PREFIX}{}", key.to_uppercase().replace('.', "_"))
 }
 
-fn key_of(name: &str) -> Result<&'static str, String> {
-    keys::DEFAULTS.keys().find(|key| name_of(key) == name).map(String::as_str).ok_or_else(|| {
-        let hint = keys::nearest(&name[PREFIX.len()..]).map(|key| format!(". Did you mean {}?", name_of(key)));
+fn key_of(name: &str) -> Result<String, String> {
+    keys::DEFAULTS.keys().find(|key| name_of(key) == name).cloned().or_else(|| key_of_provider(name)).ok_or_else(|| {
+        let hint = keys::nearest(&name[PREFIX.len()..]).map(|key| format!(". Did you mean {}?", name_of(&key)));
         format!("the variable {name} names no setting{}", hint.unwrap_or_default())
     })
+}
+
+/// `DEEPSIX_OIDC_SCHOOL_CLIENT_ID` is `oidc.school.client_id`.
+fn key_of_provider(name: &str) -> Option<String> {
+    let rest = name.strip_prefix(PREFIX)?.strip_prefix("OIDC_")?.to_lowercase();
+    keys::PROVIDER_DEFAULTS
+        .keys()
+        .find_map(|key| Some(format!("oidc.{}.{key}", rest.strip_suffix(key)?.strip_suffix('_')?)))
 }
 
 fn entry(key: &str, name: &str, value: &OsString) -> Result<Entry, String> {

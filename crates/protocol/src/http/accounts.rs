@@ -4,7 +4,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Activity, MatchId, Player, PlayerId, ReportReason};
+use crate::{Activity, MatchId, Player, PlayerId, ReportReason, Role};
 
 /// A token and the player whom it signs in.
 #[derive(Clone, Serialize, Deserialize, ToSchema, new)]
@@ -36,12 +36,18 @@ pub struct Registration {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub bot: Option<bool>,
+    /// The code, where sign-up is by invite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub invite: Option<String>,
 }
 
 /// The body of `PUT /me/password`.
 #[derive(Clone, Serialize, Deserialize, ToSchema, new)]
 #[non_exhaustive]
 pub struct PasswordChange {
+    /// Empty or left out, just after signing in through a provider.
+    #[serde(default)]
     #[new(into)]
     pub password: String,
     #[new(into)]
@@ -52,7 +58,7 @@ pub struct PasswordChange {
 #[derive(Clone, Serialize, Deserialize, ToSchema, new)]
 #[non_exhaustive]
 pub struct Deletion {
-    /// Guests have none.
+    /// Guests have none. Not needed just after signing in through a provider.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
 }
@@ -66,6 +72,10 @@ pub struct Me {
     pub activity: Option<Activity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_match: Option<MatchId>,
+    /// Missing if they have none, or the token is a key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub role: Option<Role>,
 }
 
 /// The players whom the caller has blocked.

@@ -1,18 +1,24 @@
 //! The bodies of the HTTP routes.
 
 mod accounts;
+mod credentials;
 mod lobby;
+mod moderation;
 mod modes;
 mod play;
 mod ratings;
+mod site;
 
 pub use accounts::*;
+pub use credentials::*;
 use derive_new::new;
 pub use lobby::*;
+pub use moderation::*;
 pub use modes::*;
 pub use play::*;
 pub use ratings::*;
 use serde::{Deserialize, Serialize};
+pub use site::*;
 use utoipa::ToSchema;
 
 use crate::{ErrorCode, FaultParams, FaultReason, reason::has_no_word};

@@ -47,8 +47,34 @@ pub fn skeletons(name: &str) -> Skeletons {
 }
 
 pub fn is_reserved(name: &Skeletons) -> bool {
-    let in_either_case = RESERVED.into_iter().flat_map(|word| [word.into(), word.to_uppercase()]);
-    in_either_case.flat_map(|word: String| skeletons(&word)).any(|reserved| name.contains(&reserved))
+    RESERVED.into_iter().flat_map(skeletons_in_either_case).any(|reserved| name.contains(&reserved))
+}
+
+fn skeletons_in_either_case(word: &str) -> impl Iterator<Item = String> + use<> {
+    skeletons(word).into_iter().chain(skeletons(&word.to_uppercase()))
+}
+
+/// Words that no new name may hold, by their skeletons.
+pub struct BlockedWords(Vec<String>);
+
+impl BlockedWords {
+    pub fn new(words: &[String]) -> BlockedWords {
+        let skeletons = words.iter().flat_map(|word| skeletons_in_either_case(&run_together(word)));
+        BlockedWords(skeletons.filter(|skeleton| !skeleton.is_empty()).collect())
+    }
+
+    pub fn are_in(&self, name: &str) -> bool {
+        skeletons(&run_together(name)).iter().any(|name| self.0.iter().any(|word| name.contains(word)))
+    }
+}
+
+fn run_together(text: &str) -> String {
+    text.replace(['_', '-', ' '], "")
+}
+
+/// For an account whose own name a moderator takes away.
+pub fn made_up_name() -> String {
+    format!("Player_{}", RoomCode::from_bits(rand::random()))
 }
 
 /// No account's name has a dot, and a URL needn't escape one.
@@ -129,6 +155,17 @@ mod tests {
         }
         for name in ["admiral", "admin2", "Computer_fan", "systems"] {
             assert!(!is_reserved(&skeletons(name)), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_blocked_word_is_found_in_disguise() {
+        let words = BlockedWords::new(&["bilge".into(), "Крыса".into(), "-".into()]);
+        for name in ["bilge", "xBILGEx", "Bi1ge", "BlLGE", "b_i-l_ge9", "КРЫСА_7"] {
+            assert!(words.are_in(name), "{name}");
+        }
+        for name in ["bridge", "bil", "a-b", "Крыша"] {
+            assert!(!words.are_in(name), "{name}");
         }
     }
 

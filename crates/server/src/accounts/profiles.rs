@@ -1,10 +1,10 @@
 use deepsix_protocol::{
-    MatchId, PlayerId, UnixMs,
-    http::{FoundPlayers, History, LadderRecord, Place, Profile, RatingHistory, RatingPoint},
+    MatchId, Player, PlayerId, UnixMs,
+    http::{FoundPlayers, History, LadderRecord, Profile, RatingHistory, RatingPoint},
 };
 use deepsix_referee::ratings::{newcomer, shown, two_decimals};
 use deepsix_rules::Preset;
-use deepsix_store::{Account, Board, Connection, Ladder, Store};
+use deepsix_store::{Board, Connection, Ladder, Store};
 use derive_new::new;
 
 use super::{cutoffs, name_key, place_on};
@@ -30,24 +30,35 @@ pub fn rating_pool(name: &str) -> Result<&'static str> {
     Ok(Preset::from_name(name).filter(|preset| preset.is_ranked()).ok_or(Refusal::NoSuchRatingPool)?.name())
 }
 
-async fn named(connection: &mut Connection, name: &str) -> Result<Account> {
-    Ok(connection.account_named(&name_key(name)).await?.ok_or(Refusal::NoSuchPlayer)?)
+/// A banned player has no profile.
+async fn named(connection: &mut Connection, name: &str) -> Result<Player> {
+    let account = connection.account_named(&name_key(name)).await?.filter(|account| account.ban.is_none());
+    Ok(account.ok_or(Refusal::NoSuchPlayer)?.player)
+}
+
+pub async fn history_of(
+    connection: &mut Connection,
+    player: PlayerId,
+    public_only: bool,
+    page: Page<(UnixMs, MatchId)>,
+) -> Result<History> {
+    let past = connection.history(player, public_only, page.after, page.fetch()).await?;
+    let (past, next) = page.cut(past, |past| (past.ended, past.id));
+    let players = connection.players(past.iter().filter_map(|past| past.opponent).chain([player])).await?;
+    let matches = past.iter().filter_map(|past| summary_of(past, &players).transpose());
+    Ok(History::new(matches.collect::<Result<_>>()?, next))
 }
 
 impl Profiles {
     pub async fn profile(&self, name: &str, viewer: Option<PlayerId>) -> Result<Profile> {
         let mut connection = self.store.read().await?;
         let cutoffs = cutoffs(&self.clock, self.active_within);
-        let Account { player, banned, .. } = named(&mut connection, name).await?;
+        let player = named(&mut connection, name).await?;
         let unplayed = Preset::RANKED.iter().map(|set| (set.name().into(), shown(&newcomer(cutoffs.now), cutoffs.now)));
         let mut profile = Profile::new(player.clone(), unplayed.collect());
         for own in connection.ratings(player.id).await? {
             let ladder = Ladder { pool: &own.pool, bots: player.bot, board: Board::Established };
-            let place = if banned {
-                Place::new(None, None)
-            } else {
-                place_on(&mut connection, ladder, cutoffs, &player, Some(&own)).await?
-            };
+            let place = place_on(&mut connection, ladder, cutoffs, &player, Some(&own)).await?;
             profile.records.insert(own.pool.clone(), LadderRecord::new(place, own.tally));
             profile.ratings.insert(own.pool, shown(&own.rating, cutoffs.now));
         }
@@ -61,8 +72,9 @@ impl Profiles {
     /// A page's cursor is the key of its last name.
     pub async fn find(&self, prefix: &str, page: Page<String>) -> Result<FoundPlayers> {
         let after = page.after.as_deref().unwrap_or_default();
-        let found = self.store.read().await?.accounts_starting(&name_key(prefix), after, page.fetch()).await?;
-        let (players, next) = page.cut(found, |player| name_key(&player.name));
+        let found = self.store.read().await?.accounts_starting(&name_key(prefix), false, after, page.fetch()).await?;
+        let (players, next) =
+            page.cut(found.into_iter().map(|account| account.player).collect(), |player| name_key(&player.name));
         Ok(FoundPlayers::new(players, next))
     }
 
@@ -74,17 +86,13 @@ impl Profiles {
         page: Page<(UnixMs, MatchId)>,
     ) -> Result<History> {
         let mut connection = self.store.read().await?;
-        let player = named(&mut connection, name).await?.player;
-        let past = connection.history(player.id, viewer != Some(player.id), page.after, page.fetch()).await?;
-        let (past, next) = page.cut(past, |past| (past.ended, past.id));
-        let players = connection.players(past.iter().filter_map(|past| past.opponent).chain([player.id])).await?;
-        let matches = past.iter().filter_map(|past| summary_of(past, &players).transpose());
-        Ok(History::new(matches.collect::<Result<_>>()?, next))
+        let player = named(&mut connection, name).await?;
+        history_of(&mut connection, player.id, viewer != Some(player.id), page).await
     }
 
     pub async fn rating_history(&self, name: &str, ruleset: &str) -> Result<RatingHistory> {
         let mut connection = self.store.read().await?;
-        let player = named(&mut connection, name).await?.player;
+        let player = named(&mut connection, name).await?;
         let pool = rating_pool(ruleset)?;
         let results = connection.rating_history(player.id, pool, RATING_POINTS).await?;
         let results =

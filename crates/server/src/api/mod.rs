@@ -6,7 +6,7 @@ mod socket;
 
 use std::sync::Arc;
 
-use deepsix_protocol::PlayerId;
+use deepsix_protocol::{PlayerId, http::Site};
 pub use http::{openapi, serve};
 
 use crate::{
@@ -34,6 +34,9 @@ pub struct Admission {
     pub sockets: Cap<Address>,
     pub requests: RateLimit<Address>,
     pub reports: RateLimit<PlayerId>,
+    pub exports: RateLimit<PlayerId>,
+    /// Without its status, which the bus has.
+    pub site: Site,
     /// By socket. `None` is no limit.
     pub commands: Option<Rate>,
     pub flood: Option<Rate>,

@@ -9,7 +9,9 @@ pub mod policy;
 mod reads;
 mod refusal;
 pub mod settings;
+pub mod site;
 mod tasks;
+pub mod text;
 mod workers;
 
 pub use clock::{Clock, ManualClock, SteadyMs};

@@ -7,6 +7,7 @@ use std::{sync::Arc, time::Duration};
 use deepsix_protocol::ErrorCode;
 use tokio::{
     runtime::{Builder, Handle},
+    task::JoinHandle,
     time::{sleep, timeout},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -76,6 +77,11 @@ impl Reads {
             outcome
         });
         reading.await.map_err(|_| Refusal::WorkerFailed(WHAT))?
+    }
+
+    /// For one that goes at its client's pace, and so takes no turn. It holds no connection while it waits for them.
+    pub fn spawn<T: Send + 'static>(&self, read: impl Future<Output = T> + Send + 'static) -> JoinHandle<T> {
+        self.runtime.spawn(read)
     }
 
     /// For a read that learns its size on the way.

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use chrono::DateTime;
 use deepsix_protocol::{
-    ErrorCode as Code, Fault, FaultReason as Reason, MAX_MESSAGE_BYTES, MatchId, Player, WEEKLY_RULESET,
+    ErrorCode as Code, Fault, FaultReason as Reason, MAX_MESSAGE_BYTES, MatchId, Player, Role, WEEKLY_RULESET,
+    http::Ban,
 };
 use deepsix_rules::Preset;
 
@@ -70,8 +72,8 @@ pub enum Refusal {
     BadToken,
     #[error("the name or the password is wrong")]
     BadCredentials,
-    #[error("this player is banned")]
-    Banned,
+    #[error("this player is banned{}", terms_of(.0))]
+    Banned(Ban),
     #[error("this player has been deleted")]
     CallerDeleted,
     #[error("this token is an account's already")]
@@ -94,6 +96,50 @@ pub enum Refusal {
     TooManyBlocks(u32),
     #[error("you can follow at most {0} players")]
     TooManyFollows(u32),
+
+    // Signing up, and credentials.
+    #[error("this site takes no new accounts")]
+    SignUpClosed,
+    #[error("this site takes no guests: sign in")]
+    GuestsClosed,
+    #[error("this site takes new accounts only with an `invite`")]
+    InviteNeeded,
+    #[error("that invite is mistyped, used up, expired or revoked")]
+    BadInvite,
+    #[error("this site doesn't allow a word in that name")]
+    NameWord,
+    #[error("a key can't do this: sign in with the password")]
+    KeyNotAllowed,
+    #[error("this is only for accounts, and that player is a guest")]
+    NeedsAccount,
+    #[error("this account has no password: sign in afresh through its provider first")]
+    ConfirmationNeeded,
+    #[error("the name or the recovery code is wrong, or the code has been used")]
+    BadRecoveryCode,
+    #[error("you can have at most {0} keys: revoke one")]
+    TooManyKeys(u32),
+    #[error("you have no such key")]
+    NoSuchKey,
+    #[error("you have no such session")]
+    NoSuchSession,
+    #[error("you have no such identity")]
+    NoSuchIdentity,
+    #[error("this is the account's only way to sign in: set a password first")]
+    LastCredential,
+    #[error("this site has no such provider")]
+    NoSuchProvider,
+    #[error("the provider doesn't answer: try again later")]
+    ProviderDown,
+    #[error("this sign-in has expired, was used, or was begun elsewhere: start again")]
+    NoSuchFlow,
+    #[error("the provider didn't confirm this sign-in: start again")]
+    ProviderRefused,
+    #[error("the provider signed in someone who is not linked to this account")]
+    WrongIdentity,
+    #[error("this site admits only some of that provider's people, and you are not among them")]
+    ClaimMissing,
+    #[error("that identity is linked to another account, or this account has another from that provider")]
+    IdentityTaken,
 
     // The lobby.
     #[error("{} is in a queue", .0.name)]
@@ -159,10 +205,42 @@ pub enum Refusal {
     NoMatchWithId(MatchId),
     #[error("match {0} has already ended")]
     AlreadyEnded(MatchId),
+    #[error("`{0}` is not one of its words")]
+    UnknownWord(&'static str),
+    #[error("`{field}` has 1 to {most} characters")]
+    TextLength { field: &'static str, most: usize },
+    #[error("`{0}` can't hold a control character")]
+    TextCharacter(&'static str),
+    #[error("this needs the role {0}")]
+    RoleNeeded(Role),
+    #[error("you can't act on yourself, or on one whose role is yours or higher")]
+    Outranked,
+    #[error("you can't act on your own match")]
+    OwnMatch,
+    #[error("only `deepsix admin role` can make an admin")]
+    AdminByShell,
+    #[error("there is no such report")]
+    NoSuchReport,
+    #[error("there is no such invite")]
+    NoSuchInvite,
+    #[error("`{0}` must be in the future, in Unix milliseconds, and within 100 years")]
+    TimeHasPassed(&'static str),
+    #[error("an invite has 1 to {0} uses")]
+    InviteUses(u32),
+    #[error("there can be at most {0} invites: revoke one")]
+    TooManyInvites(u32),
+    #[error("new matches are paused for maintenance")]
+    Paused,
 }
 
 fn ranked_names() -> String {
     Preset::RANKED.iter().map(|preset| preset.name()).collect::<Vec<_>>().join(", ")
+}
+
+fn terms_of(ban: &Ban) -> String {
+    let until = ban.until.and_then(DateTime::from_timestamp_millis);
+    let until = until.map(|time| time.format(" until %Y-%m-%d %H:%M UTC").to_string());
+    until.into_iter().chain(ban.reason.as_ref().map(|reason| format!(": {reason}"))).collect()
 }
 
 fn naming(player: Player, fault: Fault) -> Fault {
@@ -201,7 +279,11 @@ impl From<Refusal> for Fault {
             NewerMatch => fault(Code::Unavailable, Reason::NewerMatch),
             BadToken => fault(Code::Unauthorized, Reason::BadToken),
             BadCredentials => fault(Code::BadCredentials, Reason::BadCredentials),
-            Banned => fault(Code::Banned, Reason::Banned),
+            Banned(ban) => {
+                let banned = fault(Code::Banned, Reason::Banned);
+                let banned = ban.reason.into_iter().fold(banned, |fault, reason| fault.with_param("reason", reason));
+                ban.until.into_iter().fold(banned, |fault, until| fault.with_param("until", until))
+            }
             CallerDeleted => fault(Code::Unauthorized, Reason::CallerDeleted),
             AlreadyRegistered => fault(Code::AlreadyRegistered, Reason::AlreadyRegistered),
             NameTaken(name) => fault(Code::NameTaken, Reason::NameTaken).with_param("name", name),
@@ -246,6 +328,44 @@ impl From<Refusal> for Fault {
             GuestHasNoPassword(_) => fault(Code::BadRequest, Reason::GuestHasNoPassword),
             NoMatchWithId(_) => fault(Code::NotFound, Reason::NoMatchWithId),
             AlreadyEnded(_) => fault(Code::WrongPhase, Reason::AlreadyEnded),
+            UnknownWord(_) => fault(Code::BadRequest, Reason::BadRequest),
+            SignUpClosed => fault(Code::SignUpClosed, Reason::SignUpClosed),
+            GuestsClosed => fault(Code::SignUpClosed, Reason::GuestsClosed),
+            InviteNeeded => fault(Code::SignUpClosed, Reason::InviteNeeded),
+            BadInvite => fault(Code::SignUpClosed, Reason::BadInvite),
+            NameWord => fault(Code::BadName, Reason::NameWord),
+            KeyNotAllowed => fault(Code::Forbidden, Reason::KeyNotAllowed),
+            NeedsAccount => fault(Code::Forbidden, Reason::NeedsAccount),
+            ConfirmationNeeded => fault(Code::BadCredentials, Reason::ConfirmationNeeded),
+            BadRecoveryCode => fault(Code::BadCredentials, Reason::BadRecoveryCode),
+            TooManyKeys(max) => fault(Code::LimitReached, Reason::TooManyKeys).with_param("max", max),
+            NoSuchKey => fault(Code::NotFound, Reason::NoSuchKey),
+            NoSuchSession => fault(Code::NotFound, Reason::NoSuchSession),
+            NoSuchIdentity => fault(Code::NotFound, Reason::NoSuchIdentity),
+            LastCredential => fault(Code::BadRequest, Reason::LastCredential),
+            NoSuchProvider => fault(Code::NotFound, Reason::NoSuchProvider),
+            ProviderDown => fault(Code::Unavailable, Reason::ProviderDown),
+            NoSuchFlow => fault(Code::BadCredentials, Reason::NoSuchFlow),
+            ProviderRefused => fault(Code::BadCredentials, Reason::ProviderRefused),
+            WrongIdentity => fault(Code::BadCredentials, Reason::WrongIdentity),
+            ClaimMissing => fault(Code::Forbidden, Reason::ClaimMissing),
+            IdentityTaken => fault(Code::AlreadyRegistered, Reason::IdentityTaken),
+            TextLength { field, most } => {
+                fault(Code::BadRequest, Reason::TextLength).with_param("field", field.to_owned()).with_range(1..=most)
+            }
+            TextCharacter(field) => {
+                fault(Code::BadRequest, Reason::TextCharacter).with_param("field", field.to_owned())
+            }
+            RoleNeeded(_) => fault(Code::Forbidden, Reason::RoleNeeded),
+            Outranked => fault(Code::Forbidden, Reason::Outranked),
+            OwnMatch => fault(Code::Forbidden, Reason::OwnMatch),
+            AdminByShell => fault(Code::Forbidden, Reason::AdminByShell),
+            NoSuchReport => fault(Code::NotFound, Reason::NoSuchReport),
+            NoSuchInvite => fault(Code::NotFound, Reason::NoSuchInvite),
+            TimeHasPassed(_) => fault(Code::BadRequest, Reason::TimeHasPassed),
+            InviteUses(most) => fault(Code::BadRequest, Reason::InviteUses).with_range(1..=most),
+            TooManyInvites(max) => fault(Code::LimitReached, Reason::TooManyInvites).with_param("max", max),
+            Paused => fault(Code::Paused, Reason::Paused),
         }
     }
 }

@@ -13,11 +13,12 @@ use std::sync::Arc;
 pub use connection::NatsError;
 pub use crowd::{Crowd, Member, Tally};
 use deepsix_protocol::{MatchId, PlayerId};
-use deepsix_store::NodeId;
+use deepsix_store::{NodeId, SiteStatus};
 use derive_new::new;
 pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
 pub use notice::{Frame, LiveSeq, Notice, OfferState, Topic};
+use parking_lot::RwLock;
 use serde::{Serialize, de::DeserializeOwned};
 pub use shown::Fact;
 
@@ -33,6 +34,8 @@ pub struct Bus {
     pub online: Crowd,
     #[new(default)]
     pub playing: Crowd,
+    #[new(default)]
+    site: Arc<RwLock<SiteStatus>>,
 }
 
 /// A socket's place on a topic, until it is dropped.
@@ -94,6 +97,29 @@ impl Bus {
         let notice = Arc::new(notice);
         self.publish_to_players(people, Arc::clone(&notice));
         self.publish(Topic::Spectators(id), notice);
+    }
+
+    /// As this node last read it.
+    pub fn site_status(&self) -> SiteStatus {
+        self.site.read().clone()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.site.read().paused
+    }
+
+    /// Takes a reading from the store, and tells this node's sockets if it is news.
+    pub fn note_site_status(&self, status: SiteStatus) {
+        {
+            let mut known = self.site.write();
+            if status.version <= known.version {
+                return;
+            }
+            *known = status;
+        }
+        let notice = Arc::new(Notice::Site);
+        let players = self.hub.topics().into_iter().filter(|topic| matches!(topic, Topic::Player(_)));
+        players.for_each(|topic| self.hub.deliver(topic, &notice));
     }
 
     /// Whether the player has a socket on any node.

@@ -70,8 +70,10 @@ pub enum Notice {
     Challenges(Vec<ChallengeId>),
     /// Likewise, their live matches.
     Live(Vec<LiveSeq>),
-    /// The time of the newest refund that the player has not seen.
+    /// The time of the newest refund, warning or renaming that the player has not seen.
     Unseen(UnixMs),
+    /// The site's status has changed.
+    Site,
 }
 
 /// How far the store has got with one of a player's live matches.

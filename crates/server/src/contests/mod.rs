@@ -13,6 +13,7 @@ mod weekly;
 
 use std::{num::NonZeroU32, sync::Arc};
 
+pub use calendar::Day;
 pub use catalogue::Modes;
 use deepsix_store::Store;
 use derive_new::new;

@@ -21,7 +21,7 @@ use deepsix_store::{Activity, Expiry, PlayerState, Store};
 use derive_new::new;
 pub use layouts::Layouts;
 pub use origins::Origins;
-pub use overview::Overview;
+pub use overview::{Overview, online_by_node};
 pub use rematch::offers_expired_by;
 pub use solo::against_computer;
 pub use waves::Pair;

@@ -79,8 +79,7 @@ impl Overview {
 
     async fn read(&self) -> Result<http::Lobby> {
         let mut connection = self.store.for_readers().read().await?;
-        let elsewhere = connection.headcounts_besides(self.node).await?;
-        let mut nodes: Vec<Headcount> = elsewhere.iter().filter_map(|json| serde_json::from_str(json).ok()).collect();
+        let mut nodes = headcounts_besides(&mut connection, self.node).await?;
         nodes.push(self.headcount());
         let tickets = connection.count_tickets(self.clock.ago(CASUAL_AFTER_MS)).await?;
         let best = connection.prominent_matches(MATCHES).await?;
@@ -124,7 +123,7 @@ impl Overview {
         Headcount { online: self.bus.online.tally(), playing: self.bus.playing.tally() }
     }
 
-    /// Keeps the other nodes of a cluster told of this one's players.
+    /// Keeps the other nodes, and moderators, told of this one's players.
     pub async fn report_headcount(self, period: Duration) {
         let mut reported = None;
         loop {
@@ -138,6 +137,15 @@ impl Overview {
             tokio::time::sleep(period).await;
         }
     }
+}
+
+async fn headcounts_besides(connection: &mut Connection, node: NodeId) -> deepsix_store::Result<Vec<Headcount>> {
+    Ok(connection.headcounts_besides(node).await?.iter().filter_map(|json| serde_json::from_str(json).ok()).collect())
+}
+
+/// Each node's players, as it last reported them.
+pub async fn online_by_node(connection: &mut Connection) -> deepsix_store::Result<Vec<Tally>> {
+    Ok(headcounts_besides(connection, NodeId::NOBODY).await?.into_iter().map(|node| node.online).collect())
 }
 
 /// Every queue, each rule set's rated one first.

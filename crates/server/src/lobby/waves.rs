@@ -49,7 +49,7 @@ impl Lobby {
         let mut connection = self.store.read().await?;
         let mut everyone = connection.queued_players(self.settings.tickets_per_wave.get()).await?;
         record_queue_depths(&everyone);
-        if everyone.len() < 2 {
+        if everyone.len() < 2 || self.bus.is_paused() {
             return Ok(Vec::new());
         }
         connection.load_ratings(&mut everyone).await?;

@@ -93,7 +93,7 @@ impl Actor {
             LiveMatch::load(&self.matches, self.id, self.committed).await?
         } else {
             tracing::error!(match_id = %self.id, "aborting a match that keeps failing");
-            abort_unfolded(store, self.id, Some(*node), clock.now()).await?;
+            abort_unfolded(store.begin().await?, self.id, Some(*node), clock.now()).await?;
             None
         };
         if self.viewers_may_lag {

@@ -7,7 +7,7 @@ use deepsix_referee::{
     record::{self, Ending, Record, RecordKind},
 };
 use deepsix_rules::Seat;
-use deepsix_store::{MatchResult, NodeId, Outcome, Ownership, PlayerResult, PlayerState, Store, Transaction};
+use deepsix_store::{MatchResult, NodeId, Outcome, Ownership, PlayerResult, PlayerState, Transaction};
 
 use super::{Failure, reading::decode};
 use crate::{base::metrics::MATCHES_ENDED, bus::distinct};
@@ -110,18 +110,14 @@ fn walked_out(ending: &Ending, seat: Seat) -> bool {
     left && ending.winner == Some(seat.other()) && ending.ratings.is_none()
 }
 
-/// Aborts a live match from outside its actor, and has every server tell its viewers. False if it is not live.
-pub async fn abort_from_outside(store: &Store, id: MatchId, now: UnixMs) -> Result<bool, Failure> {
-    let aborted = abort_unfolded(store, id, None, now).await?;
-    if aborted {
-        store.write().await?.raise_revision().await?;
-    }
-    Ok(aborted)
-}
-
 /// Aborts a match of `owner`, or of anyone, without folding its records, which may be what is wrong with it.
-pub async fn abort_unfolded(store: &Store, id: MatchId, owner: Option<NodeId>, now: UnixMs) -> Result<bool, Failure> {
-    let mut transaction = store.begin().await?;
+/// It commits, unless the match is not live: then it returns false.
+pub async fn abort_unfolded(
+    mut transaction: Transaction,
+    id: MatchId,
+    owner: Option<NodeId>,
+    now: UnixMs,
+) -> Result<bool, Failure> {
     let ownership = transaction.lock_live_match(id, owner).await?;
     let Some((ownership, stored)) = ownership.zip(transaction.stored_match(id).await?) else {
         return Ok(false);

@@ -29,7 +29,7 @@ pub struct ReplayFile {
     pub json: Option<Bytes>,
 }
 
-pub(super) fn decode(stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
+pub fn decode(stored: &StoredMatch) -> Result<MatchLog, Unreadable> {
     decode_after(0, stored)
 }
 
@@ -50,6 +50,11 @@ pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSu
 /// `None` if its first record can't be read.
 pub fn summary_of_live(live: &MatchHead, players: &[Player]) -> Option<MatchSummary> {
     summary(live.id, &MatchLog::decode(&live.head, &[], None, 1).ok()?, players)
+}
+
+/// The whole match as that viewer sees it.
+pub fn replay_of(id: MatchId, log: &MatchLog, viewer: Viewer, players: &[Player]) -> Option<Replay> {
+    Some(Replay::new(summary(id, log, players)?, log.events_after(0, viewer, players)))
 }
 
 /// The last record's time tells one history from another.
@@ -97,8 +102,7 @@ impl Matches {
             }
             let stored = connection.stored_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
             let log = decode(&stored).map_err(|_| Refusal::NewerMatch)?;
-            let summary = summary(id, &log, &players).ok_or(Refusal::NoSuchMatch)?;
-            let replay = Replay::new(summary, log.events_after(0, Viewer::SPECTATOR, &players));
+            let replay = replay_of(id, &log, Viewer::SPECTATOR, &players).ok_or(Refusal::NoSuchMatch)?;
             let json = Bytes::from(serde_json::to_vec(&replay).map_err(|_| Refusal::NewerMatch)?);
             // A damaged match may yet be mended.
             let tag = tag_of(&stored, &players).filter(|_| log.is_whole());

@@ -59,6 +59,9 @@ impl Matches {
         for state in &states {
             self.check_capacity(state, parked_for.contains(&state.player.id))?;
         }
+        if self.bus.is_paused() {
+            return Err(Refusal::Paused.into());
+        }
         let people = setup.people();
         if let [Some(player), None] = people
             && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER

@@ -1,7 +1,10 @@
 //! Players whose rated wins look fed. These are leads for a person to follow, and nothing acts on them.
 
+use deepsix_protocol::{
+    BoostingSign as Sign,
+    http::{BoostingLead, BoostingLeads},
+};
 use deepsix_store::{Evidence, Feeding};
-use serde::Serialize;
 
 use super::{Moderation, Result};
 use crate::base::settings::Period;
@@ -13,25 +16,35 @@ const DEVIATIONS: f64 = 3.5;
 const USUAL_SHARE_UNFOUGHT: f64 = 0.1;
 const USUAL_SHARE_OF_FEEDERS: f64 = 0.2;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sign {
-    OneSided,
-    NewAccounts,
-    OwnAddress,
-    Unfought,
-}
-
 pub struct Lead {
     pub feeding: Feeding,
     pub signs: Vec<Sign>,
 }
 
 impl Moderation {
+    pub const MOST_LEADS: u32 = 50;
+    pub const LEAST_CASES: u32 = 5;
+
+    /// [`boosting`](Self::boosting) over the last 30 days, as the console shows it.
+    pub async fn leads(&self) -> Result<BoostingLeads> {
+        let month = Period(std::time::Duration::from_secs(30 * 86_400));
+        let leads = self.boosting(Self::LEAST_CASES, month, Self::MOST_LEADS).await?;
+        let shown = |Lead { feeding, signs }| {
+            let mut lead = BoostingLead::new(feeding.winner, feeding.loser, signs, feeding.meetings, feeding.score);
+            lead.wins = feeding.evidence.wins;
+            lead.unfought_wins = feeding.evidence.unfought_wins;
+            lead.new_account_wins = feeding.evidence.new_account_wins;
+            lead.new_accounts = feeding.evidence.new_accounts;
+            lead.own_address_wins = feeding.evidence.own_address_wins;
+            lead
+        };
+        Ok(BoostingLeads::new(leads.into_iter().map(shown).collect()))
+    }
+
     /// A sign takes at least `least` meetings, wins or accounts.
     pub async fn boosting(&self, least: u32, within: Period, limit: u32) -> Result<Vec<Lead>> {
         let since = self.clock.now() - within.milliseconds();
-        let feedings = self.store.read().await?.feedings(since, least, CANDIDATES.max(limit)).await?;
+        let feedings = self.read().await?.feedings(since, least, CANDIDATES.max(limit)).await?;
         let leads = feedings.into_iter().map(|feeding| Lead { signs: signs(&feeding, least), feeding });
         Ok(leads.filter(|lead| !lead.signs.is_empty()).take(limit as usize).collect())
     }

@@ -1,21 +1,32 @@
-//! Reports, and what operators ask about players and do to them.
+//! Reports, and what moderators and operators ask about a site and do to it.
 //!
-//! It needs only the store, so that a command line can use it too. Running servers notice by the store's revision.
+//! It needs only the store, so that the console and the command line call the same functions. Running servers notice by
+//! the store's revision.
 
+mod aborts;
+mod authority;
+mod bans;
+mod days;
+mod invites;
 mod leads;
 mod overview;
+mod players;
 mod refunds;
-mod sanctions;
+mod reports;
+mod site;
 
 use std::num::NonZeroU32;
 
-use deepsix_protocol::{Fault, Player, PlayerId, http::Report};
+pub use authority::{Actor, Attribution};
+use deepsix_protocol::{Fault, UnixMs};
+use deepsix_referee::time::DAY;
 use deepsix_store::Store;
-pub use leads::{Lead, Sign};
+pub use leads::Lead;
 pub use overview::PlayerDetails;
 
+pub use crate::base::paging::Page;
 use crate::{
-    accounts::{Passwords, check_other_player, name_key},
+    accounts::Passwords,
     base::{Clock, Refusal},
 };
 
@@ -25,13 +36,28 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error(transparent)]
-    Password(Fault),
+    Fault(#[from] Fault),
     #[error(transparent)]
     Store(#[from] deepsix_store::Error),
     #[error("the match was not aborted: {0}")]
     NotAborted(String),
     #[error("no season is under way: `ladder.season` is off, or no server has run on this database")]
     NoSeason,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        match error {
+            Error::Refused(refusal) => refusal.into(),
+            Error::Fault(fault) => fault,
+            Error::Store(error) => error.into(),
+            Error::NotAborted(cause) => {
+                tracing::error!(cause, "a match was not aborted");
+                Refusal::Recovering.into()
+            }
+            Error::NoSeason => Refusal::NoSuchSeason.into(),
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, Error>;
@@ -53,32 +79,15 @@ impl Moderation {
         Ok(Moderation::new(store, clock, Passwords::new(NonZeroU32::MIN, NonZeroU32::MIN)?))
     }
 
-    /// Files a player's report about another.
-    pub async fn report(&self, reporter: PlayerId, report: Report) -> std::result::Result<(), Fault> {
-        let mut connection = self.store.write().await?;
-        check_other_player(&mut connection, reporter, report.player).await?;
-        if let Some(id) = report.match_id {
-            let location = connection.locate_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
-            if !location.people.contains(&Some(report.player)) {
-                return Err(Refusal::ReportedPlayerNotInMatch.into());
-            }
-        }
-        Ok(connection.add_report(reporter, report.player, report.reason, report.match_id, self.clock.now()).await?)
+    async fn read(&self) -> Result<deepsix_store::Connection> {
+        Ok(self.store.for_readers().read().await?)
     }
 
-    /// By id or by name. No name is long enough to be read as an id.
-    pub async fn find_player(&self, who: &str) -> Result<Player> {
-        let mut connection = self.store.read().await?;
-        let player = match who.trim().parse() {
-            Ok(id) => connection.player(id).await?,
-            Err(_) => connection.account_named(&name_key(who)).await?.map(|account| account.player),
-        };
-        Ok(player.ok_or_else(|| Refusal::NoPlayerCalled(who.into()))?)
-    }
-
-    /// As [`find_player`](Self::find_player), for one who has a password.
-    pub async fn find_account(&self, who: &str) -> Result<Player> {
-        let player = self.find_player(who).await?;
-        if player.guest { Err(Refusal::GuestHasNoPassword(player.name).into()) } else { Ok(player) }
+    /// Checks when a ban or an invite is to end.
+    fn check_end(&self, field: &'static str, end: Option<UnixMs>) -> Result<()> {
+        const CENTURY_MS: i64 = 36_525 * DAY;
+        let now = self.clock.now();
+        let is_ahead = end.is_none_or(|end| now < end && end <= now + CENTURY_MS);
+        if is_ahead { Ok(()) } else { Err(Refusal::TimeHasPassed(field).into()) }
     }
 }

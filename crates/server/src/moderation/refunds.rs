@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{MatchId, PlayerId, UnixMs, http::Restitution};
 use deepsix_referee::{
+    ratings::two_decimals,
     record::{self, Record, RecordKind},
     time::DAY,
 };
@@ -16,14 +17,6 @@ const REFUNDED_FOR_MS: i64 = 30 * DAY;
 const OPPONENTS_LISTED_AT_A_TIME: u32 = 500;
 /// Less would be shown as nothing.
 const LEAST_POINTS: f64 = 0.005;
-
-#[derive(Default)]
-pub struct Restitution {
-    pub players_refunded: u32,
-    pub points: f64,
-    /// Other players' results in events.
-    pub results_voided: u32,
-}
 
 /// What one player lost to the cheat in one pool.
 struct Losses {
@@ -41,7 +34,7 @@ impl Moderation {
         transaction.void_entries_of(cheat).await?;
         transaction.commit().await?;
 
-        let mut total = Restitution::default();
+        let mut total = Restitution::new(0, 0.0, 0);
         let mut after = None;
         loop {
             let opponents =
@@ -50,6 +43,7 @@ impl Moderation {
             if after.is_none() {
                 // Running servers then tell those who are online.
                 self.store.write().await?.raise_revision().await?;
+                total.points = two_decimals(total.points);
                 return Ok(total);
             }
             for opponent in opponents {
@@ -71,13 +65,12 @@ impl Moderation {
                 continue;
             }
             // It must come last on the graph, even if this machine's clock is behind the server's.
-            let after_the_last = transaction.last_refunded(player).await?.map_or(0, |time| time + 1);
-            let time = self.clock.now().max(current.updated).max(after_the_last);
+            let time = transaction.time_for_a_notice(player, self.clock.now().max(current.updated)).await?;
             transaction.add_refund(player, &Refund { time, pool, match_id: losses.last_match, points, rating }).await?;
             total.points += points;
             is_refunded = true;
         }
-        total.players_refunded += u32::from(is_refunded);
+        total.players += u32::from(is_refunded);
         Ok(transaction.commit().await?)
     }
 }

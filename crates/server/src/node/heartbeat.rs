@@ -74,7 +74,7 @@ impl Heartbeat<'_> {
                 health.note_trouble();
             }
         }
-        let Renewal { mut leases, revision } = self.renew().await.map_err(|error| error.to_string())?;
+        let Renewal { mut leases, revision, site } = self.renew().await.map_err(|error| error.to_string())?;
         let Some(place) = leases.iter().position(|lease| lease.node == node.id) else {
             return Ok(false);
         };
@@ -101,6 +101,7 @@ impl Heartbeat<'_> {
         if self.revision.replace(revision).is_some_and(|before| before != revision) {
             health.revised.notify_one();
         }
+        node.services.bus.note_site_status(site);
         self.reach.observe(node, &leases, beat);
         let all_renewed_after = self.peers.all_renewed_after().min(self.reach.all_reached_after());
         health.finish_beat(GoodBeat { beat, all_renewed_after }, place, nodes);

@@ -54,11 +54,12 @@ impl Node {
 
     /// Picks up what earlier nodes left, calls `ready`, and serves. Returns why it can't go on.
     async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
-        let Services { accounts, matches, lobby, contests, tasks, .. } = &*self.services;
+        let Services { accounts, matches, lobby, contests, moderation, bus, tasks, .. } = &*self.services;
         let Process { settings, clock, .. } = &*self.process;
         let starting = async {
             let (caught_up, ladder_is_right) = oneshot::channel();
             tasks.spawn(ladder::run(contests.clone(), settings.timing.sweep.0, caught_up));
+            bus.note_site_status(self.store.read().await?.site_status().await?);
             matches.accept_forwarded_commands().await?;
             lobby.drop_stranded_tickets().await?;
             let _ = timeout(WAIT_FOR_THE_LADDER, ladder_is_right).await;
@@ -74,7 +75,12 @@ impl Node {
             ));
             tasks.spawn(upkeep::run(Arc::clone(self)));
             tasks.spawn(reconcile::run(Arc::clone(self)));
-            tasks.spawn(retention::run(self.store.clone(), clock.clone(), settings.retention.clone()));
+            tasks.spawn(retention::run(
+                self.store.clone(),
+                moderation.clone(),
+                clock.clone(),
+                settings.retention.clone(),
+            ));
             accounts.add_missing_skeletons().await;
             std::future::pending::<Result<()>>().await
         };
@@ -129,9 +135,12 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         clock.clone(),
         passwords.clone(),
         rates.accounts.clone(),
+        Arc::clone(&process.sign_up),
+        Arc::clone(&process.providers),
         AccountSettings {
             token_lifetime: settings.retention.tokens,
             tokens_per_player: limits.tokens_per_player,
+            keys_per_player: limits.keys_per_player,
             blocks_per_player: limits.blocks_per_player,
             follows_per_player: limits.follows_per_player,
         },
@@ -160,9 +169,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         },
     );
     let overview = Overview::new(id, store.clone(), bus.clone(), clock.clone(), reads.clone());
-    if bus.nats.is_some() {
-        tasks.spawn(overview.clone().report_headcount(settings.timing.heartbeat.0));
-    }
+    tasks.spawn(overview.clone().report_headcount(settings.timing.heartbeat.0));
 
     let modes = Arc::clone(&process.modes);
     Services {

@@ -1,13 +1,16 @@
 use std::sync::Arc;
 
+use deepsix_protocol::http::Site;
+
 use crate::{
-    accounts::Passwords,
+    accounts::{Passwords, Providers, SignUpPolicy},
     api::Admission,
     base::{
         Clock, Reads, Workers,
         limits::{Cap, RateLimits},
         policy::Policy,
         settings::Settings,
+        site::describe_site,
     },
     contests::Modes,
 };
@@ -18,6 +21,9 @@ pub struct Process {
     pub policy: Policy,
     pub clock: Clock,
     pub modes: Arc<Modes>,
+    pub site: Site,
+    pub sign_up: Arc<SignUpPolicy>,
+    pub providers: Arc<Providers>,
     pub rates: RateLimits,
     pub passwords: Passwords,
     pub layout_workers: Workers,
@@ -26,17 +32,23 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn new(settings: Settings, clock: Clock, modes: Modes) -> std::io::Result<Process> {
+    pub fn new(settings: Settings, clock: Clock) -> Result<Process, String> {
+        let no_thread = |error| format!("can't start a thread: {error}");
         let limits = &settings.limits;
         let policy = Policy::of(&settings);
         let rates = RateLimits::new(policy.rates.as_ref(), limits.rate_buckets.get(), &clock);
         Ok(Process {
-            reads: Reads::new(&settings, rates.reads.clone())?,
+            modes: Arc::new(Modes::load(settings.modes_file.as_deref())?),
+            site: describe_site(&settings)?,
+            sign_up: Arc::new(SignUpPolicy::new(&settings.accounts)),
+            providers: Arc::new(Providers::new(&settings)?),
+            reads: Reads::new(&settings, rates.reads.clone()).map_err(no_thread)?,
             rates,
-            passwords: Passwords::new(limits.password_hashes, limits.waiting_jobs)?,
-            layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs)?,
-            computer_workers: Workers::new("thinking", limits.computer_threads, limits.waiting_jobs)?,
-            modes: Arc::new(modes),
+            passwords: Passwords::new(limits.password_hashes, limits.waiting_jobs).map_err(no_thread)?,
+            layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs)
+                .map_err(no_thread)?,
+            computer_workers: Workers::new("thinking", limits.computer_threads, limits.waiting_jobs)
+                .map_err(no_thread)?,
             settings,
             policy,
             clock,
@@ -55,6 +67,8 @@ impl Process {
             sockets: Cap::new("sockets", settings.limits.sockets, policy.sockets_per_address),
             requests: rates.requests.clone(),
             reports: rates.reports.clone(),
+            exports: rates.exports.clone(),
+            site: self.site.clone(),
             commands: policy.rates.as_ref().map(|rates| rates.commands),
             flood: policy.rates.as_ref().map(|rates| rates.flood),
         }

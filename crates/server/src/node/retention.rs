@@ -9,6 +9,7 @@ use crate::{
     base::{Clock, settings::Retention},
     contests::contest_of_week_at,
     lobby::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS, DECLINES_COUNT_FOR_MS},
+    moderation::Moderation,
 };
 
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
@@ -21,20 +22,25 @@ enum Kind {
     Aborts,
     Declines,
     Reports,
+    Flows,
     HeldNames,
     OriginsOfAborts,
     OriginsOfEntries,
 }
 
-const KINDS: [Kind; 9] = {
+const KINDS: [Kind; 10] = {
     use Kind::*;
-    [Tokens, Guests, UnrankedMatches, Aborts, Declines, Reports, HeldNames, OriginsOfAborts, OriginsOfEntries]
+    [Tokens, Guests, UnrankedMatches, Aborts, Declines, Reports, Flows, HeldNames, OriginsOfAborts, OriginsOfEntries]
 };
 
-pub async fn run(store: Store, clock: Clock, keep: Retention) {
+pub async fn run(store: Store, moderation: Moderation, clock: Clock, keep: Retention) {
     loop {
         // The first sweep waits too, so that players who were kept out by an outage can come back first.
         sleep(keep.interval.0).await;
+        // Before the matches that they count are swept.
+        if let Err(error) = moderation.count_past_days().await {
+            tracing::warn!(%error, "the past days' play was not counted, and the next sweep will try again");
+        }
         for kind in KINDS {
             match sweep(&store, kind, &keep, &clock).await {
                 Ok(0) => {}
@@ -59,6 +65,7 @@ async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Re
             Kind::Aborts => transaction.sweep_aborts(clock.ago(ABORTS_COUNT_FOR_MS), batch).await,
             Kind::Declines => transaction.sweep_declines(clock.ago(DECLINES_COUNT_FOR_MS), batch).await,
             Kind::Reports => transaction.sweep_reports(clock.ago(keep.reports.milliseconds()), batch).await,
+            Kind::Flows => transaction.sweep_flows(clock.now(), batch).await,
             Kind::HeldNames => transaction.sweep_held_names(clock.now(), batch).await,
             Kind::OriginsOfAborts => {
                 transaction.sweep_origins_of_aborts(clock.ago(ADDRESS_ANSWERS_FOR_MS), batch).await

@@ -23,7 +23,6 @@ use crate::{
         settings::Settings,
     },
     bus::{Nats, NatsError},
-    contests::Modes,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -46,9 +45,7 @@ impl Server {
     pub fn new(settings: Settings, clock: Clock) -> Result<Server, StartError> {
         settings.check().map_err(StartError)?;
         let location = settings.database.location().map_err(StartError)?;
-        let modes = Modes::load(settings.modes_file.as_deref()).map_err(StartError)?;
-        let process = Process::new(settings, clock, modes)
-            .map_err(|error| StartError(format!("can't start a thread: {error}")))?;
+        let process = Process::new(settings, clock).map_err(StartError)?;
         metrics::describe();
         Ok(Server { process: Arc::new(process), location, availability: watch::Sender::new(Availability::Starting) })
     }

@@ -31,10 +31,11 @@ pub async fn run(node: Arc<Node>) {
     }
 }
 
-async fn sweep(Services { matches, lobby, .. }: &Services) -> Result<()> {
+async fn sweep(Services { matches, lobby, moderation, .. }: &Services) -> Result<()> {
     matches.adopt_orphans().await?;
     matches.wake_due().await?;
     lobby.withdraw_expired_offers().await?;
     lobby.close_expired_challenges().await?;
-    lobby.close_expired_rooms().await
+    lobby.close_expired_rooms().await?;
+    Ok(moderation.lift_ended_bans().await?)
 }

@@ -130,6 +130,7 @@ impl Connection {
 pub(crate) enum Turn {
     TakingAName = 1,
     AddingUpRatingCounts = 2,
+    MakingAnInvite = 3,
 }
 
 impl Transaction {

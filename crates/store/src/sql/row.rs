@@ -1,5 +1,8 @@
 use chrono::{DateTime, Utc};
-use deepsix_protocol::{ChallengeId, MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{
+    ChallengeId, CredentialId, FlowPurpose, LogAction, LogSource, MatchId, PlayerId, ReportId, ReportOutcome,
+    ReportReason, Role, UnixMs,
+};
 use deepsix_rules::Seat;
 use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, ValueRef, postgres::PgRow, sqlite::SqliteRow};
 use uuid::Uuid;
@@ -96,6 +99,14 @@ columns! {
     MatchId: Uuid => |id| Some(MatchId(id)),
     ChallengeId: Uuid => |id| Some(ChallengeId(id)),
     NodeId: Uuid => |id| Some(NodeId(id)),
+    CredentialId: Uuid => |id| Some(CredentialId(id)),
+    ReportId: Uuid => |id| Some(ReportId(id)),
+    FlowPurpose: String => |word| FlowPurpose::from_name(&word),
+    LogAction: String => |word| LogAction::from_name(&word),
+    LogSource: String => |word| LogSource::from_name(&word),
+    ReportOutcome: String => |word| ReportOutcome::from_name(&word),
+    ReportReason: String => |word| ReportReason::from_name(&word),
+    Role: String => |word| Role::from_name(&word),
 }
 
 impl Column for Time {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{
+    callers::InPerson,
     extract::{Body, Part, Query},
     problem::ApiResult,
 };
@@ -15,7 +16,7 @@ use crate::{
     base::limits::Address,
 };
 
-type NewSession = ApiResult<(StatusCode, Json<Session>)>;
+pub type NewSession = ApiResult<(StatusCode, Json<Session>)>;
 
 /// Makes a guest, with a name that no account can take.
 #[utoipa::path(post, path = "/guests", responses((status = 201, description = "The guest and its token", body = Session)))]
@@ -63,7 +64,7 @@ pub async fn me(Part(accounts): Part<Accounts>, caller: Caller) -> ApiResult<Jso
 pub async fn change_password(
     Part(accounts): Part<Accounts>,
     Extension(from): Extension<Address>,
-    caller: Caller,
+    InPerson(caller): InPerson,
     Body(form): Body<PasswordChange>,
 ) -> ApiResult<StatusCode> {
     accounts.change_password(&caller, from, form).await?;
@@ -75,7 +76,7 @@ pub async fn change_password(
 pub async fn delete_me(
     Part(accounts): Part<Accounts>,
     Extension(from): Extension<Address>,
-    caller: Caller,
+    InPerson(caller): InPerson,
     Body(form): Body<Deletion>,
 ) -> ApiResult<StatusCode> {
     accounts.delete(&caller, from, form.password).await?;
@@ -90,7 +91,7 @@ pub struct DismissalQuery {
     until: Option<UnixMs>,
 }
 
-/// Says that the caller has seen their notices, such as `refunded`, so that these stop coming after `welcome`.
+/// Says that the caller has seen their notices (`refunded`, `warned` and `renamed`), so that these stop coming after `welcome`.
 #[utoipa::path(delete, path = "/me/notices", params(DismissalQuery), security(("token" = [])),
     responses((status = 204, description = "Dismissed")))]
 pub async fn dismiss_notices(

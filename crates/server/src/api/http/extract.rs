@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use axum::{
     body::HttpBody,
-    extract::{FromRef, FromRequest, FromRequestParts, OptionalFromRequestParts, Request},
-    http::{header, request::Parts},
+    extract::{FromRef, FromRequest, FromRequestParts, Request},
+    http::request::Parts,
 };
-use deepsix_protocol::{ErrorCode, MAX_MESSAGE_BYTES, Player, parse_body};
+use deepsix_protocol::{MAX_MESSAGE_BYTES, parse_body};
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
@@ -17,9 +17,10 @@ use super::{
     problem::{ApiError, ApiResult},
 };
 use crate::{
-    accounts::{Accounts, Caller, Profiles, hash_token},
+    accounts::{Accounts, Profiles},
     api::Services,
-    base::Refusal,
+    base::{Reads, Refusal},
+    bus::Bus,
     contests::Contests,
     lobby::{Layouts, Lobby, Overview},
     matches::Matches,
@@ -47,7 +48,9 @@ parts! {
     overview: Overview,
     matches: Arc<Matches>,
     contests: Contests,
-    moderation: Moderation
+    moderation: Moderation,
+    reads: Reads,
+    bus: Bus
 }
 
 impl<T: FromRef<Services>> FromRequestParts<HttpState> for Part<T> {
@@ -55,45 +58,6 @@ impl<T: FromRef<Services>> FromRequestParts<HttpState> for Part<T> {
 
     async fn from_request_parts(_: &mut Parts, state: &HttpState) -> ApiResult<Self> {
         Ok(Part(T::from_ref(&*state.services_once_started().await?)))
-    }
-}
-
-impl OptionalFromRequestParts<HttpState> for Caller {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Option<Self>> {
-        let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
-            return Ok(None);
-        };
-        let bearer = value
-            .to_str()
-            .ok()
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let token = hash_token(bearer.ok_or(Refusal::BadToken)?.1.trim());
-        Ok(Some(state.services_once_started().await?.accounts.authenticate(token).await?))
-    }
-}
-
-impl FromRequestParts<HttpState> for Caller {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
-        Ok(Option::from_request_parts(parts, state).await?.ok_or(Refusal::BadToken)?)
-    }
-}
-
-/// The caller of a route that must also answer to a bad token, as it did before it read any.
-pub struct Onlooker(pub Option<Player>);
-
-impl FromRequestParts<HttpState> for Onlooker {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, state: &HttpState) -> ApiResult<Self> {
-        match Option::<Caller>::from_request_parts(parts, state).await {
-            Err(error) if error.0.code == ErrorCode::Unavailable => Err(error),
-            caller => Ok(Onlooker(caller.ok().flatten().map(|caller| caller.account.player))),
-        }
     }
 }
 

@@ -44,7 +44,7 @@ pub async fn unblock(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Reports a player to the operator.
+/// Reports a player to the moderators.
 #[utoipa::path(post, path = "/reports", request_body = Report, security(("token" = [])), responses((status = 204, description = "Reported")))]
 pub async fn report(
     State(state): State<HttpState>,

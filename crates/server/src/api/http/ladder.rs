@@ -5,7 +5,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{
-    extract::{Onlooker, Part, Path, Query},
+    callers::Onlooker,
+    extract::{Part, Path, Query},
     paging::PageQuery,
     problem::ApiResult,
     reader::Reader,
@@ -38,12 +39,13 @@ pub struct BotsQuery {
 pub async fn leaderboard(
     Part(contests): Part<Contests>,
     reader: Reader,
-    Onlooker(caller): Onlooker,
+    onlooker: Onlooker,
     Path(ruleset): Path<String>,
     Query(query): Query<BoardQuery>,
     Query(BotsQuery { bots }): Query<BotsQuery>,
     page: LadderPage,
 ) -> ApiResult<Response> {
+    let caller = onlooker.player();
     let board = match query {
         BoardQuery { only_provisional: Some(true), .. } => Board::Provisional,
         BoardQuery { provisional: Some(true), .. } => Board::Everyone,

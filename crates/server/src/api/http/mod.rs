@@ -1,20 +1,26 @@
 //! The HTTP routes, their OpenAPI description, and the page.
 
 mod accounts;
+mod admin;
 mod assets;
+mod callers;
 mod compressed;
 mod contests;
+mod credentials;
+mod export;
 mod extract;
 mod fair_play;
 mod head_timer;
 mod ladder;
 mod listener;
 mod lobby;
+mod oidc;
 mod paging;
 mod play;
 mod players;
 mod problem;
 mod reader;
+mod site;
 mod spec;
 mod turns;
 
@@ -58,6 +64,19 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(accounts::me, accounts::delete_me))
         .routes(routes!(accounts::change_password))
         .routes(routes!(accounts::dismiss_notices))
+        .routes(routes!(credentials::credentials))
+        .routes(routes!(credentials::make_recovery_code))
+        .routes(routes!(credentials::recover))
+        .routes(routes!(credentials::keys, credentials::add_key))
+        .routes(routes!(credentials::key, credentials::revoke_key))
+        .routes(routes!(credentials::sessions))
+        .routes(routes!(credentials::end_session))
+        .routes(routes!(credentials::unlink))
+        .routes(routes!(oidc::begin_flow))
+        .routes(routes!(oidc::answer_flow))
+        .routes(routes!(oidc::register_from_flow))
+        .routes(routes!(export::export))
+        .routes(routes!(site::site))
         .routes(routes!(fair_play::blocks))
         .routes(routes!(fair_play::block, fair_play::unblock))
         .routes(routes!(fair_play::report))
@@ -83,6 +102,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(contests::event))
         .routes(routes!(spec::routes_schema))
         .routes(routes!(spec::messages_schema))
+        .merge(admin::routes())
         .route("/ws", get(upgrade));
     OpenApiRouter::new().nest(API_PREFIX, routes)
 }

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{
-    extract::{Onlooker, Part, Path, Query},
+    callers::Onlooker,
+    extract::{Part, Path, Query},
     paging::PageQuery,
     problem::ApiResult,
     reader::Reader,
@@ -41,9 +42,10 @@ pub async fn find_players(
 pub async fn profile(
     Part(profiles): Part<Profiles>,
     reader: Reader,
-    Onlooker(viewer): Onlooker,
+    onlooker: Onlooker,
     Path(name): Path<String>,
 ) -> ApiResult<Response> {
+    let viewer = onlooker.player();
     reader.json(0, async move { profiles.profile(&name, viewer.map(|viewer| viewer.id)).await }).await
 }
 

@@ -21,12 +21,14 @@ impl<E: Into<Fault>> From<E> for ApiError {
 fn status(code: ErrorCode) -> StatusCode {
     match code {
         ErrorCode::Unauthorized | ErrorCode::BadCredentials => StatusCode::UNAUTHORIZED,
-        ErrorCode::Banned => StatusCode::FORBIDDEN,
+        ErrorCode::Banned | ErrorCode::Forbidden | ErrorCode::SignUpClosed => StatusCode::FORBIDDEN,
         ErrorCode::NotFound => StatusCode::NOT_FOUND,
         ErrorCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        ErrorCode::NameTaken | ErrorCode::AlreadyRegistered | ErrorCode::Busy | ErrorCode::LimitReached => {
-            StatusCode::CONFLICT
-        }
+        ErrorCode::NameTaken
+        | ErrorCode::AlreadyRegistered
+        | ErrorCode::Busy
+        | ErrorCode::LimitReached
+        | ErrorCode::WrongPhase => StatusCode::CONFLICT,
         ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

@@ -4,6 +4,7 @@ use axum::{
     http::request::Parts,
     response::{IntoResponse, Response},
 };
+use deepsix_protocol::Fault;
 use serde::Serialize;
 
 use super::{
@@ -32,11 +33,11 @@ impl FromRequestParts<HttpState> for Reader {
 
 impl Reader {
     /// Answers with what a read of up to that many rows gives.
-    pub async fn json<T: Serialize>(
+    pub async fn json<T: Serialize, E: Into<Fault>>(
         self,
         rows: u32,
-        read: impl Future<Output = Result<T>> + Send + 'static,
+        read: impl Future<Output = Result<T, E>> + Send + 'static,
     ) -> ApiResult<Response> {
-        Ok(self.reads.run(self.share, rows, async { Ok(Json(read.await?).into_response()) }).await?)
+        Ok(self.reads.run(self.share, rows, async { Ok(Json(read.await.map_err(E::into)?).into_response()) }).await?)
     }
 }

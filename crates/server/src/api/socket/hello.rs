@@ -89,8 +89,9 @@ impl Session {
             self.services.bus.publish_to_viewers(match_id, backlog.people, Notice::Presence { match_id });
         }
         if let Some(newest) = state.newest_notice {
-            self.push_refunds(connection, newest).await?;
+            self.push_unseen(connection, newest).await?;
         }
+        self.push_site_status(connection).await?;
         self.reread_offers(connection).await?;
         self.reread_challenges(connection).await?;
         if self.wants_parked && state.parked > 0 {

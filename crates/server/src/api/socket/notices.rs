@@ -1,9 +1,8 @@
 //! Turns notices into messages, skipping what the client has had and fetching what it has missed.
 
 use deepsix_protocol::{Challenge, MatchId, ServerMessage, UnixMs};
-use deepsix_referee::ratings::two_decimals;
 use deepsix_rules::Seat;
-use deepsix_store::Refund;
+use deepsix_store::SiteStatus;
 
 use super::{
     connection::{Connection, Disconnect},
@@ -52,7 +51,8 @@ impl Session {
             // The notice may be older than what was sent, so only a fresh read decides.
             Notice::Offers(stored) if differ(stored, &self.offers) => self.reread_offers(connection).await,
             Notice::Rematch { match_id, rematch } => self.push_rematch(connection, *match_id, *rematch).await,
-            Notice::Unseen(newest) => self.push_refunds(connection, *newest).await,
+            Notice::Unseen(newest) => self.push_unseen(connection, *newest).await,
+            Notice::Site => self.push_site_status(connection).await,
             Notice::Said { match_id, frame } if self.hears_of(*match_id).await? => {
                 connection.write_frame(frame.clone()).await
             }
@@ -78,17 +78,26 @@ impl Session {
         if is_behind { self.catch_up(connection, id).await } else { Ok(()) }
     }
 
-    pub async fn push_refunds(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {
-        if newest <= self.refunds_told_until {
+    pub async fn push_unseen(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {
+        if newest <= self.notices_told_until {
             return Ok(());
         }
-        let unseen = self.services.accounts.unseen_refunds(self.mailbox.player, self.refunds_told_until).await?;
-        for Refund { time, pool, match_id, points, rating } in unseen.into_iter().rev() {
-            self.refunds_told_until = time;
-            let [points, rating] = [points, rating].map(two_decimals);
-            connection.push(&ServerMessage::new_refunded(pool, points, rating, match_id, time)).await?;
+        for (time, message) in
+            self.services.accounts.unseen_notices(self.mailbox.player, self.notices_told_until).await?
+        {
+            self.notices_told_until = time;
+            connection.push(&message).await?;
         }
         Ok(())
+    }
+
+    pub async fn push_site_status(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
+        let SiteStatus { announcement, paused, .. } = self.services.bus.site_status();
+        let status = (announcement.as_ref().map(|announcement| announcement.time), paused);
+        if std::mem::replace(&mut self.site_told, status) == status {
+            return Ok(());
+        }
+        connection.push(&ServerMessage::new_site(announcement, paused)).await
     }
 
     async fn push_rematch(

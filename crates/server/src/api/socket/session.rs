@@ -49,7 +49,9 @@ pub struct Session {
     pub(super) ended_before_hello: Option<MatchId>,
     /// The latest match that it watched after its end, and so doesn't follow.
     pub(super) watched_ended: Option<MatchId>,
-    pub(super) refunds_told_until: UnixMs,
+    pub(super) notices_told_until: UnixMs,
+    /// The announcement's time, and the pause.
+    pub(super) site_told: (Option<UnixMs>, bool),
 
     notices: mpsc::Receiver<Arc<Notice>>,
     subscription: Subscription,
@@ -91,7 +93,8 @@ impl Session {
             activity_match: None,
             ended_before_hello: None,
             watched_ended: None,
-            refunds_told_until: 0,
+            notices_told_until: 0,
+            site_told: (None, false),
             notices,
             subscription,
             commands: SocketRateLimit::new(admission.commands, &admission.clock),

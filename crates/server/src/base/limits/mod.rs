@@ -30,6 +30,7 @@ pub struct RateLimits {
     pub reads: RateLimit<Share>,
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
+    pub exports: RateLimit<PlayerId>,
     pub challenges: ChallengeLimits,
 }
 
@@ -70,6 +71,7 @@ impl RateLimits {
             reads: limit("events and rows read", |rates| rates.reads).into(),
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
+            exports: limit("exports", |rates| rates.exports).into(),
             challenges: ChallengeLimits {
                 to_anyone: limit("challenges", |rates| rates.challenges).into(),
                 to_one_player: limit("challenges to this player", |rates| rates.challenges_to_one).into(),
@@ -84,7 +86,7 @@ impl RateLimits {
             by_address.forget_idle();
         }
         self.reads.forget_idle();
-        for by_player in [&self.phrases, &self.reports, &self.challenges.to_anyone] {
+        for by_player in [&self.phrases, &self.reports, &self.exports, &self.challenges.to_anyone] {
             by_player.forget_idle();
         }
         self.challenges.to_one_player.forget_idle();

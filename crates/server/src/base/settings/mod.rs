@@ -1,15 +1,20 @@
 //! Everything that an operator can set. `config/deepsix.toml` explains each key.
 
+mod community;
+mod text_file;
 mod values;
 
 use std::{
+    collections::BTreeMap,
     net::{Ipv4Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
     time::Duration,
 };
 
+pub use community::{Accounts, Provider, Site};
 use serde::{Deserialize, Serialize};
+pub use text_file::read_text;
 pub use values::{Network, Period, Rate, Secret};
 
 /// Declares a table of settings with their defaults.
@@ -28,6 +33,7 @@ macro_rules! table {
         }
     };
 }
+use table;
 
 const fn count(number: u32) -> NonZeroU32 {
     NonZeroU32::MIN.saturating_add(number - 1)
@@ -58,6 +64,10 @@ table!(Settings {
     trusted_proxies: Vec<Network> = Vec::new(),
     /// Replaces the built-in campaign stages and twists.
     modes_file: Option<PathBuf> = None,
+    site: Site = Site::default(),
+    accounts: Accounts = Accounts::default(),
+    /// OpenID Connect providers, by id.
+    oidc: BTreeMap<String, Provider> = BTreeMap::new(),
     database: Database = Database::default(),
     nats: Nats = Nats::default(),
     log: Log = Log::default(),
@@ -115,6 +125,8 @@ table!(Rates {
     reports: Rate = rate(20, 3600),
     /// By player.
     challenges: Rate = rate(30, 600),
+    /// By player.
+    exports: Rate = rate(5, 3600),
     /// By challenger and the one challenged.
     challenges_to_one: Rate = rate(12, 3600),
     /// Guests and accounts, by address.
@@ -146,6 +158,7 @@ table!(Limits {
     watches_per_socket: NonZeroU32 = count(16),
     spectators_per_match: NonZeroU32 = count(5_000),
     tokens_per_player: NonZeroU32 = count(100),
+    keys_per_player: NonZeroU32 = count(20),
     blocks_per_player: NonZeroU32 = count(500),
     follows_per_player: NonZeroU32 = count(200),
     /// Live ones, parked or not.
@@ -180,6 +193,8 @@ table!(Limits {
     idle_timeout: Period = seconds(75),
     /// A plain HTTP connection's next answer is then its last, and one that never reads can't stay.
     connection_lifetime: Period = seconds(300),
+    /// For all the requests to a provider in one step of a sign-in.
+    provider_timeout: Period = seconds(10),
     hello_timeout: Period = seconds(10),
     /// How long a write may wait for a client that doesn't read.
     write_timeout: Period = seconds(10),
@@ -252,6 +267,7 @@ impl Settings {
     /// Checks what no single value shows. The error names the key.
     pub fn check(&self) -> Result<(), String> {
         let location = self.database.location()?;
+        self.check_community()?;
         let Timing { heartbeat, outage, lease, .. } = self.timing;
         let is_subject = |part: &str| {
             !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
