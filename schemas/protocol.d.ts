@@ -1027,6 +1027,10 @@ export interface BoostingLeads {
 export interface Callback {
   code: string;
   flow: string;
+  /**
+   * If the provider sent it.
+   */
+  iss?: string | null;
   state: string;
 }
 /**

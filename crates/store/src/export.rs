@@ -153,14 +153,16 @@ pub const EXPORTED: &[Section] = &[
         columns: &[("created", Time), ("player", Id), ("reason", Text)],
     },
     Section {
-        // Its time or its match would give the reporter away.
+        // Its time, its match, or its appearing just after one, would give the reporter away.
         name: "reports",
-        sql: "SELECT * FROM reports WHERE player = $1 ORDER BY created, id",
+        sql: "SELECT * FROM reports WHERE player = $1 AND NOT is_open ORDER BY created, id",
         columns: &[("reason", Text), ("outcome", Text)],
     },
     Section {
         name: "moderation_log",
-        sql: "SELECT * FROM moderation_log WHERE player = $1 AND action <> 'close_report' ORDER BY id",
+        // Only the reasons that were written for the player. Others may name a reporter.
+        sql: "SELECT created, action, CASE WHEN action IN ('warn', 'rename', 'ban') THEN reason END AS reason
+            FROM moderation_log WHERE player = $1 AND action <> 'close_report' ORDER BY id",
         columns: &[("created", Time), ("action", Text), ("reason", Text)],
     },
     Section {

@@ -43,9 +43,16 @@ impl FromRow for StoredFlow {
 
 impl Connection {
     /// Fails with `Taken` if the identity is linked, or the player has another from that issuer.
-    pub async fn add_identity(&mut self, player: PlayerId, issuer: &str, subject: &str, now: UnixMs) -> Result<()> {
-        let sql = "INSERT INTO identities (issuer, subject, player, id, created) VALUES ($1, $2, $3, $4, $5)";
-        self.run(sql, args![issuer, subject, player, CredentialId::random().0, Time(now)]).await.map(drop)
+    pub async fn add_identity(
+        &mut self,
+        player: PlayerId,
+        issuer: &str,
+        subject: &str,
+        is_founding: bool,
+        now: UnixMs,
+    ) -> Result<()> {
+        let sql = "INSERT INTO identities (issuer, subject, player, id, created, is_founding) VALUES ($1, $2, $3, $4, $5, $6)";
+        self.run(sql, args![issuer, subject, player, CredentialId::random().0, Time(now), is_founding]).await.map(drop)
     }
 
     pub async fn owner_of_identity(&mut self, issuer: &str, subject: &str) -> Result<Option<PlayerId>> {
@@ -65,6 +72,12 @@ impl Connection {
     /// False if the player has no such identity.
     pub async fn remove_identity(&mut self, player: PlayerId, id: CredentialId) -> Result<bool> {
         Ok(self.run("DELETE FROM identities WHERE player = $1 AND id = $2", args![player, id.0]).await? == 1)
+    }
+
+    /// Keeps only the one that the account was made with, if any.
+    pub async fn remove_linked_identities(&mut self, player: PlayerId) -> Result<()> {
+        let sql = "DELETE FROM identities WHERE player = $1 AND NOT is_founding";
+        self.run(sql, args![player]).await.map(drop)
     }
 
     pub async fn add_flow(&mut self, hash: &TokenHash, flow: &StoredFlow, expires: UnixMs) -> Result<()> {

@@ -54,6 +54,7 @@ impl Connection {
     pub async fn log_entries(
         &mut self,
         about: Option<PlayerId>,
+        without_reports_about: Option<PlayerId>,
         after: Option<i64>,
         limit: u32,
     ) -> Result<Vec<LogEntry>> {
@@ -64,8 +65,9 @@ impl Connection {
                 l.player AS player_id, coalesce(p.name, '') AS name, p.id IS NOT NULL AND p.registered IS NULL AS guest,
                 coalesce(p.bot, FALSE) AS bot
             FROM moderation_log l LEFT JOIN players a ON a.id = l.actor LEFT JOIN players p ON p.id = l.player
-            WHERE {is_about} AND l.id < $2 ORDER BY l.id DESC LIMIT $3"
+            WHERE {is_about} AND l.id < $2 AND (l.player = $4 AND l.action = 'close_report') IS NOT TRUE
+            ORDER BY l.id DESC LIMIT $3"
         );
-        self.rows(&sql, args![about, after.unwrap_or(i64::MAX), limit]).await
+        self.rows(&sql, args![about, after.unwrap_or(i64::MAX), limit, without_reports_about]).await
     }
 }

@@ -43,7 +43,7 @@ pub async fn log(moderation: &Moderation, about: Option<&str>, rows: &Rows) -> a
         Some((name, Err(_))) => Some(moderation.find_player(name).await?.id),
         None => None,
     };
-    let fetch = async |page| Ok(moderation.log(about, page).await.map(|page| (page.entries, page.next))?);
+    let fetch = async |page| Ok(moderation.log(about, None, page).await.map(|page| (page.entries, page.next))?);
     let show = |entry: &LogEntry| {
         let player = entry.player.as_ref();
         record! {

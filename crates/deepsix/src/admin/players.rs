@@ -93,7 +93,7 @@ pub async fn ban(
         answer = answer.and(record! { "until": Field::Time(until) });
     }
     if refund {
-        let done = moderation.refund_opponents_of(player.id).await;
+        let done = moderation.refund_opponents_of(player.id, None).await;
         let done = done.context("banned, but not all is refunded: run this again")?;
         answer = answer.and(record! { "players_refunded": done.players, "points_refunded": done.points, "results_voided": done.results_voided });
     }

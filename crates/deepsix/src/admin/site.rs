@@ -29,7 +29,9 @@ pub async fn invites(moderation: &Moderation, settings: &Settings, rows: &Rows) 
 }
 
 fn with_link(invite: &Invite, settings: &Settings) -> Field {
-    let page = settings.site.page_url().map_or_else(|| format!("http://{}/", settings.listen), String::from);
+    let listen = settings.listen;
+    let local = if listen.ip().is_unspecified() { format!("localhost:{}", listen.port()) } else { listen.to_string() };
+    let page = settings.site.page_url().map_or_else(|| format!("http://{local}/"), String::from);
     record! {
         "code": invite.code,
         "link": format!("{page}#/register/{}", invite.code),

@@ -155,6 +155,10 @@ pub struct Callback {
     pub code: String,
     #[new(into)]
     pub state: String,
+    /// If the provider sent it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub iss: Option<String>,
 }
 
 /// What a provider's answer led to.

@@ -1,10 +1,10 @@
 //! Signing in by password, changing it, and recovering from its loss.
 
 use deepsix_protocol::{
-    CredentialId,
+    CredentialId, PlayerId,
     http::{Credentials, Identity, OwnCredentials, PasswordChange, Recovery, RecoveryCode, Session},
 };
-use deepsix_store::{Account, Transaction};
+use deepsix_store::{Account, TokenHash, Transaction};
 
 use super::{
     Accounts, Caller, Passwords,
@@ -83,9 +83,7 @@ impl Accounts {
         }
         self.rates.note_owner(&key, from);
         check_not_banned(&account)?;
-        transaction.set_recovery_code(id, None).await?;
-        transaction.set_password(id, &hash).await?;
-        let revoked = transaction.revoke_tokens(id, None).await?;
+        let revoked = take_back(&mut transaction, id, &hash).await?;
         let session = self.issue_token(transaction, account.player, Proof::Other).await?;
         self.close_sockets_of(id, revoked);
         Ok(session)
@@ -141,4 +139,16 @@ impl Accounts {
             _ => Err(Refusal::BadCredentials.into()),
         }
     }
+}
+
+/// Gives a locked account a password, and ends every way in that a thief may have made. Returns the revoked tokens.
+pub async fn take_back(
+    transaction: &mut Transaction,
+    player: PlayerId,
+    password_hash: &str,
+) -> deepsix_store::Result<Vec<TokenHash>> {
+    transaction.set_password(player, password_hash).await?;
+    transaction.set_recovery_code(player, None).await?;
+    transaction.remove_linked_identities(player).await?;
+    transaction.revoke_tokens(player, None).await
 }

@@ -22,6 +22,7 @@ use std::{num::NonZeroU32, sync::Arc};
 
 pub use blocks::check_other_player;
 pub use codes::{canonical_code, invite_code};
+pub use credentials::take_back;
 use deepsix_protocol::{Role, http::Me};
 use deepsix_store::Store;
 pub use deletion::erase;

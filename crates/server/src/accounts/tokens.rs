@@ -11,7 +11,7 @@ use crate::{
 
 /// A use is stored at most this often, so that reading isn't writing.
 pub const TOUCH_EVERY_MS: i64 = HOUR;
-const CONFIRMED_FOR_MS: i64 = 5 * MINUTE;
+pub const CONFIRMED_FOR_MS: i64 = 5 * MINUTE;
 
 /// A player who has shown a good token.
 pub struct Caller {

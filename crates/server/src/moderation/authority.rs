@@ -83,8 +83,9 @@ impl Moderation {
         })
     }
 
-    pub async fn log(&self, about: Option<PlayerId>, page: Page<i64>) -> Result<LogEntries> {
-        let entries = self.read().await?.log_entries(about, page.after, page.fetch()).await?;
+    /// It leaves out the closing of reports about `recused`, which would tell them who filed one.
+    pub async fn log(&self, about: Option<PlayerId>, recused: Option<PlayerId>, page: Page<i64>) -> Result<LogEntries> {
+        let entries = self.read().await?.log_entries(about, recused, page.after, page.fetch()).await?;
         let (entries, next) = page.cut(entries, |entry| entry.id);
         Ok(LogEntries::new(entries, next))
     }

@@ -13,6 +13,10 @@ impl Moderation {
         self.check_end("until", until)?;
         let mut action = self.begin(by, LogAction::Ban).await?;
         let (mut state, account) = action.lock_player(player).await?;
+        // Or the actor would win it on time.
+        for live in action.transaction.live_matches_of(player).await? {
+            action.check_is_not_among(live.people)?;
+        }
         end_seeks(&mut action.transaction, &mut state).await?;
         action.details = json!({"until": until, "refund": refund});
         set_ban(action, player, Some(&Ban::new(by.reason.clone(), until))).await?;

@@ -9,8 +9,8 @@ use tokio::io::AsyncWrite;
 use super::{Attribution, Error, Moderation, Result, bans::end_seeks};
 use crate::{
     accounts::{
-        Passwords, check_name, check_skeletons_are_stored, erase, give_up_name, made_up_name, name_key, take_name,
-        write_export,
+        Passwords, check_name, check_skeletons_are_stored, erase, give_up_name, made_up_name, name_key, take_back,
+        take_name, write_export,
     },
     base::{Refusal, limits::Share},
 };
@@ -89,10 +89,7 @@ impl Moderation {
         if account.player.guest {
             return Err(Refusal::GuestHasNoPassword(account.player.name).into());
         }
-        action.transaction.set_password(player, &hash).await?;
-        // Whoever stole the account may have made it.
-        action.transaction.set_recovery_code(player, None).await?;
-        let revoked = action.transaction.revoke_tokens(player, None).await?;
+        let revoked = take_back(&mut action.transaction, player, &hash).await?;
         action.commit().await?;
         Ok(revoked.len())
     }

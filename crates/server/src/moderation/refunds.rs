@@ -28,7 +28,7 @@ struct Losses {
 
 impl Moderation {
     /// Refunds a banned player's recent opponents, and voids their events. Run again, it does only what is left.
-    pub async fn refund_opponents_of(&self, cheat: PlayerId) -> Result<Restitution> {
+    pub async fn refund_opponents_of(&self, cheat: PlayerId, except: Option<PlayerId>) -> Result<Restitution> {
         let since = self.clock.now() - REFUNDED_FOR_MS;
         let mut transaction = LockedPlayers::of(&self.store, &[cheat]).await?.transaction;
         transaction.void_entries_of(cheat).await?;
@@ -46,7 +46,7 @@ impl Moderation {
                 total.points = two_decimals(total.points);
                 return Ok(total);
             }
-            for opponent in opponents {
+            for opponent in opponents.into_iter().filter(|&opponent| Some(opponent) != except) {
                 self.make_good(opponent, cheat, since, &mut total).await?;
             }
         }

@@ -28,6 +28,8 @@ CREATE TABLE identities (
     player uuid NOT NULL REFERENCES players ON DELETE CASCADE,
     id uuid NOT NULL,
     created timestamptz NOT NULL,
+    -- The account was made with it, and it was not linked later.
+    is_founding boolean NOT NULL,
     PRIMARY KEY (issuer, subject)
 );
 CREATE UNIQUE INDEX one_identity_an_issuer ON identities (player, issuer);

@@ -22,6 +22,7 @@ CREATE TABLE identities (
     player BLOB NOT NULL REFERENCES players ON DELETE CASCADE,
     id BLOB NOT NULL,
     created INTEGER NOT NULL,
+    is_founding INTEGER NOT NULL,
     PRIMARY KEY (issuer, subject)
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX one_identity_an_issuer ON identities (player, issuer);

@@ -18,7 +18,7 @@ use provider::{Person, Provider};
 use super::{
     Accounts, Caller, check_name, hash_token,
     sign_up::Application,
-    tokens::{Proof, check_not_banned, random_token},
+    tokens::{CONFIRMED_FOR_MS, Proof, check_not_banned, random_token},
 };
 use crate::base::{Refusal, Result, limits::Address};
 
@@ -80,25 +80,40 @@ impl Accounts {
             None => None,
         };
         let provider = self.providers.get(&flow.provider)?;
+        // One provider may have sent the browser on to another, to be given that one's code (RFC 9207).
+        if form.iss.is_some_and(|issuer| issuer != provider.settings.issuer) {
+            return Err(Refusal::NoSuchFlow.into());
+        }
         let person = provider.identify(&secret, form.code).await?;
+        let is_present =
+            person.signed_in.map_or(!provider.settings.reauthenticates, |time| time > self.clock.ago(CONFIRMED_FOR_MS));
         let owner = self.store.read().await?.owner_of_identity(&provider.settings.issuer, &person.subject).await?;
 
         match (caller, owner) {
-            (None, Some(owner)) => self.sign_in_as(owner).await,
+            (None, Some(owner)) => {
+                self.sign_in_as(owner, if is_present { Proof::Provider } else { Proof::Other }).await
+            }
             (None, None) => self.await_name(&secret, provider, person).await,
             (Some(caller), owner) if flow.purpose == FlowPurpose::Link => {
                 if owner != Some(caller.id()) {
                     let mut transaction = self.lock_if_unchanged(&caller.account).await?;
-                    self.link(&mut transaction, caller.id(), provider, &person.subject).await?;
+                    self.link(&mut transaction, caller.id(), provider, &person.subject, false).await?;
                     transaction.commit().await?;
                 }
                 Ok(CallbackResult::new(FlowOutcome::Linked))
             }
-            (Some(caller), owner) if owner == Some(caller.id()) => {
+            (Some(caller), owner) if owner != Some(caller.id()) => Err(Refusal::WrongIdentity.into()),
+            (Some(_), _) if !is_present => {
+                tracing::warn!(
+                    provider = flow.provider,
+                    "a confirmation had no recent `auth_time`: see `reauthenticates`"
+                );
+                Err(Refusal::ProviderRefused.into())
+            }
+            (Some(caller), _) => {
                 self.store.write().await?.confirm_token(&caller.token, self.clock.now()).await?;
                 Ok(CallbackResult::new(FlowOutcome::Confirmed))
             }
-            (Some(_), _) => Err(Refusal::WrongIdentity.into()),
         }
     }
 
@@ -124,16 +139,16 @@ impl Accounts {
         if !transaction.remove_flow(&hash).await? {
             return Err(Refusal::NoSuchFlow.into());
         }
-        self.link(&mut transaction, applicant.player.id, provider, &subject).await?;
+        self.link(&mut transaction, applicant.player.id, provider, &subject, true).await?;
         self.issue_token(transaction, applicant.player, Proof::Provider).await
     }
 
-    async fn sign_in_as(&self, player: PlayerId) -> Result<CallbackResult> {
+    async fn sign_in_as(&self, player: PlayerId, proof: Proof) -> Result<CallbackResult> {
         let mut transaction = self.store.begin().await?;
         let account = transaction.lock_account(player).await?.ok_or(Refusal::NoSuchFlow)?;
         check_not_banned(&account)?;
         let mut result = CallbackResult::new(FlowOutcome::SignedIn);
-        result.session = Some(self.issue_token(transaction, account.player, Proof::Provider).await?);
+        result.session = Some(self.issue_token(transaction, account.player, proof).await?);
         Ok(result)
     }
 
@@ -154,8 +169,9 @@ impl Accounts {
         player: PlayerId,
         provider: &Provider,
         subject: &str,
+        is_founding: bool,
     ) -> Result<()> {
-        match connection.add_identity(player, &provider.settings.issuer, subject, self.clock.now()).await {
+        match connection.add_identity(player, &provider.settings.issuer, subject, is_founding, self.clock.now()).await {
             Err(Error::Taken) => Err(Refusal::IdentityTaken.into()),
             outcome => Ok(outcome?),
         }

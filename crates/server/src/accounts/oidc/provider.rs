@@ -3,6 +3,7 @@
 
 use std::{collections::BTreeMap, error::Error, time::Duration};
 
+use deepsix_protocol::UnixMs;
 use openidconnect::{
     AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, IdToken,
     IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RequestTokenError, Scope,
@@ -45,6 +46,8 @@ pub struct Provider {
 pub struct Person {
     pub subject: String,
     pub suggested_name: Option<String>,
+    /// When they last signed in there, if it says.
+    pub signed_in: Option<UnixMs>,
 }
 
 impl Providers {
@@ -89,8 +92,8 @@ impl Provider {
             .authorize_url(CoreAuthenticationFlow::AuthorizationCode, || state, || nonce)
             .add_scopes(self.settings.scopes.iter().filter(|scope| *scope != "openid").cloned().map(Scope::new))
             .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(flow.verifier())));
-        if afresh {
-            request = request.add_prompt(CoreAuthPrompt::Login);
+        if afresh && self.settings.reauthenticates {
+            request = request.add_prompt(CoreAuthPrompt::Login).set_max_age(Duration::ZERO);
         }
         Ok(request.url().0.into())
     }
@@ -147,7 +150,14 @@ impl Provider {
                 return Err(Refusal::ClaimMissing.into());
             }
         }
-        Ok(Person { subject: subject.into(), suggested_name: suggested_name.or_else(|| claims.suggested_name()) })
+        Ok(Person {
+            subject: subject.into(),
+            signed_in: verified
+                .auth_time()
+                .filter(|_| self.settings.reauthenticates)
+                .map(|time| time.timestamp_millis()),
+            suggested_name: suggested_name.or_else(|| claims.suggested_name()),
+        })
     }
 
     fn down(&self, cause: &dyn Error) -> Refusal {

@@ -4,7 +4,7 @@ use axum::{
     extract::{FromRequestParts, OptionalFromRequestParts},
     http::{header, request::Parts},
 };
-use deepsix_protocol::{ErrorCode, Player, Role};
+use deepsix_protocol::{ErrorCode, Player, PlayerId, Role};
 
 use super::{
     HttpState,
@@ -96,4 +96,9 @@ fn check_role(caller: &Caller, needed: Role) -> Result<()> {
 /// Puts an action down to the caller.
 pub fn by(caller: Caller, reason: Option<&str>) -> ApiResult<Attribution> {
     Ok(Attribution::new(Actor::Console(caller.account.player), reason)?)
+}
+
+/// The caller, if they are to be kept out of their own case. An admin is not, since a club may have only one.
+pub fn recused(caller: &Caller) -> Option<PlayerId> {
+    (caller.account.role < Role::Admin).then(|| caller.id())
 }

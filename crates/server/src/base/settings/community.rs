@@ -37,6 +37,8 @@ table!(Provider {
     claim_values: Vec<String> = Vec::new(),
     /// Its people may make an account whatever `accounts.sign_up` is.
     admits: bool = false,
+    /// It has a person sign in again when asked to, and says when they did.
+    reauthenticates: bool = true,
 });
 
 impl Site {

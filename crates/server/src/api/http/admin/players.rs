@@ -13,7 +13,7 @@ use utoipa::IntoParams;
 
 use crate::{
     api::http::{
-        callers::{Admin, Moderator, by},
+        callers::{Admin, Moderator, by, recused},
         extract::{Body, Part, Path, Query},
         paging::PageQuery,
         problem::ApiResult,
@@ -116,6 +116,7 @@ pub async fn ban(
     Path(id): Path<PlayerId>,
     Body(form): Body<BanRequest>,
 ) -> ApiResult<Json<BannedPlayer>> {
+    let recused = recused(&caller);
     let by = by(caller, Some(&form.reason))?.with_reason_required()?;
     let refunds = form.refund == Some(true);
     let player = moderation.ban(&by, id, form.until, refunds).await?;
@@ -123,7 +124,7 @@ pub async fn ban(
         return Ok(Json(BannedPlayer::new(player, None)));
     }
     // In a task, which goes on if the moderator closes the page.
-    let refund = tokio::spawn(async move { moderation.refund_opponents_of(id).await });
+    let refund = tokio::spawn(async move { moderation.refund_opponents_of(id, recused).await });
     Ok(Json(BannedPlayer::new(player, Some(refund.await.map_err(|_| Refusal::WorkerFailed("refunding"))??))))
 }
 

@@ -2,7 +2,7 @@
 
 use axum::{http::StatusCode, response::Response};
 use deepsix_protocol::{
-    PlayerId, ReportId, Role,
+    PlayerId, ReportId,
     http::{BoostingLeads, FiledReports, LogEntries, ReportClosure},
 };
 use deepsix_store::ReportKey;
@@ -11,7 +11,7 @@ use utoipa::IntoParams;
 
 use crate::{
     api::http::{
-        callers::{Moderator, by},
+        callers::{Moderator, by, recused},
         extract::{Body, Part, Path, Query},
         paging::PageQuery,
         problem::ApiResult,
@@ -39,8 +39,7 @@ pub async fn reports(
     Query(about): Query<AboutQuery>,
     page: Page<ReportKey>,
 ) -> ApiResult<Response> {
-    let not_about = (caller.account.role < Role::Admin).then(|| caller.id());
-    reader.json(page.fetch(), async move { moderation.reports(about.player, not_about, page).await }).await
+    reader.json(page.fetch(), async move { moderation.reports(about.player, recused(&caller), page).await }).await
 }
 
 /// Closes a report. The outcome is only recorded.
@@ -68,10 +67,10 @@ pub async fn leads(Part(moderation): Part<Moderation>, _: Moderator, reader: Rea
     responses((status = 200, description = "A page of the log", body = LogEntries)))]
 pub async fn log(
     Part(moderation): Part<Moderation>,
-    _: Moderator,
+    Moderator(caller): Moderator,
     reader: Reader,
     Query(about): Query<AboutQuery>,
     page: Page<i64>,
 ) -> ApiResult<Response> {
-    reader.json(page.fetch(), async move { moderation.log(about.player, page).await }).await
+    reader.json(page.fetch(), async move { moderation.log(about.player, recused(&caller), page).await }).await
 }
