@@ -8,6 +8,7 @@ mod support;
 
 mod accounts;
 mod clients;
+mod community;
 mod contests;
 mod faults;
 mod ladder;

@@ -154,7 +154,7 @@ async fn a_refund_is_told() {
     let world = World::start(Backend::Sqlite).await;
     let cheat = world.http().account("Cheat").await;
     world.beat(&cheat, &world.http().account("Ada").await, "classic").await;
-    world.moderation().await.refund_opponents_of(cheat.id.parse().unwrap()).await.unwrap();
+    world.moderation().await.refund_opponents_of(cheat.id.parse().unwrap(), None).await.unwrap();
     let child = play_on(world.address(), &at_random(), "--name Ada --level easy --rules quick_7");
     says(child, true, &["have got 162 points back. Your classic rating became 1500."]).await;
     assert_eq!(world.database.count("SELECT count(*) FROM refunds WHERE seen").await, 1);

@@ -117,7 +117,7 @@ async fn a_rank_follows_results_bans_and_deletions(backend: Backend) {
     assert_rank(2).await;
     admin(&world.database, &["ban", "Di"]).await;
     assert_rank(1).await;
-    assert_eq!(world.http().get("/players/Di").await["records"]["classic"]["rank"], Value::Null);
+    assert_eq!(world.http().error("GET", "/players/Di", Value::Null).await, "404 not_found");
     admin(&world.database, &["unban", "Di"]).await;
     assert_rank(2).await;
 }

@@ -12,7 +12,7 @@ on!([sqlite, postgres]:
 async fn refund(world: &World, cheat: &User) -> (u32, u32) {
     let moderation = world.moderation().await;
     moderation.ban(&by_shell(), cheat.id.parse().unwrap(), None, false).await.unwrap();
-    let done = moderation.refund_opponents_of(cheat.id.parse().unwrap()).await.unwrap();
+    let done = moderation.refund_opponents_of(cheat.id.parse().unwrap(), None).await.unwrap();
     (done.players, done.results_voided)
 }
 

@@ -31,7 +31,8 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
 
     let time = world.now();
     let expected = json!({
-        "id": id, "name": "Ёжик", "guest": false, "bot": false, "banned": false, "created": time, "seen": time,
+        "id": id, "name": "Ёжик", "guest": false, "bot": false, "created": time, "seen": time,
+        "role": "none", "banned": false, "ban_reason": null, "ban_until": null,
         "tokens": 1, "matches": 1, "reports": 0, "activity": {"room": room["code"]}, "parked": [], "last_match": duel.id,
         "ratings": [{"ruleset": "classic", "rating": 1662.31, "games": 1, "updated": time}],
     });
@@ -132,8 +133,9 @@ async fn reports_are_listed_newest_first(backend: Backend) {
     world.advance(1);
     world.http().by(bo).ok("POST", "/reports", json!({"player": ada.id, "reason": "spam"})).await;
 
-    let newer = json!({"time": world.now(), "player": "Ada", "banned": false, "deleted": false, "reason": "spam", "reporter": "Bo", "match": null});
-    let older = json!({"time": world.now() - 1000, "player": "Bo", "banned": false, "deleted": false, "reason": "cheating", "reporter": "Ada", "match": duel.id});
+    let ids = column(&admin(&world.database, &["reports"]).await, "id");
+    let newer = json!({"id": ids[0], "outcome": null, "time": world.now(), "player": "Ada", "banned": false, "deleted": false, "reason": "spam", "reporter": "Bo", "match": null});
+    let older = json!({"id": ids[1], "outcome": null, "time": world.now() - 1000, "player": "Bo", "banned": false, "deleted": false, "reason": "cheating", "reporter": "Ada", "match": duel.id});
     assert_eq!(admin(&world.database, &["reports"]).await, json!([newer, older]));
     assert_eq!(admin(&world.database, &["reports", "--limit", "1"]).await, json!([newer]));
     assert_eq!(admin(&world.database, &["reports", "--about", "bo"]).await, json!([older]));

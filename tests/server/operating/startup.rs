@@ -162,7 +162,7 @@ async fn check_config_prints_a_file_that_reads_back_the_same() {
     fs::write(&file, &printed).unwrap();
     assert_eq!(CommandOutput::of(deepsix().arg("check-config").arg(&file)).await.printed(), printed);
 
-    fs::write(&file, printed.replace("guests =", "gests =")).unwrap();
+    fs::write(&file, printed.replace("guests = \"", "gests = \"")).unwrap();
     let parts = ["`retention.gests`", file.to_str().unwrap(), "Did you mean `retention.guests`?"];
     CommandOutput::of(deepsix().arg("check-config").env("DEEPSIX_CONFIG", &file)).await.refused(2, &parts);
 }

@@ -84,6 +84,12 @@ impl Http {
         format!("{status} {}", answer["code"].as_str().unwrap_or_default())
     }
 
+    /// The status and the reason, like `403 outranked`.
+    pub async fn reason(&self, method: &str, path: &str, body: Value) -> String {
+        let (status, answer) = self.call(method, path, body).await;
+        format!("{status} {}", answer["reason"].as_str().unwrap_or_default())
+    }
+
     pub async fn get(&self, path: &str) -> Value {
         self.ok("GET", path, Value::Null).await
     }

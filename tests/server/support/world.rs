@@ -4,6 +4,7 @@ use std::{
     time::Duration,
 };
 
+use deepsix_protocol::Role;
 use deepsix_server::{
     Clock, ManualClock, Server,
     moderation::{Actor, Attribution, Moderation},
@@ -181,6 +182,13 @@ impl World {
         let options = Options { connections: 1, read_connections: 1, timeout: TIMEOUT };
         let store = Store::open(&self.database.url.parse().unwrap(), options).await.unwrap();
         Moderation::standalone(store, self.clock.clock()).unwrap()
+    }
+
+    /// A new account with that role.
+    pub async fn staff(&self, name: &str, role: Role) -> User {
+        let user = self.http().account(name).await;
+        self.moderation().await.set_role(&by_shell(), user.id.parse().unwrap(), role).await.unwrap();
+        user
     }
 
     /// A battle from that queue, which the loser resigns at once. It takes a minute.

@@ -2,6 +2,7 @@
 
 mod snapshots;
 mod tour;
+mod tour_of_community;
 mod traffic;
 mod validation;
 

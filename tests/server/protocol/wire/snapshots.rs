@@ -29,7 +29,7 @@ fn request(Request { method, path, body, status, answer }: &Request) -> String {
         }
     }
     // One entry of a catalogue shows the shape of all.
-    for catalogue in ["rulesets", "stages"] {
+    for catalogue in ["rulesets", "stages", "days"] {
         answer.get_mut(catalogue).and_then(Value::as_array_mut).into_iter().for_each(|list| list.truncate(1));
     }
     let path: Vec<_> = path.split('/').map(|part| if is_id(part) { "<id>" } else { part }).collect();
@@ -55,7 +55,7 @@ fn masked(key: &str, value: &Value) -> Value {
         Value::Object(fields) => fields.iter().map(|(key, field)| (key, masked(key, field))).collect(),
         Value::Array(elements) => elements.iter().map(|element| masked(key, element)).collect(),
         Value::String(text) if is_id(text) => json!("<id>"),
-        Value::String(text) if ["token", "salt", "commitment"].contains(&key) => {
+        Value::String(text) if ["token", "salt", "commitment", "flow", "state"].contains(&key) => {
             json!(format!("<{} characters>", text.len()))
         }
         Value::String(_) if ["message", "detail", "lesson", "description"].contains(&key) => json!("<prose>"),

@@ -13,6 +13,7 @@ pub async fn take() -> Traffic {
     the_queues(&world, &mut traffic).await;
     alone(&world, &mut traffic).await;
     the_lobby(&mut world, &mut traffic).await;
+    super::tour_of_community::take(&mut traffic).await;
     traffic
 }
 
@@ -135,7 +136,7 @@ async fn the_queues(world: &World, traffic: &mut Traffic) {
     traffic.get(&http, "/events").await;
     traffic.get(&http, "/events/2026-W52").await;
 
-    world.moderation().await.refund_opponents_of(winner.id.parse().unwrap()).await.unwrap();
+    world.moderation().await.refund_opponents_of(winner.id.parse().unwrap(), None).await.unwrap();
     let loser = weekly.seats.iter_mut().find(|seat| seat.user.name != winner.name).unwrap();
     traffic.pushes.push(loser.pushed("refunded").await);
     traffic.get(&http, format!("/players/{}/ratings/salvo", loser.user.name)).await;

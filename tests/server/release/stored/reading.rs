@@ -46,7 +46,7 @@ async fn its_results_give_ranks_and_records_and_can_be_refunded(backend: Backend
     assert!(wins > 0 && record["wins"] == wins && record["rank"] == 2, "{record}");
 
     let moderation = fixture.world.moderation().await;
-    moderation.refund_opponents_of(fixture.user("veteran").id.parse().unwrap()).await.unwrap();
+    moderation.refund_opponents_of(fixture.user("veteran").id.parse().unwrap(), None).await.unwrap();
     assert_eq!(fixture.http_as("rival").get("/leaderboards/classic").await["you"]["rank"], 1);
     assert_eq!(fixture.world.database.count("SELECT count(*) FROM player_states WHERE origin IS NOT NULL").await, 0);
 }
@@ -70,6 +70,10 @@ pub async fn assert_page(fixture: &Fixture, page: &Value) {
     let http = page["by"].as_str().map_or(fixture.world.http(), |label| fixture.http_as(label));
     let (status, body) = http.call("GET", path, Value::Null).await;
     let what = format!("{path}, asked by {}", page["by"]);
+    // The release showed a banned player's profile.
+    if path.starts_with("/players/banned") {
+        return assert_eq!(status, 404, "{what}");
+    }
     assert_eq!(page["status"], status, "{what}: {body}");
     if status == 200 {
         assert_keeps(&what, &with_shared_ranks(page["body"].clone()), &body);
