@@ -1,4 +1,4 @@
-use deepsix_protocol::{ErrorCode, Fault, FaultReason, close};
+use deepsix_protocol::{ErrorCode, Fault, FaultParam, FaultReason, close, http::Ban};
 
 /// Why a request, a command or a connection failed.
 #[derive(Debug, thiserror::Error)]
@@ -54,6 +54,22 @@ impl Error {
             Error::Refused(fault) => fault.reason,
             _ => None,
         }
+    }
+
+    /// The ban's reason and end, if the server refused because the player is banned.
+    pub fn ban(&self) -> Option<Ban> {
+        let Error::Refused(fault) = self else { return None };
+        let reason = match fault.param("reason") {
+            Some(FaultParam::Text(reason)) => Some(reason.clone()),
+            _ => None,
+        };
+        let until = match fault.param("until") {
+            Some(FaultParam::Number(until)) => until.as_i64(),
+            _ => None,
+        };
+        // A refused hello has the code `unauthorized`, and an older server gives no `reason`.
+        let is_ban = fault.reason == Some(FaultReason::Banned) || fault.code == ErrorCode::Banned;
+        is_ban.then(|| Ban::new(reason, until))
     }
 
     pub(crate) fn network(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {

@@ -3,6 +3,7 @@
 //! | type | use it for |
 //! |---|---|
 //! | [`Api`] | the HTTP routes: accounts, the lobby, ratings, replays |
+//! | [`Admin`] | the routes for moderators and admins |
 //! | [`Session`] | playing. It reconnects, catches up, resends safely and keeps a [`MatchView`] of each match |
 //! | [`Connection`] | one plain socket, where you want every frame and no help |
 //!
@@ -46,7 +47,7 @@ mod error;
 mod session;
 mod view;
 
-pub use api::{Api, Ladder, Page};
+pub use api::{Admin, Api, Export, Ladder, Page};
 pub use connection::Connection;
 pub use deepsix_protocol as protocol;
 pub use deepsix_rules as rules;

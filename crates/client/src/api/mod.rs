@@ -1,9 +1,16 @@
+mod admin;
+mod credentials;
+mod export;
 mod opponents;
+mod providers;
 mod routes;
+mod site;
 
 use std::{fmt, sync::Arc, time::Duration};
 
+pub use admin::Admin;
 use deepsix_protocol::{API_PREFIX, Fault, http::Problem};
+pub use export::Export;
 use reqwest::{Client, Method, RequestBuilder, Response, header::RETRY_AFTER, redirect};
 pub use routes::{Ladder, Page};
 use serde::de::DeserializeOwned;
@@ -53,7 +60,7 @@ impl Api {
         Ok(Api { http: http.build().map_err(Error::network)?, root: Arc::new(root), token: None })
     }
 
-    /// The same server, called as the player whom this token signs in.
+    /// The same server, called as the player whom this token or key signs in.
     #[must_use]
     pub fn with_token(&self, token: impl Into<Arc<str>>) -> Api {
         Api { token: Some(token.into()), ..self.clone() }

@@ -49,6 +49,8 @@ impl Api {
     }
 
     /// Makes an account. With a guest's token, that guest becomes the account.
+    ///
+    /// Where the [site](Self::site)'s sign-up is by invite, set the registration's `invite`.
     pub async fn register(&self, account: &http::Registration) -> Result<http::Session, Error> {
         fetch(self.request(Method::POST, &["accounts"]).json(account)).await
     }
@@ -78,7 +80,8 @@ impl Api {
         perform(self.request(Method::DELETE, &["me"]).json(&http::Deletion::new(password.map(Into::into)))).await
     }
 
-    /// Says that the caller has seen their notices, such as `refunded`, up to the one of that `time`. Those stop coming.
+    /// Says that the caller has seen their `refunded`, `warned` and `renamed` pushes up to the one of that `time`.
+    /// Those stop coming.
     pub async fn dismiss_notices(&self, until: UnixMs) -> Result<(), Error> {
         perform(self.request(Method::DELETE, &["me", "notices"]).query(&[("until", until)])).await
     }
@@ -98,7 +101,7 @@ impl Api {
         perform(self.request(Method::DELETE, &["me", "blocks", &player.to_string()])).await
     }
 
-    /// Reports a player to the operator.
+    /// Reports a player to the moderators.
     pub async fn report(&self, report: &http::Report) -> Result<(), Error> {
         perform(self.request(Method::POST, &["reports"]).json(report)).await
     }

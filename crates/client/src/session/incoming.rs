@@ -76,9 +76,9 @@ impl Session {
         self.await_greeting();
     }
 
-    /// Nothing marks the last of the challenges and parked matches that follow a welcome, but they precede any reply.
+    /// Nothing marks the last of the pushes that follow a welcome, but they precede any reply.
     pub(super) fn await_greeting(&mut self) {
-        if self.state.hears_parked || !self.state.challenges.standing().is_empty() {
+        if self.state.hears_parked || !self.state.challenges.standing().is_empty() || self.state.site.is_set() {
             self.ask(Ping::new());
         }
     }
@@ -86,6 +86,9 @@ impl Session {
     fn greeted(&mut self) {
         for id in self.state.challenges.close_unconfirmed() {
             self.updates.push_back(Update::Pushed(ServerMessage::new_challenge_closed(id, None, None)));
+        }
+        if self.state.site.clear_if_unconfirmed() {
+            self.updates.push_back(Update::Pushed(ServerMessage::new_site(None, false)));
         }
     }
 
@@ -135,6 +138,13 @@ impl Session {
                 let is_news = self.state.note_rematch(*match_id, *rematch);
                 // Every check of an ended match names its rematch again.
                 if !is_news && self.catch_up.watches(*match_id) {
+                    return;
+                }
+            }
+            ServerMessage::Renamed { name, .. } => self.state.player.name.clone_from(name),
+            ServerMessage::Site { announcement, paused, .. } => {
+                let is_news = self.state.site.note(announcement.clone(), *paused);
+                if !is_news {
                     return;
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use deepsix_protocol::{ClientMessage, Command, RequestId, ServerMessage, Welcome, close, command::Ping};
+use deepsix_protocol::{ClientMessage, Command, Fault, RequestId, ServerMessage, Welcome, close, command::Ping};
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
@@ -22,8 +22,11 @@ pub(super) struct Link {
 enum State {
     Up(Box<LiveConnection>),
     Down(BoxFuture<'static, Result<(Connection, Welcome), Error>>),
+    /// The server has closed the socket for good, and is being asked why.
+    Asking(BoxFuture<'static, Error>),
     /// The server has said not to return, for this reason.
     Rejected(String),
+    Banned(Fault),
 }
 
 pub(super) enum LinkEvent {
@@ -57,8 +60,13 @@ impl Link {
         let cause = match &mut self.state {
             State::Up(live) => match live.receive(self.timing).await {
                 Ok(message) => return Ok(LinkEvent::Message(message)),
+                Err(closed) if !closed.is_transient() => {
+                    self.state = State::Asking(ban_or(closed, self.api.clone(), self.timing).boxed());
+                    return Box::pin(self.next()).await;
+                }
                 Err(cause) => cause,
             },
+            State::Asking(answer) => answer.await,
             State::Down(attempt) => match attempt.await {
                 Ok((connection, welcome)) => {
                     self.state = State::Up(LiveConnection::new(connection));
@@ -67,12 +75,14 @@ impl Link {
                 Err(cause) => cause,
             },
             State::Rejected(reason) => return Err(Error::Closed { code: close::POLICY, reason: reason.clone() }),
+            State::Banned(fault) => return Err(fault.clone().into()),
         };
         if !cause.is_transient() {
-            self.state = State::Rejected(match &cause {
-                Error::Closed { reason, .. } => reason.clone(),
-                other => other.to_string(),
-            });
+            self.state = match &cause {
+                Error::Refused(fault) if cause.ban().is_some() => State::Banned(fault.clone()),
+                Error::Closed { reason, .. } => State::Rejected(reason.clone()),
+                other => State::Rejected(other.to_string()),
+            };
             return Err(cause);
         }
         Ok(LinkEvent::Lost { retry_in: self.reconnect(&cause), cause })
@@ -100,6 +110,14 @@ impl Link {
 async fn connect(api: Api, timing: Timing, parked: bool, wait: Duration) -> Result<(Connection, Welcome), Error> {
     sleep(wait).await;
     timeout(timing.answer, Connection::greet(&api, parked)).await.unwrap_or(Err(Error::Silent))
+}
+
+/// A ban closes a socket as a revoked token does. Only the refusal of a request has its reason and end.
+async fn ban_or(closed: Error, api: Api, timing: Timing) -> Error {
+    match timeout(timing.answer, api.me()).await {
+        Ok(Err(refusal)) if refusal.ban().is_some() => refusal,
+        _ => closed,
+    }
 }
 
 /// One connection, watched for silence.

@@ -5,6 +5,7 @@ mod incoming;
 mod link;
 mod parked;
 mod resend;
+mod site;
 mod state;
 mod timing;
 mod traces;
@@ -13,7 +14,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use catch_up::CatchUp;
 use deepsix_protocol::{
-    Activity, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs, command::QueueJoin,
+    Activity, Announcement, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs, command::QueueJoin,
 };
 use link::Link;
 use state::SessionState;
@@ -25,7 +26,8 @@ use crate::{Api, Error, MatchView, Owed};
 ///
 /// After a break it reconnects with jittered back-off, fetches what it missed (the end of a match too), and
 /// takes its place in a queue again. It also checks each view against the server, which may have been
-/// [rewound](Update::Rewound). It gives up only when the server says not to return, with close code 1008.
+/// [rewound](Update::Rewound). It gives up only when the server says not to return, with close code 1008. If that
+/// is for a ban, the error is a refusal that has the [`ban`](Error::ban).
 ///
 /// It follows the match that is the player's activity, and any that it parks, watches or accepts as a challenge. One
 /// opened with [`open_with_parked`](Self::open_with_parked) follows all the player's live matches.
@@ -68,7 +70,8 @@ pub struct Session {
 pub enum Update {
     /// A push. Each event comes once and in order, unless its match is [rewound](Update::Rewound), and is already
     /// folded into the match's view. Each challenge comes once too. For one that closed while the session was away
-    /// there is a `ChallengeClosed` without an `outcome`.
+    /// there is a `ChallengeClosed` without an `outcome`. `Site` comes once for each change, even one during a break.
+    /// `Refunded`, `Warned` and `Renamed` come on every connection until they are [dismissed](Api::dismiss_notices).
     Pushed(ServerMessage),
     /// The connection broke, or an attempt to mend it failed.
     #[non_exhaustive]
@@ -239,7 +242,17 @@ impl Session {
         self.state.challenges.standing()
     }
 
-    /// Who is signed in.
+    /// The admins' message to everyone. One from before the session was opened is here by the first reply that it gets.
+    pub fn announcement(&self) -> Option<&Announcement> {
+        self.state.site.announcement.as_ref()
+    }
+
+    /// Whether new matches are paused. It is known as early as the [announcement](Self::announcement).
+    pub fn is_paused(&self) -> bool {
+        self.state.site.paused
+    }
+
+    /// Who is signed in, under their new name if a moderator changes it.
     pub fn player(&self) -> &Player {
         &self.state.player
     }

@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use super::{
     challenges::Challenges,
     parked::{Parked, can_be_parked},
+    site::SiteStatus,
 };
 use crate::{Error, MatchView};
 
@@ -23,6 +24,7 @@ pub(super) struct SessionState {
     pub hears_parked: bool,
     pub parked: Parked,
     pub challenges: Challenges,
+    pub site: SiteStatus,
     /// The match that the player finished last as their activity. A restore doesn't move it back, so a change is
     /// always news.
     pub last_match: Option<MatchId>,
@@ -58,6 +60,7 @@ impl SessionState {
             hears_parked,
             parked: Parked::default(),
             challenges: Challenges::default(),
+            site: SiteStatus::default(),
             last_match: welcome.last_match,
             last_parked: None,
             ticket: None,
@@ -87,6 +90,7 @@ impl SessionState {
         let unknown = welcome.last_match.filter(|&id| ![self.last_match, self.last_parked].contains(&Some(id)));
         self.missed = unknown.filter(|&id| !self.has_ended(id) && !self.rewound.contains(&id));
         self.challenges.doubt_all();
+        self.site.doubt();
         let lost_ticket = self.ticket.take().filter(|_| welcome.activity.is_none());
         self.set_activity(welcome.activity);
         if lost_ticket.is_some() {
