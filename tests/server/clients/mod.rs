@@ -1,9 +1,13 @@
 //! The client crate, `deepsix play` and the example bots.
 
+mod admin;
 mod challenges;
+mod credentials;
 pub mod examples;
+mod notices;
 mod parking;
 mod play;
+mod play_community;
 mod play_opponents;
 mod relay;
 mod restore;

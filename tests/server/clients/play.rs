@@ -22,12 +22,12 @@ fn at_random() -> String {
     format!("\n{}", "random\n".repeat(150))
 }
 
-fn play_on(address: impl ToString, lines: &str, arguments: &str) -> Child {
+pub fn play_on(address: impl ToString, lines: &str, arguments: &str) -> Child {
     let mut command = typing(lines, arguments.split(' '));
     spawn(command.env("DEEPSIX_SERVER", address.to_string()).env("DEEPSIX_PASSWORD", PASSWORD))
 }
 
-async fn says(child: Child, should_succeed: bool, expected: &[&str]) -> String {
+pub async fn says(child: Child, should_succeed: bool, expected: &[&str]) -> String {
     let (succeeded, printed) = finished(child).await;
     assert_eq!(succeeded, should_succeed, "{printed}");
     for words in expected {

@@ -48,7 +48,7 @@ async fn the_computer_can_be_asked_for_during_a_search_and_the_search_given_up()
     let mut terminal = Terminal::open(&world, &["--level", "easy"]).await;
     terminal.answers("casual salvo advanced", "Waiting for an opponent in salvo or advanced.").await;
     terminal.answers("computer hard", "You face Computer (hard)").await;
-    terminal.says("Waiting for an opponent in salvo or advanced.").await;
+    assert_eq!(world.http().by(&ada).get("/me").await["activity"]["kind"], "queue");
     terminal.answers("cancel", "You stop waiting.").await;
     assert_eq!(world.http().by(&ada).get("/me").await["activity"], Value::Null);
     terminal.answers("park", "The battle is set aside").await;

@@ -2,7 +2,9 @@
 
 use std::net::SocketAddr;
 
-use crate::support::{Backend, Value, World, deepsix, within};
+use deepsix_protocol::SignUp;
+
+use crate::support::{Backend, Value, World, by_shell, deepsix, within};
 
 /// Its exit code, standard output and standard error.
 async fn loadtest(servers: &[SocketAddr], args: &str) -> (i32, String, String) {
@@ -81,4 +83,25 @@ async fn says_why_it_cannot_run() {
         let (code, stdout, stderr) = loadtest(&[world.address()], args).await;
         assert!(code != 0 && stdout.is_empty() && stderr.contains(why), "{args}: {stderr}");
     }
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn says_in_one_line_that_the_server_lets_nobody_play() {
+    let mut world = World::with(Backend::Sqlite, |settings| {
+        settings.accounts.sign_up = SignUp::Invite;
+        settings.accounts.guests = false;
+    })
+    .await;
+    let fails = async |world: &World, args: &str, why: &str| {
+        let (code, stdout, stderr) = loadtest(&[world.address()], args).await;
+        assert!((code, &*stdout, stderr.lines().count()) == (1, "", 1) && stderr.contains(why), "{args}: {stderr}");
+    };
+    fails(&world, "--matches 1 --ranked 0", "DEEPSIX_ACCOUNTS_GUESTS=true").await;
+    fails(&world, "--matches 1 --ranked 100 --spectators 1", "DEEPSIX_ACCOUNTS_GUESTS=true").await;
+    fails(&world, "--matches 1 --ranked 100", "DEEPSIX_ACCOUNTS_SIGN_UP=open").await;
+
+    world.settings.accounts.guests = true;
+    world.moderation().await.set_paused(&by_shell(), true).await.unwrap();
+    world.restart().await;
+    fails(&world, "--matches 1 --ranked 0", "deepsix admin resume").await;
 }

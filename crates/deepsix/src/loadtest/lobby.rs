@@ -33,6 +33,12 @@ enum MatchKind {
 }
 
 impl Mix {
+    /// Whether any of that many workers plays with accounts, and whether any does with guests.
+    pub fn needs_accounts_and_guests(&self, workers: usize) -> (bool, bool) {
+        let ranked = (0..workers).filter(|&worker| self.kind_of(worker) == MatchKind::Ranked).count();
+        (ranked > 0, ranked < workers)
+    }
+
     fn kind_of(&self, worker: usize) -> MatchKind {
         // Steps of 61 visit all hundred slots and spread them well, so a few workers get about the right shares too.
         match (worker * 61 % 100) as u8 {

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use deepsix_client::Api;
 use deepsix_load::Plan;
+use deepsix_protocol::SignUp;
 use lobby::{Mix, ServerLobby};
 use spectators::Spectators;
 
@@ -41,14 +42,15 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     ensure!(args.ranked + args.casual <= 100, "--ranked and --casual add up to more than 100");
     deepsix_load::raise_open_file_limit(u64::from(2 * args.plan.matches + args.spectators))?;
+    let mix = Mix { ranked: args.ranked, casual: args.casual, churn: args.churn };
     let mut nodes = Vec::new();
     for address in &args.servers {
         let api = Api::new(address)?;
         api.check_ready().await.with_context(|| format!("no server is ready at {address}"))?;
+        check_lets_in(&api, &mix, &args).await.with_context(|| format!("can't test {address}"))?;
         nodes.push(api);
     }
     let spectators = Spectators::start(&args.servers, args.spectators)?;
-    let mix = Mix { ranked: args.ranked, casual: args.casual, churn: args.churn };
     let lobby = Rc::new(ServerLobby::new(nodes, mix, spectators));
     deepsix_load::run(&args.plan, lobby.clone()).await?;
 
@@ -58,5 +60,22 @@ pub async fn run(args: Args) -> Result<()> {
         (_, true) => writeln!(stdout(), "{}", serde_json::json!({ "event": "watched", "events": events }))?,
         (spectators, false) => writeln!(stdout(), "{spectators} spectators got {events} events.")?,
     }
+    Ok(())
+}
+
+/// Says once, before the run, what would otherwise fail every match.
+async fn check_lets_in(node: &Api, mix: &Mix, args: &Args) -> Result<()> {
+    // An older server has no such route, and lets everyone in.
+    let Ok(site) = node.site().await else { return Ok(()) };
+    let (accounts, guests) = mix.needs_accounts_and_guests(args.plan.matches as usize);
+    ensure!(
+        site.guests || !(guests || args.spectators > 0),
+        "it takes no guests: start it with DEEPSIX_ACCOUNTS_GUESTS=true, or use --ranked 100 and no spectators"
+    );
+    ensure!(
+        site.sign_up == SignUp::Open || !accounts,
+        "its sign-up is not open: start it with DEEPSIX_ACCOUNTS_SIGN_UP=open, or use --ranked 0"
+    );
+    ensure!(!site.paused, "its new matches are paused: run `deepsix admin resume`");
     Ok(())
 }

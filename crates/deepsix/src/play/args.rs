@@ -1,5 +1,7 @@
 //! The command line, which stands for the first things that a player would type.
 
+use std::convert::Infallible;
+
 use clap::{
     ArgGroup,
     builder::{PossibleValuesParser, TypedValueParser},
@@ -68,6 +70,9 @@ pub struct Args {
     /// Make the account first
     #[arg(long, requires = "name")]
     pub register: bool,
+    /// With --register: the invite's code or link, where sign-up is by invite
+    #[arg(long, requires = "register", value_name = "CODE", value_parser = invite_code)]
+    pub invite: Option<String>,
 }
 
 /// One value to clap, which would otherwise split JSON at its commas.
@@ -106,6 +111,10 @@ fn rule_sets(text: &str) -> anyhow::Result<RuleSets> {
     let is_json = text.trim_start().starts_with('{');
     let each: Vec<_> = if is_json { vec![text] } else { text.split(',').collect() };
     each.into_iter().map(rules_argument::read).collect::<Result<_, _>>().map(RuleSets)
+}
+
+fn invite_code(code_or_link: &str) -> Result<String, Infallible> {
+    Ok(code_or_link.rsplit_once('/').map_or(code_or_link, |(_, code)| code).into())
 }
 
 fn levels() -> impl TypedValueParser<Value = Level> {

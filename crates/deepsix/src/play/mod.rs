@@ -8,6 +8,7 @@ mod game;
 mod input;
 mod listings;
 mod narrate;
+mod refusals;
 mod request;
 mod sign_in;
 mod terminal;
@@ -32,7 +33,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
 async fn play(address: &str, args: &Args, opening: Vec<Request>) -> anyhow::Result<()> {
     let api = Api::new(address)?;
-    let api = sign_in::sign_in(&api, args.name.as_deref(), args.register).await;
+    let api = sign_in::sign_in(&api, args).await.map_err(|error| refusals::explain(&error));
     let api = api.with_context(|| format!("could not sign in at {address}"))?;
     let played = async {
         let session = Session::open_with_parked(&api, Timing::default()).await?;
@@ -41,5 +42,5 @@ async fn play(address: &str, args: &Args, opening: Vec<Request>) -> anyhow::Resu
     let played = played.await;
     // The token is kept nowhere, so it should not stay valid.
     let _unreachable = tokio::time::timeout(game::LEAVE_TIMEOUT, api.sign_out()).await;
-    played
+    played.map_err(|error| refusals::explain(&error))
 }

@@ -1,18 +1,33 @@
 use std::io::{IsTerminal, stdin};
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use console::Term;
 use deepsix_client::Api;
-use deepsix_protocol::http::{Credentials, Registration};
+use deepsix_protocol::{
+    ErrorCode,
+    http::{Credentials, Registration},
+};
+
+use super::{Args, refusals};
 
 /// Gets a token: an account's if there is a name, and otherwise a new guest's.
-pub async fn sign_in(api: &Api, name: Option<&str>, register: bool) -> anyhow::Result<Api> {
-    let signed_in = match name {
-        None => api.create_guest().await?,
-        Some(name) if register => api.register(&Registration::new(name, password(true)?)).await?,
-        Some(name) => api.sign_in(&Credentials::new(name, password(false)?)).await?,
+pub async fn sign_in(api: &Api, args: &Args) -> anyhow::Result<Api> {
+    let signed_in = match &args.name {
+        None => api.create_guest().await,
+        Some(name) if args.register => {
+            let mut account = Registration::new(name, password(true)?);
+            account.invite.clone_from(&args.invite);
+            api.register(&account).await
+        }
+        Some(name) => api.sign_in(&Credentials::new(name, password(false)?)).await,
     };
-    Ok(api.with_token(signed_in.token))
+    if let Err(refusal) = &signed_in
+        && refusal.code() == Some(ErrorCode::SignUpClosed)
+        && let Ok(site) = api.site().await
+    {
+        bail!(refusals::way_in(refusal.reason(), &site));
+    }
+    Ok(api.with_token(signed_in?.token))
 }
 
 fn password(is_new: bool) -> anyhow::Result<String> {

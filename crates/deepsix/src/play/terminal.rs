@@ -60,6 +60,11 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
+/// The same, for what a moderator wrote, which may have line breaks.
+pub fn one_line(text: &str) -> String {
+    printable(&text.replace('\n', " "))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

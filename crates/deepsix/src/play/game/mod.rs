@@ -3,6 +3,7 @@
 mod battles;
 mod challenges;
 mod leaving;
+mod notices;
 mod people;
 mod prompt;
 mod screen;
@@ -11,11 +12,11 @@ mod updates;
 
 use std::{collections::HashMap, pin::pin, time::Duration};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use console::style;
 use deepsix_client::{Api, Error, Owed, Session, Update};
 use deepsix_protocol::{
-    Activity, Challenge, ChallengeId, Command, ErrorCode, MatchId, Reply, UnixMs,
+    Activity, Announcement, Challenge, ChallengeId, Command, ErrorCode, MatchId, Reply, UnixMs,
     command::{Rematch, Say},
 };
 pub use leaving::LEAVE_TIMEOUT;
@@ -25,7 +26,7 @@ use tokio::{select, signal::ctrl_c, time::timeout};
 use super::{
     actions::{self, Action},
     input::{self, Input},
-    listings,
+    listings, refusals,
     request::{self, Request},
     terminal::{Terminal, printable},
 };
@@ -59,6 +60,8 @@ pub struct Game {
     disconnected: bool,
     /// The `time` of the last notice shown.
     last_notice: Option<UnixMs>,
+    told_announcement: Option<Announcement>,
+    told_of_pause: bool,
     leaving: bool,
 }
 
@@ -79,6 +82,8 @@ impl Game {
             has_arrived: false,
             disconnected: false,
             last_notice: None,
+            told_announcement: None,
+            told_of_pause: false,
             leaving: false,
         }
     }
@@ -88,7 +93,10 @@ impl Game {
             played = self.run(opening) => played,
             _ = ctrl_c() => Ok(()),
         };
-        let played = played.map_err(|error| anyhow!(printable(&format!("{error:#}"))));
+        // The server takes nothing more from them, and there is no returning to speak of.
+        if played.as_ref().is_err_and(|error| refusals::ban_in(error).is_some()) {
+            return played;
+        }
         played.and(self.leave().await)
     }
 
@@ -139,7 +147,8 @@ impl Game {
             Err(mistake) => Err(mistake),
         };
         let Err(error) = outcome else { return Ok(()) };
-        let text = match error.downcast_ref() {
+        let text = match error.downcast_ref::<Error>() {
+            Some(refusal) if refusal.ban().is_some() => return Err(error),
             // The update that follows a dropped move explains it.
             Some(Error::Rewound) => return Ok(()),
             Some(Error::Refused(fault)) if fault.code == ErrorCode::StaleStep => "that came too late".into(),

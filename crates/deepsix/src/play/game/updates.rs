@@ -47,12 +47,16 @@ impl Game {
             }
             ServerMessage::RematchWithdrawn { .. } => "The rematch is off.".into(),
             ServerMessage::Refunded { ruleset, points, rating, time, .. } => {
-                self.last_notice = Some(time);
-                let ruleset = printable(&ruleset);
-                format!(
+                let text = format!(
                     "You lost to a cheat, and have got {points:.0} points back. Your {ruleset} rating became {rating:.0}."
-                )
+                );
+                return self.show_notice(time, &text);
             }
+            ServerMessage::Warned { reason, time, .. } => {
+                return self.show_notice(time, &format!("A moderator warns you: {reason}"));
+            }
+            ServerMessage::Renamed { name, reason, time, .. } => return self.show_new_name(time, &name, reason),
+            ServerMessage::Site { announcement, paused, .. } => return self.show_site(announcement, paused),
             _ => return Ok(()),
         };
         self.say(&text)
