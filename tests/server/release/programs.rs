@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, fs, net::SocketAddr};
 
+use deepsix_protocol::SignUp;
 use tokio::process::{Child, Command};
 
 use super::released_file;
@@ -41,6 +42,21 @@ async fn the_bots_carry_on_with_a_match_under_way() {
     let mut duel = Duel::queued([world.bot(NAMES[0]).await, world.bot(NAMES[1]).await], "salvo").await.started().await;
     duel.step(0).await;
     assert_eq!(reported_match(&world, start_bots(world.address(), "salvo")).await["id"], duel.id);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+#[ignore = "needs Python and Node: run scripts/test"]
+async fn the_bots_sign_in_while_sign_up_is_closed() {
+    let mut world = World::start(Backend::Sqlite).await;
+    for name in NAMES {
+        world.bot(name).await;
+    }
+    world.settings.accounts.sign_up = SignUp::Closed;
+    world.settings.accounts.guests = false;
+    world.restart().await;
+    let newcomer = json!({"name": "new_bot", "password": PASSWORD, "bot": true});
+    assert_eq!(world.http().error("POST", "/accounts", newcomer).await, "403 sign_up_closed");
+    reported_match(&world, start_bots(world.address(), "salvo")).await;
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
