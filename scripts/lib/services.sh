@@ -21,6 +21,10 @@ pgbouncer_bin() {
   PATH=$PATH:/usr/sbin command -v pgbouncer
 }
 
+nginx_bin() {
+  PATH=$PATH:/usr/sbin command -v nginx
+}
+
 nats_bin() {
   PATH=$PATH:/usr/sbin command -v nats-server
 }

@@ -11,7 +11,7 @@ pub use nats_pair::{Cut, NatsPair};
 pub use players::{duel_across, is_kind, retry_until_event};
 pub use proxy::{Loss, Proxy, Written};
 pub use server::{ServerConfig, ServerProcess};
-pub use services::{OwnCaddy, OwnNats, OwnPgBouncer, OwnPostgres};
+pub use services::{OwnCaddy, OwnNats, OwnNginx, OwnPgBouncer, OwnPostgres};
 pub use standby::Standby;
 
 /// A test's size: `DEEPSIX_TEST_<NAME>` where a script has set it.

@@ -1,4 +1,4 @@
-//! A Postgres, a PgBouncer, a NATS and a Caddy of one test's own, which it may crash. Each start is on a fresh port.
+//! A Postgres, a PgBouncer, a NATS, a Caddy and an nginx of one test's own, which it may crash. Each start is on a fresh port.
 
 use std::{
     fs::{self, File},
@@ -224,6 +224,41 @@ impl OwnCaddy {
         };
         let daemon = Daemon::start(folder.path(), "serving initial configuration", Signal::SIGKILL, on_port).await;
         OwnCaddy { daemon, _folder: folder }
+    }
+
+    pub fn url(&self) -> &str {
+        &self.daemon.url
+    }
+}
+
+pub struct OwnNginx {
+    daemon: Daemon,
+    _folder: TempDir,
+}
+
+impl OwnNginx {
+    /// Runs `config/nginx.conf` with only the server's address changed. It writes nowhere but in its own folder.
+    pub async fn before(server: SocketAddr) -> OwnNginx {
+        let folder = TempDir::new().unwrap();
+        let locations = fs::read_to_string(repository_file("config/nginx.conf")).unwrap();
+        fs::write(folder.path().join("deepsix.conf"), locations.replace("127.0.0.1:8080", &server.to_string()))
+            .unwrap();
+        let temp_paths =
+            ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path temp;")).concat();
+        let on_port = |port: u16| {
+            let config = format!(
+                "daemon off; master_process off; pid pid; error_log stderr notice; events {{}}
+                http {{ access_log off; {temp_paths} server {{ listen 127.0.0.1:{port}; include deepsix.conf; }} }}"
+            );
+            fs::write(folder.path().join("nginx.conf"), config).unwrap();
+            let mut nginx = Command::new("nginx");
+            nginx.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
+            nginx.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path());
+            (nginx, format!("http://127.0.0.1:{port}"))
+        };
+        // It logs its limit on files once it listens.
+        let daemon = Daemon::start(folder.path(), "getrlimit", Signal::SIGKILL, on_port).await;
+        OwnNginx { daemon, _folder: folder }
     }
 
     pub fn url(&self) -> &str {
