@@ -54,6 +54,9 @@ export const capitalise = (text) => text.charAt(0).toLocaleUpperCase(locale) + t
 /** @param {number} time */
 export const shortDate = (time) => new Date(time).toLocaleDateString(locale, { day: 'numeric', month: 'short' });
 
+/** @param {number} time */
+export const dateAndTime = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
+
 /** The UTC days of a contest. @param {number} starts @param {number} ends the first moment after it */
 export function contestDays(starts, ends) {
   return new Intl.DateTimeFormat(locale, { day: 'numeric', month: 'long', timeZone: 'UTC' }).formatRange(
