@@ -3,12 +3,15 @@ import { trackAbsences } from './net/absences.js';
 import { tokenRefused } from './net/api.js';
 import { trackChallenges } from './net/challenges.js';
 import { followUpgrades } from './net/edition.js';
-import { trackRefunds } from './net/refunds.js';
+import { trackNotices } from './net/player-notices.js';
+import { catchProviderAnswer } from './net/provider-return.js';
 import { startSession } from './net/session.js';
+import { followSite } from './net/site.js';
 import { homeScreen } from './screens/home.js';
 import { settingsScreen } from './screens/settings.js';
 import { waitingScreen } from './screens/waiting.js';
 import { tellOfChallenges } from './ui/challenges.js';
+import { watchDoor } from './ui/door.js';
 import { followLanguage, loadPreferredLanguage } from './ui/language.js';
 import { lazy, mayPlay } from './ui/lazy.js';
 import { toast } from './ui/notices.js';
@@ -22,6 +25,9 @@ import { buildShell } from './ui/shell.js';
 import { wakeSoundOnTouch } from './ui/sound.js';
 import { trackResults } from './ui/unseen-results.js';
 
+catchProviderAnswer();
+// It is read beside the catalogue, and the first screen doesn't wait for it.
+followSite();
 await loadPreferredLanguage();
 buildShell();
 // Before the session, whose changes redraw the screens that show absences.
@@ -38,7 +44,7 @@ followLanguage(() => {
 followNewMatches();
 resumeSearches();
 trackResults();
-trackRefunds();
+trackNotices();
 trackChallenges();
 tellOfChallenges();
 notifyOfBattles();
@@ -46,8 +52,10 @@ tokenRefused.listen(() => {
   toast(t('fault.unauthorized'));
   refresh();
 });
+watchDoor();
 startRouter({
   '': homeScreen,
+  about: lazy(async () => (await import('./screens/about.js')).aboutScreen),
   account: lazy(async () => (await import('./screens/account.js')).accountScreen),
   campaign: lazy(async () => (await import('./screens/campaign.js')).campaignScreen),
   daily: lazy(async () => (await import('./screens/daily.js')).dailyScreen),
@@ -59,7 +67,9 @@ startRouter({
   match: lazy(async () => (await import('./screens/match.js')).matchScreen, mayPlay()),
   player: lazy(async () => (await import('./screens/profile.js')).profileScreen),
   players: lazy(async () => (await import('./screens/players.js')).playersScreen),
-  register: lazy(async () => (await import('./screens/account.js')).registerScreen),
+  provider: lazy(async () => (await import('./screens/provider.js')).providerScreen),
+  recover: lazy(async () => (await import('./screens/recover.js')).recoverScreen),
+  register: lazy(async () => (await import('./screens/register.js')).registerScreen),
   replay: lazy(async () => (await import('./screens/replay.js')).replayScreen),
   seasons: lazy(async () => (await import('./screens/seasons.js')).seasonsScreen),
   settings: settingsScreen,

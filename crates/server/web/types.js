@@ -37,6 +37,14 @@
 /**
  * The HTTP answers, as far as the page reads them.
  * @typedef {{ token: string, player: Player }} Grant
+ * @typedef {{ id: string, name: string, admits: boolean }} Provider
+ * @typedef {{ sign_up: 'open' | 'invite' | 'closed', guests: boolean, providers: Provider[] }} Admission
+ * @typedef {{ announcement?: { text: string, time: number }, paused: boolean }} SiteNews
+ * @typedef {Admission & SiteNews & { name: string, contact?: string, about?: string }} Site
+ * @typedef {{ id: string, issuer: string, provider?: string, created: number }} Identity
+ * @typedef {{ password: boolean, recovery_code: boolean, identities: Identity[], confirmed_until?: number }} Credentials
+ * @typedef {{ id: string, name: string, created: number, last_used: number }} Key
+ * @typedef {{ id: string, created?: number, last_used: number, current: boolean }} SignIn
  * @typedef {{ name: string, rules: Rules }} Ruleset
  * @typedef {{ code: string, host: Player, rules: Rules, first?: number, days?: number }} Room
  * @typedef {{ rating: number, deviation: number, games: number }} Rating

@@ -4,12 +4,12 @@ import { get, request, storedToken } from './api.js';
 import { Refusal, refusedWith } from './refusal.js';
 import { adopt } from './session.js';
 
-/** @typedef {{ name: string, password: string }} Credentials */
+/** @typedef {{ name: string, password: string }} Login */
 
 /** The name in the latest change that went unanswered. @type {string | null} */
 let unanswered = null;
 
-/** @param {Credentials} credentials @returns {Promise<Grant>} */
+/** @param {Login} credentials @returns {Promise<Grant>} */
 export const signIn = (credentials) => request('POST', '/tokens', credentials);
 
 /** @param {unknown} error @param {string} name @param {string} repeatCode what a repeat of the change is refused with */
@@ -18,10 +18,10 @@ function mayHaveWorked(error, name, repeatCode) {
   return unanswered === name && refusedWith(error, 'unavailable', repeatCode);
 }
 
-/** @param {Credentials} credentials @returns {Promise<Grant>} */
-export async function register(credentials) {
+/** @param {Login} credentials @param {string} [invite] @returns {Promise<Grant>} */
+export async function register(credentials, invite) {
   try {
-    return await request('POST', '/accounts', credentials);
+    return await request('POST', '/accounts', { ...credentials, invite });
   } catch (error) {
     if (refusedWith(error, 'already_registered')) return signInAgain(credentials);
     if (!mayHaveWorked(error, credentials.name, 'name_taken')) throw error;
@@ -29,7 +29,7 @@ export async function register(credentials) {
   }
 }
 
-/** For a token whose guest has become an account, perhaps under other credentials than these. @param {Credentials} credentials */
+/** For a token whose guest has become an account, perhaps under other credentials than these. @param {Login} credentials */
 async function signInAgain(credentials) {
   /** @type {{ player: Player }} */
   const { player } = await get('/me');
@@ -42,7 +42,18 @@ async function signInAgain(credentials) {
   }
 }
 
-/** @param {string} name @param {string} password @param {string} newPassword */
+/** @param {Login} credentials with the new password @param {string} code @returns {Promise<Grant>} */
+export async function recover(credentials, code) {
+  const { name, password } = credentials;
+  try {
+    return await request('POST', '/recoveries', { name, code, new_password: password });
+  } catch (error) {
+    if (!mayHaveWorked(error, name, 'bad_credentials')) throw error;
+    return signIn(credentials).catch(() => Promise.reject(error));
+  }
+}
+
+/** @param {string} name @param {string | undefined} password @param {string} newPassword */
 export async function changePassword(name, password, newPassword) {
   try {
     await request('PUT', '/me/password', { password, new_password: newPassword });

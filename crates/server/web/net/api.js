@@ -3,6 +3,7 @@ import { Refusal, backOff, isShed, unreachable } from './refusal.js';
 import { device } from './storage.js';
 
 const REQUEST_LIMIT_MS = 20_000;
+const FILE_LIMIT_MS = 10 * 60_000;
 /** A read that is shed is tried again unseen, but not for so long that the page seems to hang. */
 const QUIET_RETRIES = 2;
 const LONGEST_QUIET_WAIT_MS = 3_000;
@@ -16,24 +17,35 @@ export const tokenRefused = new Emitter();
 /** @param {string} path @returns {URL} */
 export const apiUrl = (path) => new URL(`api/v1${path}`, location.href);
 
-/**
- * @template T
- * @param {'GET' | 'POST' | 'PUT' | 'DELETE'} method @param {string} path @param {object} [body]
- * @returns {Promise<T>}
- */
-export async function request(method, path, body) {
+/** @typedef {'GET' | 'POST' | 'PUT' | 'DELETE'} Method */
+
+/** @param {Method} method @param {string} path @param {object | undefined} body @param {number} limitMs @returns {Promise<Response>} a successful one */
+async function call(method, path, body, limitMs) {
   const token = storedToken();
   const headers = new Headers();
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (body) headers.set('Content-Type', 'application/json');
-  const signal = AbortSignal.timeout(REQUEST_LIMIT_MS);
-  const options = { method, headers, body: body && JSON.stringify(body), signal };
+  const options = { method, headers, body: body && JSON.stringify(body), signal: AbortSignal.timeout(limitMs) };
   const response = await fetch(apiUrl(path), options).catch(() => Promise.reject(unreachable()));
+  if (response.ok) return response;
+  const fault = await response.json().catch(() => null);
+  if (!fault?.code) throw unreachable();
+  if (fault.code === 'unauthorized' && token && token === storedToken()) tokenRefused.emit();
+  throw new Refusal({ ...fault, retry_after_ms: Number(response.headers.get('Retry-After')) * 1000 });
+}
+
+/** @template T @param {Method} method @param {string} path @param {object} [body] @returns {Promise<T>} */
+export async function request(method, path, body) {
+  const response = await call(method, path, body, REQUEST_LIMIT_MS);
   const answer = await response.json().catch(() => null);
-  if (response.ok && (answer || response.status === 204)) return answer;
-  if (!answer?.code) throw unreachable();
-  if (answer.code === 'unauthorized' && token && token === storedToken()) tokenRefused.emit();
-  throw new Refusal({ ...answer, retry_after_ms: Number(response.headers.get('Retry-After')) * 1000 });
+  if (!answer && response.status !== 204) throw unreachable();
+  return answer;
+}
+
+/** All of an answer that may be long, unparsed. @param {string} path */
+export async function getFile(path) {
+  const response = await call('GET', path, undefined, FILE_LIMIT_MS);
+  return response.blob().catch(() => Promise.reject(unreachable()));
 }
 
 /** @template T @param {string} path @param {Record<string, string | null>} [query] @returns {Promise<T>} */

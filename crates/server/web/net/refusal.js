@@ -1,5 +1,5 @@
 /** @import { Params } from '../i18n/messages.js' */
-import { inTime, lookUp, t } from '../i18n/messages.js';
+import { dateAndTime, inTime, lookUp, t } from '../i18n/messages.js';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_BACK_OFF_MS = 8_000;
@@ -13,12 +13,20 @@ export class Refusal extends Error {
   constructor({ code, reason, params, retry_after_ms: waitMs }) {
     const values = /** @type {Params} */ (params ?? {});
     const cause = lookUp(`fault.${reason}`, lookUp(`fault.${code}`, t('fault.unknown')), values);
-    super(waitMs ? `${cause} ${t('fault.retry', { when: inTime(waitMs) })}` : cause);
+    const sentences = code === 'banned' ? [cause, ...banTerms(values)] : [cause];
+    if (waitMs) sentences.push(t('fault.retry', { when: inTime(waitMs) }));
+    super(sentences.join(' '));
     this.code = code;
     this.reason = reason ?? code;
     this.params = values;
     this.waitMs = waitMs ?? 0;
   }
+}
+
+/** When a ban ends, and why it was given. @param {Params} params the fault's */
+export function banTerms({ reason, until }) {
+  const end = until ? t('ban.until', { when: dateAndTime(Number(until)) }) : t('ban.no_end');
+  return reason ? [end, t('ban.reason', { reason })] : [end];
 }
 
 /** @param {unknown} error @param {...string} words codes or reasons @returns {error is Refusal} */

@@ -4,8 +4,9 @@ import { request, storedToken, tokenRefused } from './api.js';
 import { Emitter } from './emitter.js';
 import { OwnBattles } from './own-battles.js';
 import { remember } from './recent.js';
-import { refusedWith } from './refusal.js';
-import { checkLinkOnWaking, connect, link, pushed, untilOnline } from './socket.js';
+import { Refusal, refusedWith } from './refusal.js';
+import { rereadSite, site } from './site.js';
+import { banned, checkLinkOnWaking, connect, link, pushed, untilOnline } from './socket.js';
 import { device, onSavedByAnotherTab } from './storage.js';
 
 export const session = {
@@ -49,9 +50,19 @@ export function startSession() {
   });
   session.changed.listen(() => (link.hurried = liveMatch() !== null && liveCreated()?.rules.timer !== null));
   tokenRefused.listen(() => adopt(null));
+  banned.listen(() => {
+    become(null);
+    session.changed.emit();
+  });
   onSavedByAnotherTab('token', () => location.reload());
   checkLinkOnWaking();
   connect();
+}
+
+/** @param {string} name the player's own, as a moderator has changed it */
+export function noteName(name) {
+  session.player &&= { ...session.player, name };
+  session.changed.emit();
 }
 
 /** @param {string} match @param {string} rematch */
@@ -96,14 +107,18 @@ function note(message) {
 /** Plays on as the holder of this token, or as nobody. @param {Grant | null} grant */
 export function adopt(grant) {
   device.save('token', grant?.token ?? null);
-  const player = grant?.player ?? null;
+  become(grant?.player ?? null);
+  connect();
+  session.changed.emit();
+}
+
+/** @param {Player | null} player */
+function become(player) {
   if (player?.id !== session.player?.id) {
     Object.assign(session, { activity: null, battles: new OwnBattles() });
     session.offers.clear();
   }
   session.player = player;
-  connect();
-  session.changed.emit();
 }
 
 /** The player, once the server has vouched for the stored token. @returns {Promise<Player | null>} */
@@ -119,9 +134,17 @@ export async function currentPlayer() {
 /** Gets online, as a new guest if need be. */
 export async function ensurePlayer() {
   if (await currentPlayer()) return;
-  enlisting ??= request('POST', '/guests')
-    .then(adopt)
-    .finally(() => (enlisting = null));
-  await enlisting;
+  await (enlisting ??= enlist().finally(() => (enlisting = null)));
   await untilOnline();
+}
+
+async function enlist() {
+  if (!site.guests) throw new Refusal({ code: 'sign_up_closed', reason: 'guests_closed' });
+  try {
+    adopt(await request('POST', '/guests'));
+  } catch (error) {
+    // The settings have changed since the page read them.
+    if (refusedWith(error, 'guests_closed')) rereadSite();
+    throw error;
+  }
 }

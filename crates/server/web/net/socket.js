@@ -19,6 +19,8 @@ const OVERTAKEN = ['stale_step', 'already_sealed', 'wrong_phase'];
 export const pushed = new Emitter();
 /** Whether the link is wanted but down. @type {Emitter<boolean>} */
 export const linkDown = new Emitter();
+/** Fires when the server turns the stored token away for a ban. @type {Emitter} */
+export const banned = new Emitter();
 
 /** @type {Map<unknown, { resolve: (ok: Ok) => void, reject: (error: Error) => void }>} */
 const awaitingReply = new Map();
@@ -29,6 +31,8 @@ let lastId = 0;
 let clockOffsetMs = 0;
 /** Why the server turned the latest socket away, if it said. @type {Refusal | null} */
 export let helloRefusal = null;
+/** While it stands there is no link, and every command fails with it. @type {Refusal | null} */
+export let ban = null;
 
 export const link = new Link({
   open: () => new WebSocket(apiUrl('/ws').href.replace(/^http/, 'ws')),
@@ -50,10 +54,15 @@ export const serverNow = () => Date.now() + clockOffsetMs;
 
 /** Opens a fresh link with the stored token, or closes the link if there is none. */
 export function connect() {
+  ban = null;
+  relink(storedToken());
+}
+
+/** @param {string | null} token */
+function relink(token) {
   identity.abort();
   identity = new AbortController();
   failUnanswered();
-  const token = storedToken();
   if (token) return link.start(token);
   link.stop();
   linkDown.emit(false);
@@ -71,11 +80,19 @@ function failUnanswered() {
   awaitingReply.clear();
 }
 
+/** @param {Refusal} refusal */
+function noteBan(refusal) {
+  ban = refusal;
+  relink(null);
+  banned.emit();
+}
+
 /** @param {ServerMessage} message */
 function received(message) {
   if ('now' in message && message.now) clockOffsetMs = message.now - Date.now();
   if (message.type === 'error' && !link.online) {
-    if (['unauthorized', 'banned'].includes(message.code)) return tokenRefused.emit();
+    if (message.code === 'unauthorized') return tokenRefused.emit();
+    if (message.code === 'banned') return noteBan(new Refusal(message));
     if (message.code === 'rate_limited') helloRefusal = new Refusal({ ...message, retry_after_ms: null });
     return;
   }
@@ -99,13 +116,14 @@ function received(message) {
 export async function untilOnline(moveIn) {
   const isReady = () => link.online && (!moveIn || histories.isChecked(moveIn) || histories.needsWatch(moveIn));
   if (isReady()) return;
+  if (ban) throw ban;
   const waiting = new AbortController();
   const { signal } = waiting;
   const limit = moveIn ? undefined : setTimeout(() => waiting.abort(), OFFLINE_LIMIT_MS);
   try {
     await new Promise((resolve, reject) => {
       signal.addEventListener('abort', () => reject(unreachable()));
-      identity.signal.addEventListener('abort', () => reject(new Refusal({ code: 'unauthorized' })), { signal });
+      identity.signal.addEventListener('abort', () => reject(ban ?? new Refusal({ code: 'unauthorized' })), { signal });
       pushed.listen(() => isReady() && resolve(null), signal);
     });
   } finally {

@@ -15,6 +15,7 @@ import { prefer, preferences } from '../ui/preferences.js';
 import { refreshWithPreferences, setTitle } from '../ui/router.js';
 import { orCasualChoice, rulesetChoice } from '../ui/search-terms.js';
 import { preferredTerms } from '../ui/search.js';
+import { aboutLink } from '../ui/site.js';
 
 /** @type {Screen} */
 export function homeScreen(_, signal) {
@@ -49,6 +50,7 @@ export function homeScreen(_, signal) {
       tile('flag', '/events', t('mode.weekly'), t('home.pitch.weekly')),
       tile('swap', '/setup/local', t('mode.local'), t('home.pitch.local')),
     ),
+    aboutLink(signal),
   );
 }
 

@@ -4,6 +4,7 @@ import { RANKED, ratingText } from '../game/words.js';
 import { inTime, lookUp, t } from '../i18n/messages.js';
 import { get } from '../net/api.js';
 import { currentPlayer } from '../net/session.js';
+import { takesNewAccounts } from '../net/site.js';
 import { serverNow } from '../net/socket.js';
 import { button, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -43,7 +44,8 @@ export async function leaderboardsScreen([ruleset = RANKED[0], ladder]) {
   ]);
   const hasNewcomers = Boolean(provisional.querySelector('table'));
   const days = { count: first.active_days };
-  const advice = Boolean(viewer?.bot) === bots && why && lookUp(`leaderboards.you.${why}`, '', days);
+  const obstacle = why === 'guest' && !takesNewAccounts() ? 'signed_out' : why;
+  const advice = Boolean(viewer?.bot) === bots && obstacle && lookUp(`leaderboards.you.${obstacle}`, '', days);
   const play = button(t('home.ranked'), () => playRanked(ruleset));
   return h(
     'section',

@@ -1,9 +1,8 @@
-// What the player must know on any screen: a lost connection, a refund, and business that waits elsewhere.
+// What the player must know on any screen: a lost connection, and business that waits elsewhere.
 /** @import { Child } from './dom.js' */
-import { playerName, presetName, ratingChange } from '../game/words.js';
+import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { opponentIn } from '../net/own-battles.js';
-import { dismissRefunds, refundsChanged, unseenRefunds } from '../net/refunds.js';
 import { session } from '../net/session.js';
 import { helloRefusal, linkDown } from '../net/socket.js';
 import { button, link } from './controls.js';
@@ -18,27 +17,6 @@ import { markSeen, resultSeen, unseenResult } from './unseen-results.js';
 export function connectionBanner(signal) {
   const banner = h('p', { class: 'banner offline', role: 'status' });
   linkDown.listen((down) => setText(banner, down ? (helloRefusal?.message ?? t('link.lost')) : ''), signal);
-  return banner;
-}
-
-/** The server dismisses all notices at once, so they share a banner and its button. @param {AbortSignal} signal */
-export function refundBanner(signal) {
-  const banner = h('div', { class: 'banner refunds', role: 'status' });
-  const dismiss = button(t('banner.dismiss'), dismissRefunds, { class: 'button quiet' });
-  let shown = '';
-  function update() {
-    const lines = unseenRefunds().map(({ ruleset, points, rating }) => {
-      const change = ratingChange({ before: rating - points, after: rating });
-      return t('refund.line', { ruleset: presetName(ruleset), rating, change });
-    });
-    if (String(lines) === shown) return;
-    shown = String(lines);
-    const news = [t('refund.news'), ...lines].map((line) => h('p', {}, line));
-    fill(banner, lines.length > 0 && [h('div', {}, news), dismiss]);
-    settle();
-  }
-  refundsChanged.listen(update, signal);
-  update();
   return banner;
 }
 

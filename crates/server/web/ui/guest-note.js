@@ -1,5 +1,6 @@
 import { t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
+import { takesNewAccounts } from '../net/site.js';
 import { link } from './controls.js';
 import { h } from './dom.js';
 
@@ -7,6 +8,7 @@ import { h } from './dom.js';
 export function guestNote() {
   return (
     session.player?.guest &&
+    takesNewAccounts() &&
     h('p', { class: 'guest-note' }, h('span', {}, t('guest.note')), link(t('account.create'), '/register'))
   );
 }

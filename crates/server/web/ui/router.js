@@ -1,5 +1,6 @@
 import { t } from '../i18n/messages.js';
 import { noSuchPage, refusedWith } from '../net/refusal.js';
+import { siteChanged } from '../net/site.js';
 import { linkDown } from '../net/socket.js';
 import { onSavedByAnotherTab } from '../net/storage.js';
 import { returnToBookmark, turnToEntry } from './bookmarks.js';
@@ -8,6 +9,7 @@ import { dismissDialogs } from './dialog.js';
 import { fill, focusOn, h } from './dom.js';
 import { messageOf } from './notices.js';
 import { settle } from './settle.js';
+import { siteName } from './site.js';
 
 /**
  * A screen gets the route's segments after the first, and a signal that aborts when it is left.
@@ -18,6 +20,9 @@ const SLOW_LOAD_MS = 300;
 
 /** @type {Map<string, Screen>} */
 let screens = new Map();
+/** @type {(name: string) => Screen | null} */
+let standInFor = () => null;
+let screenTitle = '';
 let visit = new AbortController();
 export const outlet = h('main', { id: 'main' });
 
@@ -41,13 +46,21 @@ export function redirect(route) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = title ? t('app.page_title', { title }) : t('app.title');
+  const site = siteName();
+  screenTitle = title;
+  document.title = title && title !== site ? t('app.page_title', { title, site }) : t('app.title', { site });
+}
+
+/** @param {typeof standInFor} choose gives the screen to show in place of a route's own, if any */
+export function setStandIns(choose) {
+  standInFor = choose;
 }
 
 /** @param {Record<string, Screen>} table by the route's first segment */
 export function startRouter(table) {
   screens = new Map(Object.entries(table));
   window.addEventListener('hashchange', refresh);
+  siteChanged.listen(() => setTitle(screenTitle));
   refresh();
 }
 
@@ -80,7 +93,7 @@ async function build(signal) {
   const [name = '', ...segments] = segmentsOf(currentRoute());
   const screen = screens.get(name);
   if (!screen) throw noSuchPage();
-  return screen(segments, signal);
+  return (standInFor(name) ?? screen)(segments, signal);
 }
 
 /** @param {string} route */

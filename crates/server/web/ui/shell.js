@@ -2,13 +2,28 @@
 import { icon } from '../art/icons.js';
 import { t } from '../i18n/messages.js';
 import { session } from '../net/session.js';
-import { connectionBanner, refundBanner, reminderBanner } from './banners.js';
+import { siteChanged } from '../net/site.js';
+import { connectionBanner, reminderBanner } from './banners.js';
 import { challengeBanner } from './challenge-banner.js';
 import { button, link } from './controls.js';
 import { fill, focusOn, h, setText } from './dom.js';
+import { noticeBanner } from './notice-banner.js';
 import { noticeRegions } from './notices.js';
 import { prefer, preferences, preferencesChanged } from './preferences.js';
+import { recoveryBanner } from './recovery-offer.js';
 import { outlet } from './router.js';
+import { announcementBanner, pauseBanner } from './site-banners.js';
+import { siteName } from './site.js';
+
+const BANNERS = [
+  connectionBanner,
+  announcementBanner,
+  pauseBanner,
+  challengeBanner,
+  reminderBanner,
+  noticeBanner,
+  recoveryBanner,
+];
 
 let life = new AbortController();
 
@@ -20,8 +35,20 @@ export function buildShell() {
   const header = h('header');
   fill(document.body, header, outlet, noticeRegions);
   const skip = button(t('nav.skip'), () => focusOn(outlet), { class: 'button skip' });
-  const banners = [connectionBanner, challengeBanner, reminderBanner, refundBanner].map((banner) => banner(signal));
+  const banners = BANNERS.map((banner) => banner(signal));
   fill(header, skip, masthead(signal), banners);
+}
+
+/** @param {AbortSignal} signal */
+function wordmark(signal) {
+  const name = h('span');
+  function update() {
+    setText(name, siteName());
+    name.classList.toggle('long', siteName().length > t('app.name').length);
+  }
+  siteChanged.listen(update, signal);
+  update();
+  return link([icon('anchor'), name], '/', 'wordmark');
 }
 
 /** @param {AbortSignal} signal */
@@ -45,6 +72,5 @@ function masthead(signal) {
     link([icon('sliders'), h('span', {}, t('settings.title'))], '/settings'),
     link([icon('person'), name], '/account'),
   ];
-  const home = link([icon('anchor'), h('span', {}, t('app.name'))], '/', 'wordmark');
-  return h('div', { class: 'masthead' }, home, h('nav', { 'aria-label': t('nav.main') }, links, sound));
+  return h('div', { class: 'masthead' }, wordmark(signal), h('nav', { 'aria-label': t('nav.main') }, links, sound));
 }

@@ -5,7 +5,7 @@ import { tab } from '../net/storage.js';
 import { currentRoute } from './router.js';
 
 /** Screens that only lead up to a battle, and the front page, which every result links to. */
-const NOTHING_TO_RETURN_TO = /^\/($|waiting|join|invitation|setup|register)/;
+const NOTHING_TO_RETURN_TO = /^\/($|waiting|join|invitation|setup|register|recover|provider)/;
 
 /** @typedef {{ route: string, isOwnBattle: boolean }} WayBack */
 
