@@ -1,30 +1,10 @@
 import { speak } from './support/catalogues.js';
 import { PHONE, expect, test } from './support/fixtures.js';
 import { crowd, seedRatings } from './support/ladder.js';
+import { expectRussian } from './support/russian.js';
 import { PASSWORD } from './support/visitor.js';
 
 const RUSSIAN_PHONE = { ...PHONE, locale: 'ru-RU' };
-
-/** What a Russian page may have in Latin letters: the game's and guests' names, codes, seals, links and keys. */
-const NOT_WORDS = /Deepsix|English|Safari|UTC|Tab|Enter|Guest\.\w+|http\S+|\b[0-9A-Z]{6}\b|\b[0-9a-f]{8}\b|\b[A-FR]\b/g;
-
-/** Everything that the page shows or says. */
-function wordsOf({ page }) {
-  return page.evaluate(() => {
-    const texts = [document.title];
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) texts.push(walker.currentNode.data);
-    for (const name of ['aria-label', 'placeholder', 'title']) {
-      for (const element of document.querySelectorAll(`[${name}]`)) texts.push(element.getAttribute(name));
-    }
-    return texts;
-  });
-}
-
-async function expectRussian(visitor, screen) {
-  const foreign = (await wordsOf(visitor)).filter((text) => /[a-z]/i.test(text.replace(NOT_WORDS, '')));
-  expect.soft(foreign, `${screen} is all Russian`).toEqual([]);
-}
 
 test('the page follows the browser, loads one language, and lets the settings choose another', async ({ visit }) => {
   const visitor = await visit('/settings', RUSSIAN_PHONE);

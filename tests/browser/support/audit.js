@@ -35,7 +35,7 @@ function smallTargets(page) {
   return page.locator('a, button, input, select, summary').evaluateAll(
     (controls, least) =>
       controls
-        .filter((control) => control.checkVisibility() && !control.closest('.sea'))
+        .filter((control) => control.checkVisibility() && !control.closest('.sea, .prose'))
         .map((control) => ({ control, box: control.getBoundingClientRect() }))
         .filter(({ box }) => Math.min(box.width, box.height) < least - 0.01)
         .map(({ control, box }) => `${box.width}×${box.height}: ${control.outerHTML.slice(0, 100)}`),

@@ -17,8 +17,11 @@ export const test = base.extend({
   /** The server's flags, with paths from this folder. A test is quicker than any person, hence the default. */
   flags: ['--no-rate-limits', { option: true }],
 
-  server: async ({ flags }, use) => {
-    const server = new Server(flags.split(' ').filter(Boolean));
+  /** The server's settings, in TOML. */
+  settings: ['', { option: true }],
+
+  server: async ({ flags, settings }, use) => {
+    const server = new Server(flags.split(' ').filter(Boolean), settings);
     try {
       await server.start();
       await use(server);
@@ -27,14 +30,18 @@ export const test = base.extend({
     }
   },
 
+  /** Where visitors find the page. */
+  address: ({ server }, use) => use(`${server.url}/`),
+
   /** Opens the page in a browser profile of its own. The test fails if the page logs an error that it did not expect. */
-  visit: async ({ browser, server }, use) => {
+  visit: async ({ browser, address }, use) => {
     const visitors = [];
     await use(async (route = '/', { paced = false, settling = false, plainHttp = false, ...device } = {}) => {
-      const origin = plainHttp ? server.url.replace('127.0.0.1', PLAIN_HOST) : server.url;
+      const baseURL = plainHttp ? address.replace('127.0.0.1', PLAIN_HOST) : address;
+      const { origin } = new URL(baseURL);
       const localStorage = [{ name: 'deepsix.preferences', value: JSON.stringify({ paced }) }];
       const context = await browser.newContext({
-        baseURL: origin,
+        baseURL,
         viewport: { width: 1280, height: 800 },
         locale: 'en-US',
         reducedMotion: 'reduce',

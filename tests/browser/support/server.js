@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -20,8 +20,13 @@ export class Server {
   #flags;
   url;
 
-  constructor(flags) {
+  /** @param settings the text of a settings file, if there is to be one */
+  constructor(flags, settings) {
     this.#flags = flags;
+    if (!settings) return;
+    const file = join(this.#directory, 'deepsix.toml');
+    writeFileSync(file, settings);
+    this.#flags = [...flags, '--config', file];
   }
 
   /** Starts on a free port, or again on the same one. */
@@ -49,8 +54,10 @@ export class Server {
     if (this.#child?.kill()) await once(this.#child, 'exit');
   }
 
+  /** @returns what it printed */
   admin(...task) {
-    execFileSync(BINARY, ['admin', '--database-url', `sqlite://${this.#database}`, ...task]);
+    const command = ['admin', '--database-url', `sqlite://${this.#database}`, ...task];
+    return execFileSync(BINARY, command, { encoding: 'utf8', stdio: 'pipe' });
   }
 
   /** Node 20 has no SQLite, and Python is among the project's tools. */

@@ -62,7 +62,7 @@ export class Visitor {
   }
 
   open(route) {
-    return this.page.goto(`/#${route}`);
+    return this.page.goto(`./#${route}`);
   }
 
   button(name) {
@@ -119,6 +119,25 @@ export class Visitor {
     await this.type('Name', name);
     await this.type('Password', PASSWORD);
     await this.press('Create the account');
+  }
+
+  async signIn(name, password = PASSWORD) {
+    await this.reaches('Sign in');
+    await this.type('Name', name);
+    await this.type('Password', password);
+    await this.press('Sign in');
+  }
+
+  /** Opens a part of the account page. @returns it */
+  async unfold(title) {
+    const part = this.page.locator('details', { has: this.page.locator('summary', { hasText: title }) });
+    await part.locator('summary').click();
+    await part.locator('div > *').first().waitFor({ state: 'attached' });
+    return part;
+  }
+
+  token() {
+    return this.page.evaluate(() => JSON.parse(localStorage.getItem('deepsix.token')));
   }
 
   async ready() {

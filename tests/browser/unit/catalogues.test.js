@@ -87,6 +87,7 @@ test("each fault's message is for a code or a reason that exists", () => {
     'claim_in_days',
     'registered_earlier',
     'wrong_password',
+    'provider_declined',
   ];
   const known = [...schema.ErrorCode.enum, ...schema.FaultReason.enum, ...OWN].map((word) => `fault.${word}`);
   assert.deepEqual(
@@ -122,6 +123,13 @@ test('a fault is worded by its reason, or else its code, and never by the server
     'That is too much at once. Try again in 2 seconds.',
   );
   assert.equal(worded({ code: 'newer' }), en['fault.unknown']);
+});
+
+test('a ban is worded with its end and its reason', () => {
+  speak('en');
+  const worded = (params) => new Refusal({ code: 'banned', reason: 'banned', params }).message;
+  assert.equal(worded(), 'This account is banned. The ban has no end date.');
+  assert.match(worded({ reason: 'Spam', until: Date.UTC(2031, 5, 15) }), /ends on Jun 1\d, 2031.*\. The reason: Spam$/);
 });
 
 test("a player's name is never read as a placeholder or a pattern", () => {
