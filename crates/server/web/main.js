@@ -5,6 +5,7 @@ import { trackChallenges } from './net/challenges.js';
 import { followUpgrades } from './net/edition.js';
 import { trackNotices } from './net/player-notices.js';
 import { catchProviderAnswer } from './net/provider-return.js';
+import { trackRole } from './net/role.js';
 import { startSession } from './net/session.js';
 import { followSite } from './net/site.js';
 import { homeScreen } from './screens/home.js';
@@ -23,6 +24,7 @@ import { resumeSearches } from './ui/search.js';
 import { ignoreEarlyInput } from './ui/settle.js';
 import { buildShell } from './ui/shell.js';
 import { wakeSoundOnTouch } from './ui/sound.js';
+import { staffOnly } from './ui/staff.js';
 import { trackResults } from './ui/unseen-results.js';
 
 catchProviderAnswer();
@@ -46,6 +48,7 @@ resumeSearches();
 trackResults();
 trackNotices();
 trackChallenges();
+trackRole();
 tellOfChallenges();
 notifyOfBattles();
 tokenRefused.listen(() => {
@@ -58,6 +61,7 @@ startRouter({
   about: lazy(async () => (await import('./screens/about.js')).aboutScreen),
   account: lazy(async () => (await import('./screens/account.js')).accountScreen),
   campaign: lazy(async () => (await import('./screens/campaign.js')).campaignScreen),
+  console: staffOnly(lazy(async () => (await import('./console/console.js')).consoleScreen)),
   daily: lazy(async () => (await import('./screens/daily.js')).dailyScreen),
   events: lazy(async () => (await import('./screens/events.js')).eventsScreen),
   help: lazy(async () => (await import('./screens/help.js')).helpScreen),

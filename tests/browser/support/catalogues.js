@@ -2,9 +2,12 @@ import { readFileSync } from 'node:fs';
 import { LANGUAGES } from '../../../crates/server/web/i18n/languages.js';
 import { t, useCatalogue } from '../../../crates/server/web/i18n/messages.js';
 
-const read = (language) =>
-  JSON.parse(readFileSync(new URL(`../../../crates/server/web/i18n/${language}.json`, import.meta.url), 'utf8'));
+export const readCatalogue = (folder, language) =>
+  JSON.parse(readFileSync(new URL(`../../../crates/server/web/${folder}/${language}.json`, import.meta.url), 'utf8'));
 
+const read = (language) => ({ ...readCatalogue('i18n', language), ...readCatalogue('console/i18n', language) });
+
+/** All the words of each language, the console's too. */
 export const CATALOGUES = Object.fromEntries(Object.keys(LANGUAGES).map((language) => [language, read(language)]));
 
 /** Makes the page's modules speak a language. @returns their `t` */

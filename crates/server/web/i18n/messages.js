@@ -1,6 +1,6 @@
 // The page's words. Each language has one catalogue of whole messages, and `Intl` does the rest.
 
-/** @typedef {keyof typeof import('./en.json')} MessageKey */
+/** @typedef {keyof typeof import('./en.json') | keyof typeof import('../console/i18n/en.json')} MessageKey */
 /** @typedef {Partial<Record<Intl.LDMLPluralRule, string>>} PluralForms chosen by the parameter `count`, a whole number */
 /** @typedef {Record<string, string | PluralForms>} Catalogue */
 /** @typedef {Record<string, string | number>} Params */
@@ -13,12 +13,19 @@ let numbers = new Intl.NumberFormat(locale);
 
 /** @param {string} tag a language, with or without a region @param {Catalogue} messages */
 export function useCatalogue(tag, messages) {
-  catalogue = messages;
+  addMessages(messages);
   locale = tag;
   plurals = new Intl.PluralRules(locale);
   // Ratings are written 1500, not 1,500.
   numbers = new Intl.NumberFormat(locale, { useGrouping: 'min2', maximumFractionDigits: 0 });
 }
+
+/** For words that are loaded later, with the code that uses them. @param {Catalogue} messages */
+export function addMessages(messages) {
+  catalogue = { ...catalogue, ...messages };
+}
+
+export const currentLocale = () => locale;
 
 /** @param {string} key @returns {key is MessageKey} */
 const hasMessage = (key) => Object.hasOwn(catalogue, key);

@@ -12,11 +12,12 @@ import { h, setText } from '../ui/dom.js';
 import { ladderRoute } from '../ui/ladder.js';
 import { challengeRoute, pagedTable, playerLink, profileRoute, rankBadge, stats } from '../ui/lists.js';
 import { settle } from '../ui/settle.js';
+import { staffLink } from '../ui/staff.js';
 
 const FIRST_RATING = 1500;
 
 /** @type {Screen} */
-export async function profileScreen([name = '', chosen]) {
+export async function profileScreen([name = '', chosen], signal) {
   const path = `/players/${encodeURIComponent(name)}`;
   const viewer = await currentPlayer();
   /** @type {Profile} */
@@ -71,7 +72,11 @@ export async function profileScreen([name = '', chosen]) {
     marks.length > 0 && [h('h2', {}, t('profile.marks')), markList(marks, player)],
     h('h2', {}, t('profile.history')),
     history,
-    isOther && actions(blockAndReport(player)),
+    isOther &&
+      actions(
+        blockAndReport(player),
+        staffLink(t('staff.record'), `/console/player/${player.id}`, 'button quiet', signal),
+      ),
   );
 }
 
@@ -128,7 +133,7 @@ function markList(marks, { bot }) {
 }
 
 /** @param {MatchSummary} match @param {Player} player */
-function historyRow(match, player) {
+export function historyRow(match, player) {
   const seat = match.players.findIndex(({ id }) => id === player.id);
   const undecided = t(match.reason === 'aborted' ? 'result.aborted' : 'result.draw');
   const decided =

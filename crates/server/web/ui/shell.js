@@ -14,6 +14,7 @@ import { recoveryBanner } from './recovery-offer.js';
 import { outlet } from './router.js';
 import { announcementBanner, pauseBanner } from './site-banners.js';
 import { siteName } from './site.js';
+import { staffLink } from './staff.js';
 
 const BANNERS = [
   connectionBanner,
@@ -67,6 +68,7 @@ function masthead(signal) {
   preferencesChanged.listen(applyPreferences, signal);
   applyPreferences();
   const links = [
+    staffLink([icon('seal'), h('span', {}, t('staff.console'))], '/console', 'staff', signal),
     link([icon('trophy'), h('span', {}, t('leaderboards.title'))], '/leaderboards'),
     link([icon('help'), h('span', {}, t('help.title'))], '/help'),
     link([icon('sliders'), h('span', {}, t('settings.title'))], '/settings'),
