@@ -94,9 +94,9 @@ test('the console closes when the role is lost, and narrows when it is lowered',
   await expect(nelson.button('Reset the password')).toHaveCount(0);
   await expect(nelson.page.getByRole('link', { name: 'Site' })).toHaveCount(0);
 
-  await nelson.press('Delete');
+  await nelson.press('Delete the player');
   server.admin('role', 'Nelson', 'none');
-  await answer(nelson, 'Delete');
+  await answer(nelson, 'Delete the player');
   await nelson.reaches('Officers only');
   await expect(nelson.page.getByRole('link', { name: 'Console' })).toHaveCount(0);
   await nelson.audit('console-closed');
@@ -141,7 +141,7 @@ test('a player is found, warned, renamed, banned for a time and deleted, and rea
   expect(await banOf()).toEqual({ reason: 'A week off', until });
 
   await expect(page.locator('.notice blockquote')).toHaveText('A week off');
-  await act(nelson, 'Delete');
+  await act(nelson, 'Delete the player');
   await nelson.reaches('Players');
   await nelson.follow('Log');
   await expect(row(nelson, 'Deletion')).toContainText('Polite');
@@ -153,13 +153,14 @@ test('only what the ranks allow is offered', async ({ club }) => {
   const match = await club.startBattle(nelson, boris);
   await club.report(nelson, boris, 'stalling', match);
   await club.report(anna, hardy, 'spam');
+  await club.report(anna, (await club.call(null, 'POST', '/guests')).player, 'cheating');
   const visitor = await club.open(nelson, '/console/site');
   const buttons = (text) => row(visitor, text).getByRole('button');
   await visitor.reaches('Reports');
-  await expect(buttons('Spam')).toHaveText(['Close']);
-  await expect(buttons('Stalling')).toHaveCount(0);
+  await expect(buttons('Cheating')).toHaveText(['Warn', 'Ban', 'Delete the player', 'Close']);
+  await expect(buttons(/Spam|Stalling/)).toHaveCount(0);
   await act(visitor, 'Close');
-  await expect(row(visitor, 'Spam')).toContainText('Closed: no action');
+  await expect(row(visitor, 'Cheating')).toContainText('Closed: no action');
 
   await visitor.follow('Hardy');
   await visitor.reads('You can act only on players whose role is below yours.');
@@ -183,10 +184,10 @@ test('a double tap acts once, and so does an action whose report fails to close'
     await page.touchscreen.tap(x + width / 2, y + height / 2);
   }
   await nelson.reads('No leads.');
-  await nelson.button('Delete').click({ trial: true });
+  await nelson.button('Delete the player').click({ trial: true });
   await nelson.pauseClock();
-  await nelson.button('Delete').tap();
-  await blindTap(inDialog(nelson, 'Delete'));
+  await nelson.button('Delete the player').tap();
+  await blindTap(inDialog(nelson, 'Delete the player'));
   await page.clock.runFor(400);
   await blindTap(inDialog(nelson, 'Cancel'));
   await expect(dialogOf(nelson)).toHaveCount(0);

@@ -22,9 +22,28 @@ test('a battle is aborted only by one who outranks both its players', () => {
   assert.ok(!mayAbort('moderator', 'moderator') && !mayAbort('moderator', 'admin') && !mayAbort('admin', 'admin'));
 });
 
-test('only an admin closes their own report of a battle', () => {
-  const mayClose = (id, match) => rankOf(id).mayClose({ reporter: { id }, match });
-  assert.deepEqual([mayClose('moderator', 'm'), mayClose('moderator'), mayClose('admin', 'm')], [false, true, true]);
+test('only an admin closes a report of their own battle, or about the staff', () => {
+  const mayClose = (id, about, match) => rankOf(id).mayClose({ player: { id: about }, reporter: { id }, match });
+  assert.ok(mayClose('moderator', 'player') && mayClose('admin', 'player', 'battle') && mayClose('admin', 'admin'));
+  assert.ok(!mayClose('moderator', 'player', 'battle') && !mayClose('moderator', 'otherModerator'));
+});
+
+test("each of the server's words for the console has a message", () => {
+  const { schemas } = JSON.parse(readFileSync(new URL('../../../schemas/openapi.json', PAGE), 'utf8')).components;
+  const prefixes = {
+    LogAction: 'logged',
+    LogSource: 'via',
+    ReportOutcome: 'outcome',
+    Role: 'role',
+    BoostingSign: 'sign',
+  };
+  const keys = Object.entries(prefixes).flatMap(([name, prefix]) =>
+    schemas[name].enum.map((word) => `console.${prefix}.${word}`),
+  );
+  assert.deepEqual(
+    keys.filter((key) => !CATALOGUES.en[key]),
+    [],
+  );
 });
 
 test("the console's words are in its own catalogues, and only it uses them", () => {

@@ -5,7 +5,7 @@ import { serverNow } from '../net/socket.js';
 import { blamedFor, button, field, form } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { showError, toast } from '../ui/notices.js';
-import { refresh } from '../ui/router.js';
+import { currentRoute, refresh } from '../ui/router.js';
 import { settle } from '../ui/settle.js';
 
 const LONGEST_TEXT = 500;
@@ -25,12 +25,12 @@ const DAY_MS = 86_400_000;
 
 /** @param {string} label @param {() => Action} describe called at each press, for fresh fields */
 export function actionButton(label, describe) {
-  const control = button(label, () => propose(describe(), control), { 'aria-haspopup': 'dialog' });
-  return control;
+  return button(label, () => propose(describe()), { 'aria-haspopup': 'dialog' });
 }
 
-/** @param {Action} action @param {HTMLElement} opener */
-function propose({ question, effect, fields, answer, run, after = refresh }, opener) {
+/** @param {Action} action */
+function propose({ question, effect, fields, answer, run, after = refresh }) {
+  const route = currentRoute();
   /** @param {(name: string) => string} value */
   async function submit(value) {
     try {
@@ -40,7 +40,7 @@ function propose({ question, effect, fields, answer, run, after = refresh }, ope
       return showError(error);
     }
     close();
-    if (opener.isConnected) after();
+    if (currentRoute() === route) after();
   }
   function close() {
     dialog.close();

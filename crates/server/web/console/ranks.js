@@ -33,7 +33,7 @@ export class Rank {
   }
 
   /** A report doesn't say who played its match, so only the viewer's own reports can be told here. @param {Report} report */
-  mayClose({ match, reporter }) {
-    return this.isAdmin || !match || reporter?.id !== this.#id;
+  mayClose({ player, match, reporter }) {
+    return this.isAdmin || (this.mayActOn(player) && !(match && reporter?.id === this.#id));
   }
 }

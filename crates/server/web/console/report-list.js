@@ -51,7 +51,7 @@ function describe({ player, banned, deleted, reason, reporter, time, outcome }) 
 function controls(report, rank, deleted) {
   const replay = report.match && battleLink(t('replay.action'), report.match, 'button');
   if (report.outcome) return actions(replay);
-  if (!rank.mayClose(report)) return actions(replay, h('small', {}, t('console.report.own')));
+  if (!rank.mayClose(report)) return actions(replay, h('small', {}, t('console.report.not_yours')));
   const { player } = report;
   const sanctions = [
     actionButton(t('console.warn'), () => andClosing(warning(player), report, 'warned')),

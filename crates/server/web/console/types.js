@@ -4,7 +4,7 @@
 
 /**
  * @typedef {'no_action' | 'warned' | 'renamed' | 'banned' | 'deleted'} Outcome
- * @typedef {{ id: string | number, time: number, player: Player, banned: boolean, deleted: boolean, reason: string }} Complaint
+ * @typedef {{ id: string, time: number, player: Player, banned: boolean, deleted: boolean, reason: string }} Complaint
  * @typedef {Complaint & { reporter?: Player, match?: string, outcome?: Outcome }} Report
  * @typedef {Paged & { reports: Report[] }} Reports
  * @typedef {{ wins: number, unfought_wins: number, new_account_wins: number, new_accounts: number, own_address_wins: number }} Evidence
