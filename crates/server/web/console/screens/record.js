@@ -42,7 +42,8 @@ export async function recordScreen([id = '']) {
   /** Reading the whole screen afresh would lose the password. @param {HTMLElement} panel */
   function showPassword(panel) {
     fill(password, panel);
-    panel.focus();
+    panel.focus({ preventScroll: true });
+    panel.scrollIntoView({ block: 'center' });
     logList(player.id).then((list) => fill(log, list), showError);
   }
   const summary = card(
