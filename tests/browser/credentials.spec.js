@@ -52,7 +52,7 @@ test('a code made on the account page replaces the earlier one', async ({ visit 
   const first = await secretOn(anna);
   await anna.open('/account/recovery');
   await anna.type('Your password', PASSWORD);
-  await anna.button('Make a new code').dblclick();
+  expect(await anna.doubleTap('Make a new code', '**/me/recovery-code')).toBe(1);
   await expect(anna.page.locator('.secret')).not.toHaveText(first);
   const second = await secretOn(anna);
 

@@ -48,16 +48,10 @@ async function setOut(visitor, provider) {
   return query;
 }
 
-/** Makes the page believe that the five minutes after a sign-in are over, until it is loaded again. */
-function lapse({ page }) {
-  const withoutConfirmation = async (route) => {
-    const json = { ...(await (await route.fetch()).json()), confirmed_until: undefined };
-    await route.fulfill({ json });
-  };
-  return page.route('**/me/credentials', withoutConfirmation, { times: 1 });
-}
-
-test('a guest becomes an account and keeps their history, with no secret in any address', async ({ visit, proxy }) => {
+test('a guest becomes an account and keeps their history, with no secret in any address', async ({
+  visit,
+  gateway,
+}) => {
   const anna = await visit('/', PHONE);
   anna.expectError(/status of 409/);
   const addresses = [];
@@ -73,7 +67,7 @@ test('a guest becomes an account and keeps their history, with no secret in any 
   await anna.follow('Sign in');
   await signIn(anna, 'anna');
   await anna.reaches('Choose your name');
-  expect(anna.page.url()).toBe(`${proxy.url}#/provider`);
+  expect(anna.page.url()).toBe(`${gateway.url}#/provider`);
   secrets.push(await anna.page.evaluate(() => JSON.parse(sessionStorage.getItem('deepsix.providerTrip')).flow));
   await anna.page.reload();
   await expect(anna.page.getByLabel('Name')).toHaveValue('anna');
@@ -97,21 +91,17 @@ test('a guest becomes an account and keeps their history, with no secret in any 
 });
 
 test('a sign-in that was for ranked play goes on to the search, and a double tap sets out once', async ({ visit }) => {
-  const anna = await visit('/register/ranked', { settling: true });
-  let flows = 0;
-  anna.page.on('request', (request) => (flows += request.url().endsWith('/oidc/flows')));
-  await anna.button(SIGN_IN).click({ trial: true });
-  await anna.button(SIGN_IN).dblclick();
+  const anna = await visit('/register/ranked');
+  expect(await anna.doubleTap(SIGN_IN, '**/oidc/flows')).toBe(1);
   await logIn(anna, 'anna');
   await anna.press('Create the account');
   await anna.reaches('Looking for an opponent');
-  expect(flows).toBe(1);
 });
 
 test('an answer with a wrong state is refused, and so is one in a tab that did not set out', async ({
   visit,
   provider,
-  proxy,
+  gateway,
 }) => {
   const anna = await visit('/account');
   anna.expectError(/status of 401/);
@@ -126,14 +116,14 @@ test('an answer with a wrong state is refused, and so is one in a tab that did n
   await anna.follow('Try again');
   await anna.reaches('Sign in');
   const tab = await anna.secondTab('/');
-  await tab.page.goto(`${proxy.url}?code=stray&state=stray`);
+  await tab.page.goto(`${gateway.url}?code=stray&state=stray`);
   await expectRefusal(tab, STALE);
 });
 
-test('a code works once', async ({ visit, provider, proxy }) => {
+test('a code works once', async ({ visit, provider, gateway }) => {
   const anna = await pupil(visit, 'anna');
   await signOut(anna);
-  const returned = anna.page.waitForRequest((request) => request.url().startsWith(`${proxy.url}?`));
+  const returned = anna.page.waitForRequest((request) => request.url().startsWith(`${gateway.url}?`));
   await signIn(anna, 'anna');
   await anna.reaches(HOME);
   const replay = new URL((await returned).url());
@@ -238,20 +228,26 @@ test('an account links a provider, signs in with it and unlinks it', async ({ vi
   await elsewhere.reaches('Choose your name');
 });
 
-test('an account with no password signs in afresh, as itself, and is then deleted', async ({ visit }) => {
+test('an account with no password signs in afresh, as itself, and is then deleted', async ({ visit, server }) => {
   const anna = await pupil(visit, 'anna');
   anna.expectError(/status of 401/);
-  await lapse(anna);
   await anna.follow('anna');
   await anna.unfold('Delete the account');
+  // The five minutes after the sign-in run out while the form is open.
+  server.sql('UPDATE tokens SET confirmed = NULL;');
+  await anna.confirm('Delete it', 'Delete');
+  await anna.reads('First show that it is you.');
   await anna.audit('afresh');
+  // The provider remembers her, and is made to ask all the same.
+  await anna.press(AFRESH);
+  await anna.reaches('Provider');
+  await anna.page.goBack();
   await leaveProvider(anna);
   await anna.press(AFRESH);
   await logIn(anna, 'boris');
   await anna.reads('You signed in as somebody who is not linked to this account.');
 
   await leaveProvider(anna);
-  await lapse(anna);
   await anna.follow('Try again');
   await anna.press(AFRESH);
   await logIn(anna, 'anna');

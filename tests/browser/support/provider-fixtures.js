@@ -12,25 +12,25 @@ export const test = base.extend({
   providerName: ['School', { option: true }],
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from the pattern.
-  proxy: async ({}, use) => {
-    const proxy = await startProxy();
-    await use(proxy);
-    proxy.close();
+  gateway: async ({}, use) => {
+    const gateway = await startProxy();
+    await use(gateway);
+    gateway.close();
   },
 
-  provider: async ({ proxy }, use) => {
+  provider: async ({ gateway }, use) => {
     const provider = new Provider();
-    await provider.start(proxy.url);
+    await provider.start(gateway.url);
     await use(provider);
     provider.stop();
   },
 
-  settings: ({ proxy, provider, accounts, oidc, providerName }, use) =>
+  settings: ({ gateway, provider, accounts, oidc, providerName }, use) =>
     use(`
       [accounts]
       ${accounts}
       [site]
-      url = "${proxy.url}"
+      url = "${gateway.url}"
       [oidc.school]
       name = "${providerName}"
       issuer = "${provider.issuer}"
@@ -38,9 +38,9 @@ export const test = base.extend({
       client_secret = "${CLIENT.client_secret}"
       ${oidc}`),
 
-  address: ({ proxy, server }, use) => {
-    proxy.target = server.url;
-    return use(proxy.url);
+  address: ({ gateway, server }, use) => {
+    gateway.target = server.url;
+    return use(gateway.url);
   },
 });
 

@@ -15,10 +15,13 @@ const page = (body) => `<!doctype html><html lang="en"><link rel="icon" href="da
 const LOGIN = page(`<form method="post"><label>Login <input name="login"></label>
   <button>Continue</button><button name="refuse" value="yes">Refuse</button></form>`);
 
-/** Anybody may sign in, as `name@domain`. The domain is their `school` claim. */
+/** Anybody may sign in, as `name@domain`. The domain is their `school` claim, which only userinfo gives. */
 function findAccount(_, accountId) {
   const [name, school] = accountId.split('@');
-  return { accountId, claims: () => ({ sub: accountId, preferred_username: name, school }) };
+  return {
+    accountId,
+    claims: (use) => ({ sub: accountId, preferred_username: name, ...(use === 'userinfo' && { school }) }),
+  };
 }
 
 function withAudience(idToken, aud) {
@@ -46,6 +49,7 @@ export class Provider {
       jwks: { keys: [privateKey.export({ format: 'jwk' })] },
       cookies: { keys: ['the key of a test'] },
       claims: { profile: ['preferred_username'], school: ['school'] },
+      conformIdTokenClaims: false,
       features: { devInteractions: { enabled: false } },
       pkce: { required: () => true },
       ttl: { AccessToken: HOUR_S, Grant: HOUR_S, IdToken: HOUR_S, Interaction: HOUR_S, Session: HOUR_S },

@@ -73,6 +73,17 @@ export class Visitor {
     return this.button(name).click();
   }
 
+  /** Both taps land before the answer does. @returns how many requests to `url` they had made by then */
+  async doubleTap(name, url) {
+    const held = [];
+    await this.page.route(url, (route) => held.push(route));
+    await this.button(name).dblclick();
+    await expect.poll(() => held.length).toBeGreaterThan(0);
+    for (const route of held) await route.continue();
+    await this.page.unroute(url);
+    return held.length;
+  }
+
   follow(name) {
     return this.page.getByRole('link', { name }).first().click();
   }

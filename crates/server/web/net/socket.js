@@ -91,8 +91,9 @@ function noteBan(refusal) {
 function received(message) {
   if ('now' in message && message.now) clockOffsetMs = message.now - Date.now();
   if (message.type === 'error' && !link.online) {
+    // Its code is `unauthorized`, which would pass for a dead token.
+    if (message.reason === 'banned') return noteBan(new Refusal({ ...message, code: 'banned' }));
     if (message.code === 'unauthorized') return tokenRefused.emit();
-    if (message.code === 'banned') return noteBan(new Refusal(message));
     if (message.code === 'rate_limited') helloRefusal = new Refusal({ ...message, retry_after_ms: null });
     return;
   }

@@ -45,7 +45,7 @@ function wordmark(signal) {
   const name = h('span');
   function update() {
     setText(name, siteName());
-    name.classList.toggle('long', siteName().length > t('app.name').length);
+    name.classList.toggle('own', siteName() !== t('app.name'));
   }
   siteChanged.listen(update, signal);
   update();
