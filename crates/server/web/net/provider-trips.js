@@ -35,14 +35,14 @@ export async function beginTrip(provider, errand, password) {
 }
 
 /** Hands the provider's answer to the server, which takes one for each trip. @param {Trip} trip @param {ProviderAnswer} answer */
-export async function endTrip(trip, { code, state, error }) {
+export async function endTrip(trip, { code, state, iss, error }) {
   saveTrip(null);
   if (error) {
     const reason = error === 'access_denied' ? 'provider_declined' : 'provider_refused';
     throw new Refusal({ code: 'bad_credentials', reason });
   }
   /** @type {Outcome} */
-  const result = await request('POST', '/oidc/callbacks', { flow: trip.flow, code, state });
+  const result = await request('POST', '/oidc/callbacks', { flow: trip.flow, code, state, iss });
   if (result.outcome === 'new') saveTrip({ ...trip, newName: result.suggested_name ?? '' });
   return result;
 }
