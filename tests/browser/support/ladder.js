@@ -8,8 +8,8 @@ const named = (name) => `FROM players WHERE name = '${name}'`;
 
 /** An account that nobody can sign in to, unless a visitor has registered the name. */
 const account = (name, bot = false) =>
-  `INSERT OR IGNORE INTO players (id, name, name_key, password, bot, created, seen)
-  VALUES (${freshId()}, '${name}', '${name.toLowerCase()}', '', ${bot}, 0, 0);`;
+  `INSERT OR IGNORE INTO players (id, name, name_key, password, bot, created, registered, seen)
+  VALUES (${freshId()}, '${name}', '${name.toLowerCase()}', '', ${bot}, 0, 0, 0);`;
 
 /** Gives each `{ name, rating, board?, bot? }` 20 wins and 10 losses in Classic. */
 export function seedRatings(server, players) {
