@@ -162,11 +162,8 @@ test('a refusal at the provider, and a ban, are told in words', async ({ visit, 
   await expectRefusal(anna, 'The reason: Spam');
 });
 
-test('a provider that is down is said to be, and passwords still work', async ({ visit, provider, server }) => {
+test('a provider that is down is said to be, and passwords still work', async ({ visit, provider }) => {
   provider.stop();
-  // It may have read the provider's settings already.
-  await server.stop();
-  await server.start();
   const anna = await visit('/register');
   anna.expectError(/status of 503/);
   await anna.press(SIGN_IN);

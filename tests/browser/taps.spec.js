@@ -133,6 +133,7 @@ test('under Salvo the weapon that looks chosen is the one that is used', async (
     await expect(player.square(`C${row}`)).toHaveAttribute('aria-label', /miss|hit|sunk|exploded/);
   }
   const weapon = (name) => page.getByRole('button', { name });
+  await page.locator('.armed').waitFor();
   for (const at of ['F8', 'H8', 'J8']) await player.square(at).click();
 
   await weapon('Radar').click();

@@ -29,6 +29,9 @@ export const test = base.extend({
     use(`
       [accounts]
       ${accounts}
+      [limits]
+      # A busy machine must not pass for a provider that is down.
+      provider_timeout = "60s"
       [site]
       url = "${gateway.url}"
       [oidc.school]
