@@ -117,8 +117,10 @@ test('any session is ended, even one that a second tab has ended already', async
     await expect(rows(tab)).toHaveCount(1);
   }
   await elsewhere.reads('You have been signed out.');
-  await anna.press('End');
+  // The other tab reloads, and Chromium can hang if it is closed meanwhile.
+  await Promise.all([tabs[1].page.waitForEvent('load'), anna.press('End')]);
   await anna.reads('You are signed out.');
+  await expect(tabs[1].page.getByRole('link', { name: 'Sign in' }).first()).toBeVisible();
 });
 
 test('an account and a guest download their data', async ({ visit }) => {
