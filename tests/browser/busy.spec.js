@@ -4,6 +4,8 @@ import { Wire } from './support/wire.js';
 
 /** Answers the next requests for a leaderboard with 429, one for each of `waits`, in seconds. */
 async function shedReads(visitor, reason, waits) {
+  // An address that changes just as the page starts is drawn twice, and the first time would use up the refusals.
+  await visitor.reaches(/Hide your fleet/);
   visitor.expectError(/status of 429/);
   await visitor.page.route('**/api/v1/leaderboards/*', (route) => {
     if (!waits.length) return route.continue();
