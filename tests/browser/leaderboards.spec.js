@@ -135,6 +135,7 @@ test.describe('with seasons off', () => {
 
 test('a screen whose code could not be fetched opens on another try', async ({ visit }) => {
   const visitor = await visit();
+  await visitor.reaches(/Hide your fleet/);
   visitor.expectError(/net::ERR_FAILED/);
   await visitor.page.route('**/ui/ladder.js', (route) => route.abort(), { times: 1 });
   await visitor.follow('Leaderboards');

@@ -46,10 +46,10 @@ words! {
         WeaponUnavailable = "weapon_unavailable",
         NotEnoughFuel = "not_enough_fuel",
         AlreadyFired = "already_fired",
-        Forbidden = "forbidden",
+        Forbidden = "forbidden" as 38,
         SignUpClosed = "sign_up_closed",
         Paused = "paused",
-    } else Unknown
+    } else Unknown as 37
 }
 
 /// Why a command or a request was refused.

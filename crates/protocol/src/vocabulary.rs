@@ -5,18 +5,19 @@ use utoipa::ToSchema;
 
 /// Declares an enum whose variants are words on the wire, with `name`, `from_name` and `ALL`.
 /// A trailing `else Unknown` catches the words of a newer server.
+/// serde needs it last, so once it is released it keeps its number by `as`, and later words take the numbers after it.
 /// A word is a `tt`, because utoipa overlooks a `rename` that is given as a `literal`.
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:tt,)* } $(else $unknown:ident)?) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:tt $(as $number:literal)?,)* } $(else $unknown:ident $(as $unknown_number:literal)?)?) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $word)] $variant,)*
+            $($(#[$variant_doc])* #[serde(rename = $word)] $variant $(= $number)?,)*
             $(
                 /// A word that this version doesn't know.
                 #[serde(other, skip_serializing)]
-                $unknown,
+                $unknown $(= $unknown_number)?,
             )?
         }
 
@@ -59,8 +60,8 @@ words! {
         Campaign = "campaign",
         Daily = "daily",
         Weekly = "weekly",
-        Challenge = "challenge",
-    } else Unknown
+        Challenge = "challenge" as 10,
+    } else Unknown as 9
 }
 
 words! {
