@@ -31,6 +31,7 @@ export type AnyWireType =
   | Direction
   | DrawnLayout
   | EndReason
+  | EntrantStatus
   | ErrorCode
   | Event
   | EventKind
@@ -80,6 +81,7 @@ export type AnyWireType =
   | NamedRules
   | NewKey
   | NewPassword
+  | NewTournament
   | Next
   | OnlinePlayers
   | OwnCredentials
@@ -115,6 +117,7 @@ export type AnyWireType =
   | ReportId
   | ReportOutcome
   | ReportReason
+  | ReportedTournament
   | Restitution
   | Reveal
   | Role
@@ -143,6 +146,19 @@ export type AnyWireType =
   | Streak
   | Strike
   | Tally
+  | Tie
+  | TieDecision
+  | Tournament
+  | TournamentAnswer
+  | TournamentChange
+  | TournamentDetails
+  | TournamentFormat
+  | TournamentId
+  | TournamentMatches
+  | TournamentStanding
+  | TournamentState
+  | Tournaments
+  | Trophy
   | Twist
   | Unlisted
   | UnratedCause
@@ -188,6 +204,8 @@ export type AnyWireType =
   | Say
   | ServerMessage
   | TakeSeat
+  | TournamentJoin
+  | TournamentLeave
   | Unwatch
   | Watch
   | Welcome;
@@ -299,6 +317,10 @@ export type Square = string;
  */
 export type EndReason = "sunk" | "draw" | "resigned" | "timeout" | "abandoned" | "aborted";
 /**
+ * Whether one who joined a tournament is still to be paired, or why not.
+ */
+export type EntrantStatus = "active" | "paused" | "eliminated" | "withdrawn" | "removed";
+/**
  * The stable name of an error, on the socket and over HTTP.
  */
 export type ErrorCode =
@@ -379,7 +401,7 @@ export type EventKind =
       rematch_of?: MatchId | null;
       rules: Rules;
       /**
-       * The queue that paired the match.
+       * The queue that paired the match, or the set of a rated tournament.
        */
       ruleset?: string | null;
       scoring?: Scoring | null;
@@ -391,6 +413,7 @@ export type EventKind =
        * The `id` of the campaign stage or the twist.
        */
       title_id?: string | null;
+      tournament?: TournamentId | null;
       unrated?: UnratedCause | null;
     }
   | {
@@ -458,7 +481,17 @@ export type EventKind =
  * How a match came about.
  */
 export type Mode =
-  "ranked" | "casual" | "room" | "bot" | "rematch" | "local" | "campaign" | "daily" | "weekly" | "challenge";
+  | "ranked"
+  | "casual"
+  | "room"
+  | "bot"
+  | "rematch"
+  | "local"
+  | "campaign"
+  | "daily"
+  | "weekly"
+  | "challenge"
+  | "tournament";
 /**
  * A player as a match introduces them.
  */
@@ -474,6 +507,10 @@ export type SeatedPlayer = Player & {
  * Whether a weekly match counts in a player's standing, or why not.
  */
 export type Scoring = "counts" | "repeat_opponent" | "guest_opponent" | "bots" | "address_cap";
+/**
+ * A tournament's id. Knowing it is the right to see and join it.
+ */
+export type TournamentId = string;
 /**
  * Why two rated tickets were paired in a casual match.
  */
@@ -631,7 +668,25 @@ export type FaultReason =
   | "time_has_passed"
   | "invite_uses"
   | "too_many_invites"
-  | "paused";
+  | "paused"
+  | "no_such_tournament"
+  | "bad_start"
+  | "bad_minutes"
+  | "bad_best_of"
+  | "not_a_ranked_set"
+  | "not_the_organiser"
+  | "only_for_bots"
+  | "only_for_people"
+  | "out_of_tournament"
+  | "tournament_started"
+  | "tournament_over"
+  | "too_few_entrants"
+  | "guests_entered"
+  | "tournament_full"
+  | "too_many_entries"
+  | "too_many_tournaments"
+  | "site_has_too_many_tournaments"
+  | "opponent_in_tournament";
 /**
  * A report's id.
  */
@@ -662,6 +717,14 @@ export type Unlisted = "guest" | "no_battles" | "provisional" | "idle";
 export type Preset =
   "classic" | "ten_ships" | "salvo" | "advanced" | "boxed" | "russian_8" | "russian_10" | "russian_12" | "quick_7";
 /**
+ * How a tournament pairs and ranks its players.
+ */
+export type TournamentFormat = "arena" | "knockout";
+/**
+ * How far a tournament has got.
+ */
+export type TournamentState = "open" | "running" | "finished" | "cancelled";
+/**
  * What an entry in the log records.
  */
 export type LogAction =
@@ -682,7 +745,11 @@ export type LogAction =
   | "resume"
   | "export"
   | "end_season"
-  | "restored";
+  | "restored"
+  | "change_tournament"
+  | "start_tournament"
+  | "cancel_tournament"
+  | "remove_entrant";
 /**
  * Where an action in the log came from.
  */
@@ -701,6 +768,10 @@ export type OwnMatch = MatchSummary & {
  * Who may register.
  */
 export type SignUp = "open" | "invite" | "closed";
+/**
+ * How a knockout's tie was decided.
+ */
+export type TieDecision = "battles" | "bye" | "forfeit" | "seed";
 /**
  * A challenge's id.
  */
@@ -800,6 +871,12 @@ export type Command =
     })
   | (ChallengeCancel & {
       type: "challenge_cancel";
+    })
+  | (TournamentJoin & {
+      type: "tournament_join";
+    })
+  | (TournamentLeave & {
+      type: "tournament_leave";
     });
 /**
  * What one player can say to the other.
@@ -908,6 +985,11 @@ export type ServerMessage =
        */
       paused: boolean;
       type: "site";
+    }
+  | {
+      status: EntrantStatus;
+      tournament: Tournament;
+      type: "tournament";
     };
 
 /**
@@ -1351,6 +1433,14 @@ export interface FiledReport {
   reason: ReportReason;
   reporter?: Player | null;
   time: number;
+  tournament?: ReportedTournament | null;
+}
+/**
+ * A tournament, with the name that it had when it was reported.
+ */
+export interface ReportedTournament {
+  id: TournamentId;
+  name: string;
 }
 /**
  * A page of reports: open ones first, then newest first.
@@ -1442,6 +1532,7 @@ export interface MatchSummary {
   reason?: EndReason | null;
   rules: Rules;
   ruleset?: string | null;
+  tournament?: TournamentId | null;
   unrated?: UnratedCause | null;
   winner?: Seat | null;
 }
@@ -1632,6 +1723,10 @@ export interface Lobby {
    * The listed rooms whose hosts are online.
    */
   rooms: Room[];
+  /**
+   * The soonest listed ones that have not ended.
+   */
+  tournaments: Tournament[];
 }
 /**
  * A queue, and how many people can be met in it now.
@@ -1652,16 +1747,69 @@ export interface Room {
   rules: Rules;
 }
 /**
+ * An arena or a knockout.
+ */
+export interface Tournament {
+  /**
+   * The most battles that decide a knockout's tie.
+   */
+  best_of?: number | null;
+  /**
+   * It is for bot accounts, and not for people.
+   */
+  bots: boolean;
+  /**
+   * It is read like a room's, and will do wherever the id does.
+   */
+  code: string;
+  /**
+   * When it finished or was cancelled.
+   */
+  ended?: number | null;
+  /**
+   * When an arena stops pairing.
+   */
+  ends?: number | null;
+  format: TournamentFormat;
+  id: TournamentId;
+  listed: boolean;
+  /**
+   * An arena's length.
+   */
+  minutes?: number | null;
+  name: string;
+  /**
+   * Set for a built-in name, which a client may translate.
+   */
+  name_id?: string | null;
+  organiser: Player | null;
+  /**
+   * How many are in its standings.
+   */
+  players: number;
+  rated: boolean;
+  rules: Rules;
+  /**
+   * The ranked set that the rules are.
+   */
+  ruleset?: string | null;
+  starts: number;
+  state: TournamentState;
+}
+/**
  * What an action adds to its entry. Each sets at most a few of these.
  */
 export interface LogDetails {
   code?: string | null;
   expires?: number | null;
+  listed?: boolean | null;
   name?: string | null;
   outcome?: ReportOutcome | null;
+  rated?: boolean | null;
   refund?: boolean | null;
   role?: Role | null;
   text?: string | null;
+  tournament?: TournamentId | null;
   until?: number | null;
   uses?: number | null;
 }
@@ -1753,6 +1901,38 @@ export interface NewKey {
  */
 export interface NewPassword {
   password: string;
+}
+/**
+ * The body of `POST /tournaments`.
+ */
+export interface NewTournament {
+  /**
+   * A knockout's: 1, 3 or 5, and 1 if left out.
+   */
+  best_of?: number | null;
+  /**
+   * It is for bot accounts, and not for people.
+   */
+  bots?: boolean | null;
+  format: TournamentFormat;
+  /**
+   * Only a moderator may ask for it.
+   */
+  listed?: boolean | null;
+  /**
+   * An arena's length: 1 to 720, and 60 if left out.
+   */
+  minutes?: number | null;
+  name: string;
+  /**
+   * Likewise, and it needs a ranked rule set.
+   */
+  rated?: boolean | null;
+  rules?: RulesSpec | null;
+  /**
+   * Within 30 days.
+   */
+  starts: number;
 }
 /**
  * Who has a socket open.
@@ -1898,6 +2078,10 @@ export interface Profile {
   records?: {
     [k: string]: LadderRecord;
   };
+  /**
+   * The player's places on tournaments' podiums, newest first.
+   */
+  trophies?: Trophy[];
   versus?: Tally | null;
 }
 /**
@@ -1907,6 +2091,18 @@ export interface SeasonMark {
   rank: number;
   ruleset: string;
   season: number;
+}
+/**
+ * A place on a tournament's podium.
+ */
+export interface Trophy {
+  ended: number;
+  format: TournamentFormat;
+  name: string;
+  name_id?: string | null;
+  players: number;
+  rank: number;
+  tournament: TournamentId;
 }
 /**
  * An OpenID Connect provider.
@@ -1994,6 +2190,7 @@ export interface Report {
   match?: MatchId | null;
   player: PlayerId;
   reason: ReportReason;
+  tournament?: TournamentId | null;
 }
 /**
  * The body of `PUT /admin/reports/{id}/outcome`.
@@ -2068,6 +2265,119 @@ export interface Site {
   paused: boolean;
   providers: Provider[];
   sign_up: SignUp;
+}
+/**
+ * Two players' meeting in a knockout.
+ */
+export interface Tie {
+  /**
+   * When a player who is still missing forfeits.
+   */
+  deadline?: number | null;
+  decided_by?: TieDecision | null;
+  match?: MatchId | null;
+  /**
+   * Oldest first.
+   */
+  matches: MatchId[];
+  /**
+   * By seat, with `null` for a bye or a player not yet known.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Player | null, Player | null];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  seeds: [number | null, number | null];
+  winner?: Seat | null;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  wins: [number, number];
+}
+/**
+ * A tournament, as a request has left it.
+ */
+export interface TournamentAnswer {
+  tournament: Tournament;
+}
+/**
+ * The body of `PUT /admin/tournaments/{id}`. What it leaves out stays as it is.
+ */
+export interface TournamentChange {
+  listed?: boolean | null;
+  name?: string | null;
+  /**
+   * It can change only while the tournament is open.
+   */
+  rated?: boolean | null;
+  reason?: string | null;
+}
+/**
+ * A tournament, with a page of its standings.
+ */
+export interface TournamentDetails {
+  /**
+   * The latest few, live or ended, newest first.
+   */
+  matches: MatchSummary[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  /**
+   * A knockout's ties by round, once it has started.
+   */
+  rounds?: Tie[][] | null;
+  standings: TournamentStanding[];
+  tournament: Tournament;
+  you?: TournamentStanding | null;
+}
+/**
+ * An entrant's place in a tournament.
+ */
+export interface TournamentStanding {
+  games: number;
+  match?: MatchId | null;
+  player: Player;
+  /**
+   * In a knockout, the battles won.
+   */
+  points: number;
+  rank: number;
+  status: EntrantStatus;
+  /**
+   * Straight wins in an arena.
+   */
+  streak: number;
+  /**
+   * True on the podium of a finished tournament.
+   */
+  trophy?: boolean | null;
+}
+/**
+ * A page of a tournament's matches, live or ended, newest first.
+ */
+export interface TournamentMatches {
+  matches: MatchSummary[];
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+}
+/**
+ * A page of tournaments: those that have not ended, soonest first, and then the rest, newest first.
+ */
+export interface Tournaments {
+  /**
+   * The cursor of the next page.
+   */
+  next: string | null;
+  tournaments: Tournament[];
 }
 /**
  * The body of `POST /admin/players/{id}/warnings`.
@@ -2326,6 +2636,18 @@ export interface Park {
   match: MatchId;
 }
 /**
+ * Enters a tournament, by its id or its code, or returns from a pause.
+ */
+export interface TournamentJoin {
+  tournament: string;
+}
+/**
+ * Takes an entry back, pauses in an arena, or withdraws from a knockout.
+ */
+export interface TournamentLeave {
+  tournament: string;
+}
+/**
  * Why a command or a request was refused.
  */
 export interface Fault {
@@ -2363,6 +2685,7 @@ export interface Reply {
    * The match's latest `seq`.
    */
   seq?: number | null;
+  tournament?: TournamentId | null;
 }
 /**
  * Who the socket belongs to, and where they left off.

@@ -167,6 +167,12 @@ commands! {
 
     /// Withdraws or declines a challenge.
     ["challenge_cancel"] ChallengeCancel { challenge: ChallengeId }
+
+    /// Enters a tournament, by its id or its code, or returns from a pause.
+    ["tournament_join"] TournamentJoin { #[new(into)] tournament: String }
+
+    /// Takes an entry back, pauses in an arena, or withdraws from a knockout.
+    ["tournament_leave"] TournamentLeave { #[new(into)] tournament: String }
 }
 
 impl QueueJoin {

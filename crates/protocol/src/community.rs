@@ -103,5 +103,9 @@ words! {
         Export = "export",
         EndSeason = "end_season",
         Restored = "restored",
+        ChangeTournament = "change_tournament",
+        StartTournament = "start_tournament",
+        CancelTournament = "cancel_tournament",
+        RemoveEntrant = "remove_entrant",
     } else Unknown
 }

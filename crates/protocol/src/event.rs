@@ -3,7 +3,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{AbortCause, EndReason, Level, MatchId, Mode, Player, Scoring, UnixMs, UnratedCause};
+use crate::{AbortCause, EndReason, Level, MatchId, Mode, Player, Scoring, TournamentId, UnixMs, UnratedCause};
 
 /// One step of a match's story, as one viewer may see it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -29,7 +29,7 @@ pub enum EventKind {
         players: Box<[SeatedPlayer; 2]>,
         rules: Rules,
         mode: Mode,
-        /// The queue that paired the match.
+        /// The queue that paired the match, or the set of a rated tournament.
         #[serde(skip_serializing_if = "Option::is_none")]
         ruleset: Option<String>,
         /// When both must be ready.
@@ -60,6 +60,9 @@ pub enum EventKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[new(default)]
         days: Option<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        tournament: Option<TournamentId>,
     },
     /// A side is ready. Only its owner gets `layout` and `salt`.
     #[non_exhaustive]

@@ -57,3 +57,8 @@ id_type! {
     /// A report's id.
     ReportId
 }
+
+id_type! {
+    /// A tournament's id. Knowing it is the right to see and join it.
+    TournamentId
+}

@@ -28,6 +28,7 @@ mod reason;
 mod replay;
 mod room_code;
 mod schema;
+mod tournament;
 mod vocabulary;
 
 pub use challenge::Challenge;
@@ -38,7 +39,7 @@ pub use community::{
 pub use days::Days;
 pub use error::{ErrorCode, Fault};
 pub use event::{Event, EventKind, Next, RatingChange, Reveal, SeatedPlayer};
-pub use ids::{ChallengeId, CredentialId, MatchId, PlayerId, ReportId};
+pub use ids::{ChallengeId, CredentialId, MatchId, PlayerId, ReportId, TournamentId};
 pub use message::{Reply, ServerMessage, Welcome};
 pub use parse::{Refusal, parse_body};
 pub use player::{Activity, Player};
@@ -46,6 +47,7 @@ pub use reason::{FaultParam, FaultParams, FaultReason};
 pub use replay::{MAX_REPLAY_BYTES, Replay, Verified, VerifyError};
 pub use room_code::RoomCode;
 pub use schema::socket_schema;
+pub use tournament::{EntrantStatus, TieDecision, Tournament, TournamentFormat, TournamentState};
 pub use vocabulary::{
     AbortCause, ChallengeOutcome, Challengers, EndReason, Level, Mode, Phrase, ReportReason, Scoring, UnratedCause,
 };

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Activity, Announcement, Challenge, ChallengeId, ChallengeOutcome, Event, Fault, MatchId, Phrase, Player, RequestId,
-    UnixMs,
+    Activity, Announcement, Challenge, ChallengeId, ChallengeOutcome, EntrantStatus, Event, Fault, MatchId, Phrase,
+    Player, RequestId, Tournament, TournamentId, UnixMs,
 };
 
 /// What a server sends on the socket.
@@ -136,6 +136,10 @@ pub enum ServerMessage {
         /// No new match starts.
         paused: bool,
     },
+    /// The state of a tournament that the player has joined has changed, or their status in it. It comes again after
+    /// each `welcome`, while they are in it.
+    #[non_exhaustive]
+    Tournament { tournament: Box<Tournament>, status: EntrantStatus },
     /// A type that this version doesn't know.
     #[serde(other, skip_serializing)]
     Unknown,
@@ -182,6 +186,9 @@ pub struct Reply {
     /// The challenge that was made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub challenge: Option<ChallengeId>,
+    /// The tournament that was joined or left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
 }
 
 impl Reply {
@@ -199,6 +206,10 @@ impl Reply {
 
     pub fn with_challenge(challenge: ChallengeId) -> Reply {
         Reply { challenge: Some(challenge), ..Reply::default() }
+    }
+
+    pub fn with_tournament(tournament: TournamentId) -> Reply {
+        Reply { tournament: Some(tournament), ..Reply::default() }
     }
 
     pub fn with_now(now: UnixMs) -> Reply {

@@ -70,7 +70,7 @@ fn plain_fire(text: &str) -> Option<ClientMessage> {
 pub fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Fault> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     let fields = if body.trim_ascii().is_empty() { Map::new() } else { object(body)? };
-    check_words(&fields, &["reason", "challenges", "purpose", "outcome", "role"])?;
+    check_words(&fields, &["reason", "challenges", "purpose", "outcome", "role", "format"])?;
     check_rules(fields.get("rules"))?;
     typed(&Value::Object(fields))
 }

@@ -165,6 +165,26 @@ words! {
         InviteUses = "invite_uses",
         TooManyInvites = "too_many_invites",
         Paused = "paused",
+
+        // Tournaments.
+        NoSuchTournament = "no_such_tournament",
+        BadStart = "bad_start",
+        BadMinutes = "bad_minutes",
+        BadBestOf = "bad_best_of",
+        NotARankedSet = "not_a_ranked_set",
+        NotTheOrganiser = "not_the_organiser",
+        OnlyForBots = "only_for_bots",
+        OnlyForPeople = "only_for_people",
+        OutOfTournament = "out_of_tournament",
+        TournamentStarted = "tournament_started",
+        TournamentOver = "tournament_over",
+        TooFewEntrants = "too_few_entrants",
+        GuestsEntered = "guests_entered",
+        TournamentFull = "tournament_full",
+        TooManyEntries = "too_many_entries",
+        TooManyTournaments = "too_many_tournaments",
+        SiteHasTooManyTournaments = "site_has_too_many_tournaments",
+        OpponentInTournament = "opponent_in_tournament",
     } else Unknown
 }
 

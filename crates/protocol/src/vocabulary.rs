@@ -61,6 +61,7 @@ words! {
         Daily = "daily",
         Weekly = "weekly",
         Challenge = "challenge" as 10,
+        Tournament = "tournament",
     } else Unknown as 9
 }
 

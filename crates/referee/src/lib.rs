@@ -11,6 +11,7 @@ mod referee;
 mod refusal;
 mod setup;
 pub mod time;
+pub mod tournament;
 pub mod view;
 
 pub use log::MatchLog;

@@ -1,6 +1,6 @@
 //! All that is settled when a match is created. These types are stored, and grow as [`record`](crate::record) says.
 
-use deepsix_protocol::{Level, MatchId, Mode, PlayerId, Scoring, UnixMs, UnratedCause};
+use deepsix_protocol::{Level, MatchId, Mode, PlayerId, Scoring, TournamentId, UnixMs, UnratedCause};
 use deepsix_rules::{Rules, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::{
     time::{DAY, MINUTE, SECOND},
 };
 
-const READY_IN_A_QUEUE_MS: i64 = 90 * SECOND;
+const READY_WHEN_PAIRED_MS: i64 = 90 * SECOND;
 const READY_WITH_A_TIMER_MS: i64 = 10 * MINUTE;
 const CLAIM_AFTER_MS: i64 = 10 * MINUTE;
 const ABORT_AFTER_MS: i64 = DAY;
@@ -30,7 +30,7 @@ pub struct Setup {
     // The rest is only shown to clients.
     #[serde(with = "compact")]
     pub mode: Mode,
-    /// The queue that paired the players.
+    /// The queue that paired the players, or the set of a rated tournament.
     pub ruleset: Option<String>,
     /// Both ratings as a rated match began.
     #[serde(with = "compact")]
@@ -44,6 +44,7 @@ pub struct Setup {
     /// In a weekly match. It says something of addresses, so each player sees only their own.
     #[serde(with = "compact")]
     pub scoring: Option<[Scoring; 2]>,
+    pub tournament: Option<TournamentId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +67,8 @@ pub struct Terms {
     pub retention: Retention,
     /// Whether leaving it early counts against a player.
     pub penalises_leaving: bool,
+    /// Whether the lobby leaves it out, even if it is public.
+    pub unlisted: bool,
 }
 
 /// How long a match waits for its players, apart from the turn timer of its rules.
@@ -85,6 +88,7 @@ pub enum Contest {
     Campaign,
     Daily,
     Weekly,
+    Tournament,
 }
 
 /// How long an ended match is kept.
@@ -93,6 +97,8 @@ pub enum Retention {
     /// For as long as the operator's settings say.
     Limited,
     Permanent,
+    /// For as long as its contest is.
+    WithItsContest,
 }
 
 impl Setup {
@@ -111,6 +117,7 @@ impl Setup {
             public: false,
             retention: Retention::Limited,
             penalises_leaving: false,
+            unlisted: false,
         };
         Setup {
             occupants,
@@ -127,14 +134,26 @@ impl Setup {
             practice: false,
             unrated: None,
             scoring: None,
+            tournament: None,
         }
     }
 
     /// Between strangers, who must be ready soon and answer for leaving.
     pub fn paired_in(mut self, queue: &str) -> Setup {
         self.ruleset = Some(queue.into());
-        self.terms.pace.ready_within_ms = Some(READY_IN_A_QUEUE_MS);
+        self.terms.pace.ready_within_ms = Some(READY_WHEN_PAIRED_MS);
         self.terms.penalises_leaving = true;
+        self
+    }
+
+    /// Between entrants, who must be ready soon and answer only to their tournament.
+    pub fn held_in(mut self, tournament: TournamentId, listed: bool) -> Setup {
+        self.tournament = Some(tournament);
+        self.terms.pace.ready_within_ms = Some(READY_WHEN_PAIRED_MS);
+        self.terms.contest = Some(Contest::Tournament);
+        self.terms.public = listed;
+        self.terms.unlisted = !listed;
+        self.terms.retention = Retention::WithItsContest;
         self
     }
 

@@ -81,12 +81,13 @@ fn created(setup: &Setup, time: UnixMs, viewer: Viewer, players: &[Player]) -> E
         setup.title.clone(),
         setup.rematch_of,
     );
-    if let EventKind::Created { title_id, practice, unrated, scoring, days, .. } = &mut kind {
+    if let EventKind::Created { title_id, practice, unrated, scoring, days, tournament, .. } = &mut kind {
         title_id.clone_from(&setup.title_id);
         *practice = setup.practice.then_some(true);
         *unrated = setup.unrated;
         *scoring = viewer.scoring_in(setup);
         *days = setup.terms.pace.days;
+        *tournament = setup.tournament;
     }
     kind
 }
@@ -101,6 +102,7 @@ pub fn summarise(id: MatchId, first: &Record, last: &Record, players: &[Player])
     summary.practice = setup.practice.then_some(true);
     summary.unrated = setup.unrated;
     summary.days = setup.terms.pace.days;
+    summary.tournament = setup.tournament;
     if let RecordKind::Ended(ending) = &last.kind {
         summary.ended = Some(last.time);
         summary.winner = Some(ending.winner);
@@ -114,10 +116,7 @@ fn seated_players(setup: &Setup, created: UnixMs, players: &[Player]) -> [Seated
     Seat::BOTH.map(|seat| {
         let mut seated = SeatedPlayer::new(match setup.occupants[seat] {
             Occupant::Computer(level) => computer(level),
-            Occupant::Person(id) => {
-                let deleted = || Player::new(id, String::new(), false, false);
-                players.iter().find(|player| player.id == id).cloned().unwrap_or_else(deleted)
-            }
+            Occupant::Person(id) => player_among(players, id),
         });
         if let Some(ratings) = &setup.ratings {
             let rating = shown(&ratings[seat], created);
@@ -127,6 +126,15 @@ fn seated_players(setup: &Setup, created: UnixMs, players: &[Player]) -> [Seated
         seated.level = setup.occupants[seat].level();
         seated
     })
+}
+
+/// One who is not among them has been deleted, and has no name.
+pub fn player_among(players: &[Player], id: PlayerId) -> Player {
+    players.iter().find(|player| player.id == id).cloned().unwrap_or_else(|| deleted(id))
+}
+
+pub fn deleted(id: PlayerId) -> Player {
+    Player::new(id, String::new(), false, false)
 }
 
 /// No account can take its name, which has a space.

@@ -110,6 +110,23 @@ pub const EXPORTED: &[Section] = &[
         columns: &[("contest", Text), ("points", Integer), ("games", Integer)],
     },
     Section {
+        name: "entrants",
+        sql: "SELECT e.*, t.name FROM entrants e JOIN tournaments t ON t.id = e.tournament WHERE e.player = $1 ORDER BY t.id",
+        columns: &[
+            ("tournament", Id),
+            ("name", Text),
+            ("status", Text),
+            ("points", Integer),
+            ("games", Integer),
+            ("trophy", Integer),
+        ],
+    },
+    Section {
+        name: "tournaments_organised",
+        sql: "SELECT * FROM tournaments WHERE organiser = $1 ORDER BY id",
+        columns: &[("id", Id), ("name", Text), ("format", Text), ("rules", Text), ("starts", Time), ("state", Text)],
+    },
+    Section {
         name: "aborts",
         sql: "SELECT * FROM aborts WHERE player = $1 ORDER BY match_id",
         columns: &[("match_id", Id), ("ended", Time), ("walked_out", Flag), ("spared", Flag)],

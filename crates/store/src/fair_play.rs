@@ -1,5 +1,7 @@
 //! Blocks, and the record of who aborts matches or fails to show up.
 
+use std::collections::HashSet;
+
 use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
 
 use crate::{
@@ -73,6 +75,15 @@ impl Connection {
             self.dialect().in_short_list(),
         );
         self.rows(&sql, &[Value::players(players)]).await
+    }
+
+    /// These players' blocks of each other.
+    pub async fn blocks_among(&mut self, players: &[PlayerId]) -> Result<Vec<Block>> {
+        let sql = format!("SELECT player, blocked FROM blocks WHERE player {}", self.dialect().in_list());
+        let mut blocks: Vec<Block> = self.rows(&sql, &[Value::players(players)]).await?;
+        let players: HashSet<_> = players.iter().collect();
+        blocks.retain(|block| players.contains(&block.blocked));
+        Ok(blocks)
     }
 
     /// Notes that a socket of the player's has closed, and when it was last heard.

@@ -40,6 +40,7 @@ mod skeletons;
 mod sql;
 mod store;
 mod tokens;
+mod tournaments;
 mod transfer;
 
 pub use boards::{Board, Cutoffs, Ladder, RatedPlayer};
@@ -68,7 +69,7 @@ pub use postgres::Postgres;
 pub use ratings::PoolRating;
 pub use refunds::{Refund, Setback};
 pub use reports::{ReportKey, ReportSubject};
-pub use results::{MatchResult, Outcome, PlayerResult};
+pub use results::{EXCUSED_FOR_MS, MatchResult, Outcome, PlayerResult};
 pub use seasons::{FrozenLadder, StoredSeason};
 pub use seeks::{
     Decline, Expiry, HostedRoom, Offer, QueuedPlayer, Room, StoredChallenge, StoredRules, Ticket, TicketCount,
@@ -78,4 +79,8 @@ pub use skeletons::Skeletons;
 pub use sql::{Connection, Transaction};
 pub use store::{DedicatedConnection, Store};
 pub use tokens::{NewToken, StoredToken, TokenHash, TokenUse};
+pub use tournaments::{
+    CurrentEntry, Entrant, Game, NewGame, StandingKey, StoredTournament, TournamentKey, TournamentRef,
+    UnendedTournaments,
+};
 pub use transfer::TransferError;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{MatchId, Player, PlayerId, UnixMs};
 use deepsix_referee::{Retention, Setup};
 
 use crate::{
@@ -41,6 +41,8 @@ pub struct MatchHead {
     pub people: [Option<PlayerId>; 2],
     /// The first record.
     pub head: Vec<u8>,
+    /// The last record, once the match has ended.
+    pub tail: Option<Vec<u8>>,
 }
 
 pub struct MatchLocation {
@@ -93,7 +95,7 @@ impl FromRow for MatchLocation {
 
 impl FromRow for MatchHead {
     fn from_row(row: &Row) -> Result<MatchHead> {
-        Ok(MatchHead { id: row.get("id")?, people: read_people(row)?, head: row.get("head")? })
+        Ok(MatchHead { id: row.get("id")?, people: read_people(row)?, head: row.get("head")?, tail: row.get("tail")? })
     }
 }
 
@@ -150,7 +152,7 @@ impl Transaction {
         let NewMatch { id, setup, head, owner, wakeup, prominence, parked_for, now } = *new;
         let [player0, player1] = setup.people();
         let rated = setup.terms.rating_pool.is_some();
-        let permanent = setup.terms.retention == Retention::Permanent;
+        let permanent = setup.terms.retention != Retention::Limited;
         let mut writes = vec![
             Write::to(
                 "matches",
@@ -196,6 +198,16 @@ impl Connection {
         self.stored_where(self.dialect().in_list(), &[Value::matches(ids), 0_u32.into()]).await
     }
 
+    /// With those of their players who still exist.
+    pub async fn stored_matches_and_players(
+        &mut self,
+        ids: &[MatchId],
+    ) -> Result<(HashMap<MatchId, StoredMatch>, Vec<Player>)> {
+        let stored = self.stored_matches(ids).await?;
+        let people: Vec<_> = stored.values().flat_map(|stored| stored.people).flatten().collect();
+        Ok((stored, self.players(people).await?))
+    }
+
     async fn stored_where(&mut self, id_is: &str, args: &[Value<'_>]) -> Result<HashMap<MatchId, StoredMatch>> {
         // One statement, so one snapshot: a match that ends meanwhile is seen wholly live or wholly archived.
         let sql = format!(
@@ -217,6 +229,11 @@ impl Connection {
             stored.middle = concatenate(chunks.remove(id).unwrap_or_default());
         }
         Ok(found)
+    }
+
+    pub async fn match_heads(&mut self, ids: &[MatchId]) -> Result<Vec<MatchHead>> {
+        let sql = format!("SELECT id, player0, player1, head, tail FROM matches WHERE id {}", self.dialect().in_list());
+        self.rows(&sql, &[Value::matches(ids)]).await
     }
 
     pub async fn locate_match(&mut self, id: MatchId) -> Result<Option<MatchLocation>> {
@@ -250,7 +267,7 @@ impl Connection {
     /// The live public matches that are most worth watching, best first.
     pub async fn prominent_matches(&mut self, limit: u32) -> Result<Vec<MatchHead>> {
         let sql = format!(
-            "SELECT l.id, m.player0, m.player1, m.head FROM live_matches l {}
+            "SELECT l.id, m.player0, m.player1, m.head, m.tail FROM live_matches l {}
             WHERE l.prominence IS NOT NULL ORDER BY l.prominence DESC LIMIT $1",
             self.dialect().look_up("matches", "m", "m.id = l.id")
         );
@@ -260,7 +277,7 @@ impl Connection {
     /// In id order, from just past `after`.
     pub async fn live_matches(&mut self, after: Option<MatchId>, limit: u32) -> Result<Vec<MatchHead>> {
         let sql = format!(
-            "SELECT l.id, m.player0, m.player1, m.head FROM live_matches l {} WHERE l.id > $1 ORDER BY l.id LIMIT $2",
+            "SELECT l.id, m.player0, m.player1, m.head, m.tail FROM live_matches l {} WHERE l.id > $1 ORDER BY l.id LIMIT $2",
             self.dialect().look_up("matches", "m", "m.id = l.id")
         );
         self.rows(&sql, args![after.map(|id| id.0).unwrap_or_default(), limit]).await
@@ -269,7 +286,7 @@ impl Connection {
     /// Oldest first.
     pub async fn live_matches_of(&mut self, player: PlayerId) -> Result<Vec<MatchHead>> {
         let sql =
-            "SELECT m.id, m.player0, m.player1, m.head FROM participants own JOIN matches m ON m.id = own.match_id
+            "SELECT m.id, m.player0, m.player1, m.head, m.tail FROM participants own JOIN matches m ON m.id = own.match_id
             WHERE own.player = $1 ORDER BY m.created, m.id";
         self.rows(sql, args![player]).await
     }

@@ -1,10 +1,10 @@
 //! Each player's live matches, and which of them are parked.
 
-use deepsix_protocol::{MatchId, PlayerId};
+use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 
 use crate::{
     Connection, PlayerState, Result, Transaction,
-    sql::{FromRow, Row, Value, Write, args},
+    sql::{FromRow, Row, Time, Value, Write, args},
 };
 
 /// A player in a live match.
@@ -35,9 +35,21 @@ impl Transaction {
         state.parked += 1;
         self.run_batch(&[Write::to("participants", sql, args![state.player.id]), state.change_activity(None)]).await
     }
+
+    /// Keeps the player's activity, and any match of theirs that was excused before, from being claimed until the
+    /// tournament battle that they are starting has ended.
+    pub async fn excuse(&mut self, player: PlayerId) -> Result<()> {
+        let sql = "UPDATE participants SET excused_until = $2 WHERE player = $1 AND (is_activity OR excused_until IS NOT NULL)";
+        self.run(sql, args![player, Time(UnixMs::MAX)]).await.map(drop)
+    }
 }
 
 impl Connection {
+    pub async fn excused_until(&mut self, player: PlayerId, id: MatchId) -> Result<Option<UnixMs>> {
+        let sql = "SELECT excused_until FROM participants WHERE player = $1 AND match_id = $2";
+        Ok(self.map_rows(sql, args![player, id], |row| row.optional_time("excused_until")).await?.pop().flatten())
+    }
+
     /// These players in all their live matches.
     pub async fn participants(&mut self, players: &[PlayerId]) -> Result<Vec<Participant>> {
         let sql = format!(

@@ -49,17 +49,30 @@ impl FromRow for PoolRating {
 impl Transaction {
     /// The ratings of those of these locked players who have one in the pool.
     pub async fn lock_ratings(&mut self, players: &[PlayerId], pool: &str) -> Result<HashMap<PlayerId, StoredRating>> {
-        let sql = format!(
-            "SELECT r.player, {RATING} FROM ratings r WHERE r.player {} AND r.ruleset = $2 {}",
-            self.dialect().in_short_list(),
-            self.dialect().for_update_of("r"),
-        );
-        let read = |row: &Row| Ok((row.get("player")?, StoredRating::from_row(row)?));
-        Ok(self.map_rows(&sql, &[Value::players(players), pool.into()], read).await?.into_iter().collect())
+        let lock = self.dialect().for_update_of("r");
+        self.find_ratings(players, pool, &lock).await
     }
 }
 
 impl Connection {
+    /// The ratings of those of these players who have one in the pool.
+    pub async fn ratings_in(&mut self, players: &[PlayerId], pool: &str) -> Result<HashMap<PlayerId, StoredRating>> {
+        self.find_ratings(players, pool, "").await
+    }
+
+    async fn find_ratings(
+        &mut self,
+        players: &[PlayerId],
+        pool: &str,
+        lock: &str,
+    ) -> Result<HashMap<PlayerId, StoredRating>> {
+        let in_list = self.dialect().in_short_list();
+        let sql =
+            format!("SELECT r.player, {RATING} FROM ratings r WHERE r.player {in_list} AND r.ruleset = $2 {lock}");
+        let read = |row: &Row| Ok((row.get("player")?, StoredRating::from_row(row)?));
+        Ok(self.map_rows(&sql, &[Value::players(players), pool.into()], read).await?.into_iter().collect())
+    }
+
     /// A pool that the player has not played in is missing.
     pub async fn ratings(&mut self, player: PlayerId) -> Result<Vec<PoolRating>> {
         let sql =

@@ -2,7 +2,7 @@
 
 use deepsix_protocol::{
     MatchId, Player, PlayerId, ReportId, ReportOutcome, UnixMs,
-    http::{FiledReport, Report},
+    http::{FiledReport, Report, ReportedTournament},
 };
 use uuid::Uuid;
 
@@ -17,7 +17,7 @@ pub type ReportKey = (bool, UnixMs, ReportId);
 /// A reported player's id, or the key of the name that they had when reported or deleted, or both.
 pub type ReportSubject<'a> = (Option<PlayerId>, &'a str);
 
-const SELECT: &str = "SELECT r.id, r.created, r.reason, r.match_id, r.outcome,
+const SELECT: &str = "SELECT r.id, r.created, r.reason, r.match_id, r.tournament_name, r.outcome,
         r.player AS player_id, coalesce(p.name, r.name) AS name, p.id IS NOT NULL AND p.registered IS NULL AS guest,
         coalesce(p.bot, FALSE) AS bot, coalesce(p.banned, FALSE) AS banned, p.id IS NULL AS deleted,
         o.id AS reporter_id, o.name AS reporter_name, o.registered IS NULL AS reporter_guest, o.bot AS reporter_bot
@@ -37,7 +37,10 @@ impl FromRow for FiledReport {
             let (guest, bot) = (row.get("reporter_guest")?, row.get("reporter_bot")?);
             report.reporter = Some(Player::new(id, row.get("reporter_name")?, guest, bot));
         }
-        report.match_id = Some(row.get::<MatchId>("match_id")?).filter(|id| !id.0.is_nil());
+        match row.get("tournament_name")? {
+            Some(name) => report.tournament = Some(ReportedTournament::new(row.get("match_id")?, name)),
+            None => report.match_id = Some(row.get::<MatchId>("match_id")?).filter(|id| !id.0.is_nil()),
+        }
         report.outcome = row.get("outcome")?;
         Ok(report)
     }
@@ -46,13 +49,15 @@ impl FromRow for FiledReport {
 impl Connection {
     /// Repeating one changes nothing, except that a closed one that names no match and was filed before `stale` opens again.
     pub async fn add_report(&mut self, reporter: PlayerId, report: &Report, now: UnixMs, stale: UnixMs) -> Result<()> {
-        let sql = "INSERT INTO reports (id, player, reporter, reason, match_id, created, name, name_key)
-            SELECT $1, id, $3, $4, $5, $6, name, name_key FROM players WHERE id = $2
+        let sql =
+            "INSERT INTO reports (id, player, reporter, reason, match_id, created, name, name_key, tournament_name)
+            SELECT $1, id, $3, $4, $5, $6, name, name_key, (SELECT t.name FROM tournaments t WHERE t.id = $5)
+            FROM players WHERE id = $2
             ON CONFLICT (player, reporter, reason, match_id) DO UPDATE SET created = $6, is_open = TRUE, outcome = NULL
             WHERE NOT reports.is_open AND reports.created < $7";
-        let match_id = report.match_id.map(|id| id.0).unwrap_or_default();
+        let subject = report.match_id.map(|id| id.0).or(report.tournament.map(|id| id.0)).unwrap_or_default();
         let stale = report.match_id.is_none().then_some(Time(stale));
-        let args = args![Uuid::new_v4(), report.player, reporter, report.reason.name(), match_id, Time(now), stale];
+        let args = args![Uuid::new_v4(), report.player, reporter, report.reason.name(), subject, Time(now), stale];
         self.run(sql, args).await.map(drop)
     }
 

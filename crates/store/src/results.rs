@@ -3,7 +3,8 @@
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
 use deepsix_referee::{
     ratings::{StoredRating, settled_until},
-    time::DAY,
+    time::{DAY, MINUTE},
+    tournament::GameResult,
 };
 
 use crate::{
@@ -12,6 +13,9 @@ use crate::{
     seasons::keep_for_ended_season,
     sql::{Time, Write, args},
 };
+
+/// From the end of a player's tournament battle until a match that it parked can be claimed.
+pub const EXCUSED_FOR_MS: i64 = 10 * MINUTE;
 
 pub struct MatchResult<'a> {
     pub id: MatchId,
@@ -25,6 +29,8 @@ pub struct MatchResult<'a> {
     pub rating_pool: Option<&'a str>,
     pub settles_entries: bool,
     pub adds_to_standings: bool,
+    /// By seat, if it may be a tournament's.
+    pub game_results: Option<[GameResult; 2]>,
     /// Its entries are settled, but are in no standings.
     pub sets_no_record: bool,
     /// The loser gave up before the battle was under way.
@@ -102,6 +108,14 @@ impl Transaction {
         let sql = "UPDATE matches SET ended = $2, last_seq = $3, log = $4, tail = $5 WHERE id = $1";
         let args = args![result.id, Time(result.ended), result.seq, result.middle, result.tail];
         let mut writes = vec![Write::to("matches", sql, args)];
+        if let Some([zero, one]) = result.game_results {
+            let sql = "UPDATE tournament_games SET result0 = $2, result1 = $3, ended = $4 WHERE match_id = $1";
+            writes.push(Write::to(
+                "tournament_games",
+                sql,
+                args![result.id, zero.name(), one.name(), Time(result.ended)],
+            ));
+        }
         for player in players {
             let id = player.state.player.id;
             writes.extend(writes_for(result, player).into_iter().map(|write| write.of(id)));
@@ -161,6 +175,10 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
             WHERE match_id = $2 AND result IS NULL AND player = $1";
         let args = args![player, result.id, own.outcome.name(), own.shots, ended, result.sets_no_record];
         writes.push(Write::to("entries", sql, args));
+    }
+    if result.game_results.is_some() && own.state.parked > 0 {
+        let sql = "UPDATE participants SET excused_until = $2 WHERE player = $1 AND excused_until IS NOT NULL";
+        writes.push(Write::to("participants", sql, args![player, Time(result.ended + EXCUSED_FOR_MS)]));
     }
     if own.fought_the_computer {
         let sql = "UPDATE player_states SET computer_battles = computer_battles + 1 WHERE player = $1";

@@ -13,7 +13,7 @@ use crate::{
 /// Times the widest table's columns, this stays under Postgres's 65,535 arguments.
 const ROWS_PER_INSERT: usize = 500;
 /// These have rows once a server has started, though nobody has played. The copy replaces them.
-const FILLED_BY_STARTING: [&str; 4] = ["seasons", "secrets", "site_status", "days_of_play"];
+const FILLED_BY_STARTING: [&str; 5] = ["seasons", "secrets", "site_status", "days_of_play", "tournaments"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransferError {

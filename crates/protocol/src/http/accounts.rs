@@ -4,7 +4,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Activity, MatchId, Player, PlayerId, ReportReason, Role};
+use crate::{Activity, MatchId, Player, PlayerId, ReportReason, Role, TournamentId};
 
 /// A token and the player whom it signs in.
 #[derive(Clone, Serialize, Deserialize, ToSchema, new)]
@@ -95,4 +95,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub match_id: Option<MatchId>,
+    /// One that `player` organises, in place of `match`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub tournament: Option<TournamentId>,
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{MatchSummary, Room};
-use crate::{Challengers, Player};
+use crate::{Challengers, Player, Tournament};
 
 /// Who is there, at most 3 seconds ago.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -18,6 +18,8 @@ pub struct Lobby {
     pub rooms: Vec<Room>,
     /// The best live public matches, best first.
     pub matches: Vec<MatchSummary>,
+    /// The soonest listed ones that have not ended.
+    pub tournaments: Vec<Tournament>,
 }
 
 /// A queue, and how many people can be met in it now.

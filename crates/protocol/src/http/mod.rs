@@ -8,6 +8,7 @@ mod modes;
 mod play;
 mod ratings;
 mod site;
+mod tournaments;
 
 pub use accounts::*;
 pub use credentials::*;
@@ -19,6 +20,7 @@ pub use play::*;
 pub use ratings::*;
 use serde::{Deserialize, Serialize};
 pub use site::*;
+pub use tournaments::*;
 use utoipa::ToSchema;
 
 use crate::{ErrorCode, FaultParams, FaultReason, reason::has_no_word};

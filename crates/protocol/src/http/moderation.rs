@@ -6,8 +6,11 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{MatchSummary, Rating};
-use crate::{BoostingSign, LogAction, LogSource, MatchId, Player, ReportId, ReportOutcome, ReportReason, Role, UnixMs};
+use super::{MatchSummary, Rating, ReportedTournament};
+use crate::{
+    BoostingSign, LogAction, LogSource, MatchId, Player, ReportId, ReportOutcome, ReportReason, Role, TournamentId,
+    UnixMs,
+};
 
 /// The body of an action that takes nothing else.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -37,6 +40,9 @@ pub struct FiledReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub match_id: Option<MatchId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub tournament: Option<ReportedTournament>,
     /// Missing while it is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
@@ -383,6 +389,15 @@ pub struct LogDetails {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub tournament: Option<TournamentId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub listed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub rated: Option<bool>,
 }
 
 /// A page of the log, newest first.

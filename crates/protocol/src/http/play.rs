@@ -3,7 +3,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{EndReason, MatchId, Mode, Player, RatingChange, SeatedPlayer, UnixMs, UnratedCause};
+use crate::{EndReason, MatchId, Mode, Player, RatingChange, SeatedPlayer, TournamentId, UnixMs, UnratedCause};
 
 /// Every preset.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
@@ -91,6 +91,9 @@ pub struct MatchSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub days: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub tournament: Option<TournamentId>,
 }
 
 fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Seat>>, D::Error> {

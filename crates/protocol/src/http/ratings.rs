@@ -4,6 +4,7 @@ use derive_new::new;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Trophy;
 use crate::{MatchId, Player, UnixMs, vocabulary::words};
 
 /// A player and their ratings.
@@ -21,6 +22,10 @@ pub struct Profile {
     #[serde(default)]
     #[new(default)]
     pub marks: Vec<SeasonMark>,
+    /// The player's places on tournaments' podiums, newest first.
+    #[serde(default)]
+    #[new(default)]
+    pub trophies: Vec<Trophy>,
     /// The caller's rated results against this player, in all rule sets.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]

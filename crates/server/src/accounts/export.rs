@@ -83,10 +83,7 @@ pub async fn write_export(
 
 /// A live match is as a spectator sees it, since its fleets are still secrets. One that can't be read is left out.
 async fn replays(store: &Store, player: &Player, ids: &[MatchId]) -> deepsix_store::Result<Vec<Replay>> {
-    let mut connection = store.read().await?;
-    let stored = connection.stored_matches(ids).await?;
-    let people: Vec<_> = stored.values().flat_map(|stored| stored.people).flatten().collect();
-    let players = connection.players(people).await?;
+    let (stored, players) = store.read().await?.stored_matches_and_players(ids).await?;
     let replay = |id: &MatchId| {
         let stored = stored.get(id)?;
         let log = decode(stored).ok()?;

@@ -15,6 +15,7 @@ use crate::{
 
 pub const RATING_POINTS: u32 = 200;
 const SEASON_MARKS: u32 = 100;
+const TROPHIES: u32 = 100;
 
 /// What anyone can read about a player.
 #[derive(Clone, new)]
@@ -63,6 +64,7 @@ impl Profiles {
             profile.ratings.insert(own.pool, shown(&own.rating, cutoffs.now));
         }
         profile.marks = connection.season_marks(player.id, SEASON_MARKS).await?;
+        profile.trophies = connection.trophies(player.id, viewer != Some(player.id), TROPHIES).await?;
         if let Some(viewer) = viewer.filter(|&viewer| viewer != player.id) {
             profile.versus = Some(connection.tally_against(viewer, player.id).await?);
         }

@@ -48,6 +48,11 @@ impl SignUpPolicy {
         let blocked_words = BlockedWords::new(&settings.blocked_words);
         SignUpPolicy { mode: settings.sign_up, guests: settings.guests, blocked_words }
     }
+
+    /// Refuses a name, of a player or of anything else, that holds a word that the operator has listed.
+    pub fn check_words(&self, name: &str) -> Result<()> {
+        if self.blocked_words.are_in(name) { Err(Refusal::NameWord.into()) } else { Ok(()) }
+    }
 }
 
 impl Accounts {
@@ -104,9 +109,7 @@ impl Accounts {
             }
             _ => return Err(Refusal::SignUpClosed.into()),
         };
-        if self.sign_up.blocked_words.are_in(&player.name) {
-            return Err(Refusal::NameWord.into());
-        }
+        self.sign_up.check_words(&player.name)?;
         Ok(Applicant { player, was_guest: guest.is_some(), invite })
     }
 

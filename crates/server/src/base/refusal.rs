@@ -194,7 +194,47 @@ pub enum Refusal {
     #[error("there is no such season")]
     NoSuchSeason,
 
+    // Tournaments.
+    #[error("there is no such tournament: its link or code may be mistyped, or it is too old")]
+    NoSuchTournament,
+    #[error("`starts` must be in Unix milliseconds, and within the next {most_days} days")]
+    BadStart { most_days: i64 },
+    #[error("`minutes` must be from {} to {}", .0.start(), .0.end())]
+    BadMinutes(RangeInclusive<u32>),
+    #[error("`best_of` must be 1, 3 or 5")]
+    BadBestOf,
+    #[error("only {}, each with its own timer, can be rated", ranked_names())]
+    NotARankedSet,
+    #[error("only its organiser or a moderator can do that")]
+    NotTheOrganiser,
+    #[error("this tournament is for bot accounts")]
+    OnlyForBots,
+    #[error("this tournament is not for bot accounts")]
+    OnlyForPeople,
+    #[error("you are out of this tournament, and can't join it again")]
+    OutOfTournament,
+    #[error("the tournament has started")]
+    TournamentStarted,
+    #[error("the tournament is over")]
+    TournamentOver,
+    #[error("a knockout needs at least two players")]
+    TooFewEntrants,
+    #[error("a guest has joined it, so it can't be rated")]
+    GuestsEntered,
+    #[error("this tournament has {0} players, which is the most")]
+    TournamentFull(u32),
+    #[error("you can be in at most {0} tournaments: leave one")]
+    TooManyEntries(u32),
+    #[error("you can organise at most {0} tournaments at once: cancel one")]
+    TooManyTournaments(u32),
+    #[error("this site has {0} tournaments that have not ended, which is the most")]
+    SiteHasTooManyTournaments(u32),
+    #[error("your opponent was called to a tournament, so you can't claim this battle yet")]
+    OpponentInTournament { wait_ms: u64 },
+
     // Moderation.
+    #[error("a report can name a `tournament` only if `player` organises it, and then no `match`")]
+    ReportedPlayerNotOrganiser,
     #[error("`player` did not play in that `match`")]
     ReportedPlayerNotInMatch,
     #[error("no player has the name or id {0:?}")]
@@ -323,6 +363,29 @@ impl From<Refusal> for Fault {
             StageLocked { needs } => fault(Code::Locked, Reason::StageLocked).with_param("needs", needs),
             NoSuchEvent => fault(Code::NotFound, Reason::NoSuchEvent),
             NoSuchSeason => fault(Code::NotFound, Reason::NoSuchSeason),
+            NoSuchTournament => fault(Code::NotFound, Reason::NoSuchTournament),
+            BadStart { most_days } => fault(Code::BadRequest, Reason::BadStart).with_param("max", most_days),
+            BadMinutes(allowed) => fault(Code::BadRequest, Reason::BadMinutes).with_range(allowed),
+            BadBestOf => fault(Code::BadRequest, Reason::BadBestOf),
+            NotARankedSet => fault(Code::BadRules, Reason::NotARankedSet),
+            NotTheOrganiser => fault(Code::Forbidden, Reason::NotTheOrganiser),
+            OnlyForBots => fault(Code::Forbidden, Reason::OnlyForBots),
+            OnlyForPeople => fault(Code::Forbidden, Reason::OnlyForPeople),
+            OutOfTournament => fault(Code::Forbidden, Reason::OutOfTournament),
+            TournamentStarted => fault(Code::WrongPhase, Reason::TournamentStarted),
+            TournamentOver => fault(Code::WrongPhase, Reason::TournamentOver),
+            TooFewEntrants => fault(Code::WrongPhase, Reason::TooFewEntrants),
+            GuestsEntered => fault(Code::WrongPhase, Reason::GuestsEntered),
+            TournamentFull(max) => fault(Code::LimitReached, Reason::TournamentFull).with_param("max", max),
+            TooManyEntries(max) => fault(Code::LimitReached, Reason::TooManyEntries).with_param("max", max),
+            TooManyTournaments(max) => fault(Code::LimitReached, Reason::TooManyTournaments).with_param("max", max),
+            SiteHasTooManyTournaments(max) => {
+                fault(Code::LimitReached, Reason::SiteHasTooManyTournaments).with_param("max", max)
+            }
+            OpponentInTournament { wait_ms } => {
+                fault(Code::TooEarly, Reason::OpponentInTournament).retry_after_ms(wait_ms)
+            }
+            ReportedPlayerNotOrganiser => fault(Code::BadRequest, Reason::BadRequest),
             ReportedPlayerNotInMatch => fault(Code::BadRequest, Reason::ReportedPlayerNotInMatch),
             NoPlayerCalled(_) => fault(Code::NotFound, Reason::NoPlayerCalled),
             GuestHasNoPassword(_) => fault(Code::BadRequest, Reason::GuestHasNoPassword),

@@ -17,7 +17,7 @@ use deepsix_store::{NodeId, SiteStatus};
 use derive_new::new;
 pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
-pub use notice::{Frame, LiveSeq, Notice, OfferState, Topic};
+pub use notice::{EntrySummary, Frame, LiveSeq, Notice, OfferState, Topic, TournamentEntry};
 use parking_lot::RwLock;
 use serde::{Serialize, de::DeserializeOwned};
 pub use shown::Fact;

@@ -1,4 +1,7 @@
-use deepsix_protocol::{Activity, Challenge, ChallengeId, ChallengeOutcome, MatchId, PlayerId, ServerMessage, UnixMs};
+use deepsix_protocol::{
+    Activity, Challenge, ChallengeId, ChallengeOutcome, EntrantStatus, MatchId, PlayerId, ServerMessage, Tournament,
+    TournamentId, TournamentState, UnixMs,
+};
 use deepsix_rules::Seat;
 use deepsix_store::{Participant, TokenHash};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -70,6 +73,10 @@ pub enum Notice {
     Challenges(Vec<ChallengeId>),
     /// Likewise, their live matches.
     Live(Vec<LiveSeq>),
+    /// Likewise, the tournaments that they are in.
+    Entries(Vec<EntrySummary>),
+    /// A tournament's state has changed, or the player's status in it.
+    Entry(Box<TournamentEntry>),
     /// The time of the newest refund, warning or renaming that the player has not seen.
     Unseen(UnixMs),
     /// The site's status has changed.
@@ -87,6 +94,23 @@ pub struct LiveSeq {
 impl From<&Participant> for LiveSeq {
     fn from(&Participant { match_id, seq, parked, .. }: &Participant) -> LiveSeq {
         LiveSeq { match_id, seq, parked }
+    }
+}
+
+/// A tournament as of one version, and a player's status in it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TournamentEntry {
+    pub tournament: Tournament,
+    pub version: i64,
+    pub status: EntrantStatus,
+}
+
+/// As much of one as a socket is told of each change to.
+pub type EntrySummary = (TournamentId, TournamentState, EntrantStatus);
+
+impl TournamentEntry {
+    pub fn summary(&self) -> EntrySummary {
+        (self.tournament.id, self.tournament.state, self.status)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The built-in stages and twists, and the ids by which clients translate their words.
+//! The built-in stages, twists and arenas, and the ids by which clients translate their words.
 
 use std::sync::LazyLock;
 
@@ -12,6 +12,7 @@ static WORDING: LazyLock<Wording> = LazyLock::new(|| toml::from_str(FILE).unwrap
 struct Wording {
     stages: Vec<Words>,
     twists: Vec<Words>,
+    arenas: Vec<toml::Table>,
 }
 
 #[derive(Deserialize)]
@@ -29,10 +30,23 @@ pub fn twist_id(name: &str, description: &str) -> Option<String> {
     id_among(&WORDING.twists, name, description)
 }
 
+pub fn arenas() -> Vec<toml::Table> {
+    WORDING.arenas.clone()
+}
+
+pub fn arena_id(name: &str) -> Option<String> {
+    let is_built_in = WORDING.arenas.iter().any(|arena| arena.get("name").and_then(toml::Value::as_str) == Some(name));
+    is_built_in.then(|| id_of(name))
+}
+
 /// An operator's own words get no id, or a client would show its translation of ours in their place.
 fn id_among(built_in: &[Words], name: &str, description: &str) -> Option<String> {
     let is_built_in = built_in.iter().any(|words| words.name == name && words.description == description);
-    is_built_in.then(|| name.to_lowercase().replace(' ', "_"))
+    is_built_in.then(|| id_of(name))
+}
+
+fn id_of(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_")
 }
 
 #[cfg(test)]

@@ -4,19 +4,25 @@ use deepsix_protocol::{Level, http::Twist};
 use deepsix_rules::{Rules, RulesSpec};
 use serde::{Deserialize, Deserializer, de};
 
-use super::built_in::{FILE as BUILT_IN, twist_id};
+use super::{
+    built_in::{self, FILE as BUILT_IN, twist_id},
+    schedule::ScheduledArena,
+};
 
-/// The stages and twists on offer. No list is empty.
+/// The stages, twists and arenas on offer. Only the last can be empty.
 pub struct Modes {
     pub(super) stages: Vec<Stage>,
     twists: Vec<Twist>,
     daily_levels: Vec<Level>,
+    pub(super) arenas: Vec<ScheduledArena>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     daily_levels: Vec<Level>,
+    #[serde(default = "built_in::arenas")]
+    arenas: Vec<toml::Table>,
     stages: Vec<toml::Table>,
     twists: Vec<toml::Table>,
 }
@@ -59,8 +65,11 @@ fn entries<T: de::DeserializeOwned>(kind: &str, tables: Vec<toml::Table>) -> Res
         names.push(name.clone());
         table.try_into().map_err(|error: toml::de::Error| format!("{kind} {name:?}: {}", one_line(&error)))
     };
-    let entries = tables.into_iter().enumerate().map(&mut read).collect::<Result<Vec<T>, _>>()?;
-    if entries.is_empty() { Err(format!("there must be at least one {kind}")) } else { Ok(entries) }
+    tables.into_iter().enumerate().map(&mut read).collect()
+}
+
+fn at_least_one<T: de::DeserializeOwned>(kind: &str, tables: Vec<toml::Table>) -> Result<Vec<T>, String> {
+    if tables.is_empty() { Err(format!("there must be at least one {kind}")) } else { entries(kind, tables) }
 }
 
 fn one_line(error: &toml::de::Error) -> String {
@@ -74,7 +83,7 @@ pub(super) fn identified(mut twist: Twist) -> Twist {
 }
 
 impl Modes {
-    /// Reads an operator's file, or the built-in one. The error names the stage or twist at fault.
+    /// Reads an operator's file, or the built-in one. The error names the stage, twist or arena at fault.
     pub fn load(path: Option<&Path>) -> Result<Modes, String> {
         let Some(path) = path else {
             return Modes::parse(BUILT_IN);
@@ -88,10 +97,15 @@ impl Modes {
         if file.daily_levels.is_empty() {
             return Err("`daily_levels` must name at least one level".into());
         }
-        let twists = entries("twist", file.twists)?
+        let twists = at_least_one("twist", file.twists)?
             .into_iter()
             .map(|entry: TwistEntry| identified(Twist::new(entry.name, entry.description, entry.rules)));
-        Ok(Modes { stages: entries("stage", file.stages)?, twists: twists.collect(), daily_levels: file.daily_levels })
+        Ok(Modes {
+            stages: at_least_one("stage", file.stages)?,
+            twists: twists.collect(),
+            daily_levels: file.daily_levels,
+            arenas: entries("arena", file.arenas)?,
+        })
     }
 
     pub(super) fn twist(&self, number: i64) -> Twist {
@@ -125,11 +139,23 @@ mod tests {
             ),
             ("level = \"hard\"", "level = \"brutal\"", ["Fog over the Arctic", "brutal"]),
             ("name = \"Blitz\"", "name = \"Fog\"", ["Fog", "name"]),
+            ("19:00", "7 pm", ["Daily Arena", "starts"]),
+            ("minutes = 60", "minutes = 0", ["Daily Arena", "minutes"]),
+            ("minutes = 60", "minutes = 60, weekdays = [\"frieday\"]", ["Daily Arena", "frieday"]),
+            ("ruleset = \"classic\"", "ruleset = \"boxed\"", ["Daily Arena", "ranked"]),
         ];
         for (good, bad, named) in cases {
             let error = Modes::parse(&BUILT_IN.replace(good, bad)).err().unwrap();
             assert!(named.iter().all(|word| error.contains(word)) && !error.contains('\n'), "{error}");
         }
+    }
+
+    #[test]
+    fn the_schedule_can_be_emptied_and_a_file_without_one_keeps_the_built_in() {
+        let schedule = BUILT_IN.find("arenas = [\n").unwrap()..BUILT_IN.find("\n]\n").unwrap() + 2;
+        let arenas_with =
+            |text| Modes::parse(&BUILT_IN.replace(&BUILT_IN[schedule.clone()], text)).unwrap().arenas.len();
+        assert_eq!((arenas_with("arenas = []"), arenas_with("")), (0, 1));
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! What results add up to: the campaign, the Daily Challenge, the weekly events, the leaderboards and their seasons.
+//! What results add up to: the campaign, the Daily Challenge, the weekly events, tournaments, the leaderboards and their
+//! seasons.
 //!
 //! A contest picks a match's rules and terms, and gives its players entries, which the match's end settles.
 
@@ -8,7 +9,9 @@ mod campaign;
 mod catalogue;
 mod daily;
 mod leaderboards;
+mod schedule;
 mod seasons;
+pub mod tournaments;
 mod weekly;
 
 use std::{num::NonZeroU32, sync::Arc};
@@ -25,6 +28,9 @@ use crate::{
     base::{Clock, settings},
     lobby::Lobby,
 };
+
+/// In seconds, for rules that have none. A stranger must not be able to stall for ever.
+const DEFAULT_TIMER: u8 = 30;
 
 #[derive(Clone, new)]
 pub struct Contests {

@@ -8,7 +8,7 @@ use deepsix_referee::Contest;
 use deepsix_rules::Seat;
 use deepsix_store::{Connection, Entry, Replace, StoredWeek};
 
-use super::{Contests, calendar::Week, catalogue::identified};
+use super::{Contests, DEFAULT_TIMER, calendar::Week, catalogue::identified};
 use crate::{
     base::{
         Refusal, Result,
@@ -16,9 +16,6 @@ use crate::{
     },
     lobby::Pair,
 };
-
-/// A stranger in a live queue must not be able to stall for ever.
-const DEFAULT_TIMER: u8 = 30;
 
 fn contest(week: Week) -> String {
     format!("weekly:{week}")

@@ -19,12 +19,13 @@ use super::{queue::queued_rulesets, rooms::still_open};
 use crate::{
     base::{Clock, Reads, Refusal, Result, SteadyMs, limits::Share},
     bus::{Bus, PLAYERS_PROBED_AT_ONCE, Tally},
-    matches::summary_of_live,
+    matches::summaries,
 };
 
 const FRESH_FOR_MS: i64 = 1000;
 const FAILED: Refusal = Refusal::WorkerFailed("reading the lobby");
 const MATCHES: u32 = 10;
+const TOURNAMENTS: u32 = 10;
 const ROOMS: usize = 50;
 /// On a server too large for every player to be in a sample.
 const NEWEST_ROOMS_LOOKED_AT: u32 = 200;
@@ -83,14 +84,15 @@ impl Overview {
         nodes.push(self.headcount());
         let tickets = connection.count_tickets(self.clock.ago(CASUAL_AFTER_MS)).await?;
         let best = connection.prominent_matches(MATCHES).await?;
-        let people: Vec<_> = best.iter().flat_map(|live| live.people).flatten().collect();
-        let players = connection.players(people).await?;
+        let best = summaries(&mut connection, &best).await?;
+        let listed = connection.tournaments(None, None, TOURNAMENTS).await?.into_iter().map(|stored| stored.tournament);
         Ok(http::Lobby::new(
             Tally::distinct(nodes.iter().map(|node| &node.online)),
             Tally::distinct(nodes.iter().map(|node| &node.playing)),
             queues(&tickets),
             self.rooms(connection, &nodes).await?,
-            best.iter().filter_map(|live| summary_of_live(live, &players)).collect(),
+            best,
+            listed.filter(|tournament| !tournament.state.has_ended()).collect(),
         ))
     }
 

@@ -101,7 +101,7 @@ impl Lobby {
             return Ok(());
         };
         let now = self.clock.now();
-        let setup = if pair.rated && self.may_meet_rated(&mut locked.transaction, pair, now).await? {
+        let setup = if pair.rated && self.may_meet_rated(&mut locked.transaction, pair.ids()).await? {
             let ratings = pair.players.each_ref().map(|queued| rating_of(queued, preset.name(), now));
             pair.setup(preset.rules(), Mode::Ranked).ranked_in(preset.name(), ratings)
         } else {
@@ -132,11 +132,12 @@ impl Lobby {
         Ok(())
     }
 
-    async fn may_meet_rated(&self, transaction: &mut Transaction, pair: &Pair, now: UnixMs) -> Result<bool> {
+    /// Whether two locked players are still under the cap on meetings.
+    pub async fn may_meet_rated(&self, transaction: &mut Transaction, players: [PlayerId; 2]) -> Result<bool> {
         let Some(most) = self.settings.rated_meetings else {
             return Ok(true);
         };
-        Ok(transaction.rated_meetings(pair.ids(), now - DAY).await? < most.get())
+        Ok(transaction.rated_meetings(players, self.clock.now() - DAY).await? < most.get())
     }
 }
 

@@ -84,11 +84,8 @@ impl Matches {
         let store = self.store.for_readers();
         let size = matches.iter().map(|live| live.seq).sum();
         let read = async move {
-            let mut connection = store.read().await?;
-            let stored =
-                connection.stored_matches(&matches.iter().map(|live| live.match_id).collect::<Vec<_>>()).await?;
-            let people: Vec<_> = stored.values().flat_map(|stored| stored.people).flatten().collect();
-            let players = connection.players(people).await?;
+            let ids: Vec<_> = matches.iter().map(|live| live.match_id).collect();
+            let (stored, players) = store.read().await?.stored_matches_and_players(&ids).await?;
             let whole = |(id, stored)| {
                 Some((id, Excerpt { id, after: 0, stored, players: players.clone() }.seen_by(player).ok()?))
             };

@@ -5,6 +5,7 @@ use deepsix_referee::{
     Contest, Setup, Terms,
     ratings::{StoredRating, newcomer},
     record::{self, Ending, Record, RecordKind},
+    tournament::GameResult,
 };
 use deepsix_rules::Seat;
 use deepsix_store::{MatchResult, NodeId, Outcome, Ownership, PlayerResult, PlayerState, Transaction};
@@ -48,7 +49,10 @@ pub async fn commit_ending(
         seq,
         public: terms.is_some_and(|terms| terms.public),
         rating_pool,
-        settles_entries: terms.is_none_or(|terms| terms.contest.is_some()),
+        settles_entries: terms.is_none_or(|terms| terms.contest.is_some_and(|contest| contest != Contest::Tournament)),
+        game_results: terms
+            .is_none_or(|terms| terms.contest == Some(Contest::Tournament))
+            .then(|| GameResult::of(ending)),
         adds_to_standings: !ending.is_aborted() && terms.is_some_and(|terms| terms.contest == Some(Contest::Weekly)),
         // The computer's time-out says that the server was slow, and nothing of the player.
         sets_no_record: people.contains(&None) && ending.reason != EndReason::Sunk,

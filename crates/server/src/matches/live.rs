@@ -223,6 +223,9 @@ impl LiveMatch {
             let blamed = Seat::BOTH.map(|each| each != seat && is_sound);
             return Ok(vec![self.referee.abort(AbortCause::NotReady, blamed, matches.clock.now())]);
         }
+        if matches!(action, Action::Claim) {
+            Box::pin(matches.check_not_excused(self.ownership.match_id, &self.referee, seat)).await?;
+        }
         self.referee.act(seat, action, matches.clock.now(), self.uptime(matches))
     }
 

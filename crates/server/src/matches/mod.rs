@@ -20,6 +20,7 @@ mod recent_replays;
 mod registry;
 mod router;
 mod starting;
+mod summons;
 
 use std::{num::NonZeroU32, sync::Arc};
 
@@ -31,11 +32,12 @@ use failure::Failure;
 pub use journal::Journal;
 pub use phrases::Phrases;
 pub use players::{LockedPlayers, check_free};
-pub use reading::{MatchEnds, ReplayFile, decode, replay_of, summary_of, summary_of_live};
+pub use reading::{MatchEnds, ReplayFile, decode, replay_of, summaries, summary_of};
 use recent_replays::RecentReplays;
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;
-pub use starting::toss;
+pub use starting::{Starting, toss};
+pub use summons::who_can_be_summoned;
 
 use crate::{
     base::{Clock, Reads, Tasks, Workers, health::Health},

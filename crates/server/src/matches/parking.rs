@@ -67,9 +67,8 @@ impl Matches {
     ) -> Result<Vec<OwnMatch>> {
         let live = connection.participants(&[player]).await?;
         self.reads.charge(reader, live.iter().map(|own| own.seq).sum())?;
-        let stored = connection.stored_matches(&live.iter().map(|own| own.match_id).collect::<Vec<_>>()).await?;
-        let people: Vec<_> = stored.values().flat_map(|stored| stored.people).flatten().collect();
-        let players = connection.players(people).await?;
+        let ids: Vec<_> = live.iter().map(|own| own.match_id).collect();
+        let (stored, players) = connection.stored_matches_and_players(&ids).await?;
 
         // One that can't be read here is left out, so that it hides no other.
         let describe = |&Participant { match_id, parked, .. }: &Participant| {

@@ -9,7 +9,7 @@ use deepsix_referee::{
     record::Unreadable,
     view::{Viewer, summarise},
 };
-use deepsix_store::{MatchHead, MatchLocation, PastMatch, StoredMatch};
+use deepsix_store::{Connection, MatchHead, MatchLocation, PastMatch, StoredMatch};
 use sha2::{Digest, Sha256};
 
 use super::Matches;
@@ -47,9 +47,16 @@ pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSu
     Ok(summary(past.id, &ends, players).filter(|summary| summary.ended.is_some()))
 }
 
-/// `None` if its first record can't be read.
-pub fn summary_of_live(live: &MatchHead, players: &[Player]) -> Option<MatchSummary> {
-    summary(live.id, &MatchLog::decode(&live.head, &[], None, 1).ok()?, players)
+/// `None` if it can't be read here.
+pub(super) fn decode_ends(stored: &MatchHead) -> Option<MatchLog> {
+    MatchLog::decode(&stored.head, &[], stored.tail.as_deref(), 1).ok()
+}
+
+/// It leaves out any that can't be read.
+pub async fn summaries(connection: &mut Connection, matches: &[MatchHead]) -> deepsix_store::Result<Vec<MatchSummary>> {
+    let people: Vec<_> = matches.iter().flat_map(|stored| stored.people).flatten().collect();
+    let players = connection.players(people).await?;
+    Ok(matches.iter().filter_map(|stored| summary(stored.id, &decode_ends(stored)?, &players)).collect())
 }
 
 /// The whole match as that viewer sees it.

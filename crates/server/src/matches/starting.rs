@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use deepsix_protocol::{MatchId, PlayerId};
-use deepsix_referee::{Referee, Setup, record};
+use deepsix_referee::{
+    Referee, Setup,
+    record::{self, Record},
+};
 use deepsix_rules::Seat;
-use deepsix_store::{Entry, NewMatch, PlayerState};
+use deepsix_store::{Entry, NewMatch, Offer, Ownership, PlayerState, Transaction};
 use tokio::sync::oneshot;
 
 use super::{
@@ -14,7 +17,10 @@ use super::{
     live::{LiveMatch, wakeup_of},
     notices::{announce_activity, announce_lapsed, announce_records, announce_rematch},
 };
-use crate::base::{Refusal, Result, limits::Share};
+use crate::{
+    base::{Refusal, Result, limits::Share},
+    bus::{Notice, Topic},
+};
 
 /// How many of a player's battles against the computer they open themselves.
 const BATTLES_OPENED_BY_A_BEGINNER: u32 = 3;
@@ -30,7 +36,30 @@ pub fn toss() -> Seat {
 fn prominence(setup: &Setup, players: &[PlayerState]) -> Option<f64> {
     let rating = setup.ratings.map_or(0.0, |[one, other]| one.rating.midpoint(other.rating));
     let has_bots = players.iter().any(|state| state.player.bot);
-    setup.terms.public.then_some(if has_bots { rating - BOTS_COME_AFTER_PEOPLE } else { rating })
+    (setup.terms.public && !setup.terms.unlisted).then_some(if has_bots {
+        rating - BOTS_COME_AFTER_PEOPLE
+    } else {
+        rating
+    })
+}
+
+/// A match that is stored, and is to be [launched](Matches::launch) once its transaction has committed.
+pub struct Starting {
+    referee: Referee,
+    ownership: Ownership,
+    created: [Record; 1],
+    states: Vec<PlayerState>,
+    lapsed: Vec<Offer>,
+    /// The matches that were parked to make way for it.
+    pub(super) set_aside: Vec<(PlayerId, MatchId)>,
+    clock_steps: u64,
+    handover: oneshot::Sender<Box<LiveMatch>>,
+}
+
+impl Starting {
+    pub fn id(&self) -> MatchId {
+        self.ownership.match_id
+    }
 }
 
 impl Matches {
@@ -55,18 +84,35 @@ impl Matches {
         entries: &[Entry],
         asker: Share,
     ) -> Result<MatchId> {
-        let LockedPlayers { mut transaction, mut states } = players;
+        let LockedPlayers { mut transaction, states } = players;
         for state in &states {
             self.check_capacity(state, parked_for.contains(&state.player.id))?;
         }
-        if self.bus.is_paused() {
-            return Err(Refusal::Paused.into());
-        }
-        let people = setup.people();
-        if let [Some(player), None] = people
+        if let [Some(player), None] = setup.people()
             && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
         {
             setup.first = Seat::Zero;
+        }
+        let starting = self.add(&mut transaction, states, setup, parked_for).await?;
+        let id = starting.id();
+        for entry in entries {
+            transaction.add_entry(entry, id).await?;
+        }
+        transaction.commit().await?;
+        self.launch(starting, asker);
+        Ok(id)
+    }
+
+    /// Stores a match of these locked players, in a transaction that is left to commit.
+    pub(super) async fn add(
+        self: &Arc<Self>,
+        transaction: &mut Transaction,
+        mut states: Vec<PlayerState>,
+        setup: Setup,
+        parked_for: &[PlayerId],
+    ) -> Result<Starting> {
+        if self.bus.is_paused() {
+            return Err(Refusal::Paused.into());
         }
         let id = MatchId::random();
         let clock_steps = self.clock.steps();
@@ -89,14 +135,20 @@ impl Matches {
         };
         let ownership = new.ownership();
         let lapsed = transaction.add_match(&new, &mut states).await?;
-        for entry in entries {
-            transaction.add_entry(entry, id).await?;
-        }
 
         // The actor exists before anyone can know of the match. If the commit's answer is lost, it looks for itself.
         let (handover, state) = oneshot::channel();
         self.open(id, Start::New(state));
-        transaction.commit().await?;
+        Ok(Starting { referee, ownership, created, states, lapsed, set_aside: Vec::new(), clock_steps, handover })
+    }
+
+    /// Announces a match that has been committed, and hands it to its actor.
+    pub fn launch(&self, starting: Starting, asker: Share) {
+        let Starting { referee, ownership, created, states, lapsed, set_aside, clock_steps, handover } = starting;
+        let (id, people) = (ownership.match_id, referee.setup().people());
+        for (player, match_id) in set_aside {
+            self.bus.publish(Topic::Player(player), Notice::Parked { match_id });
+        }
         states.iter().for_each(|state| announce_activity(&self.bus, state));
         announce_lapsed(&self.bus, &lapsed);
         let players: Vec<_> = states.into_iter().map(|state| state.player).collect();
@@ -107,6 +159,5 @@ impl Matches {
         tracing::debug!(match_id = %id, ?people, mode = %referee.setup().mode, "match created");
         // It fails only if the node is stopping, and then the match is adopted.
         let _ = handover.send(LiveMatch::new(self, referee, ownership, &created, asker, clock_steps));
-        Ok(id)
     }
 }

@@ -95,6 +95,7 @@ fn role_for(action: LogAction) -> Role {
     use LogAction::*;
     match action {
         Warn | Rename | Ban | Unban | Delete | CloseReport | Abort | Invite | RevokeInvite => Role::Moderator,
+        ChangeTournament | StartTournament | CancelTournament | RemoveEntrant => Role::Moderator,
         _ => Role::Admin,
     }
 }

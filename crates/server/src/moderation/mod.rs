@@ -14,6 +14,7 @@ mod players;
 mod refunds;
 mod reports;
 mod site;
+mod tournaments;
 
 use std::num::NonZeroU32;
 

@@ -2,10 +2,10 @@
 
 use deepsix_protocol::{
     MatchId, Player, PlayerId, Role, UnixMs,
-    http::{History, LiveMatches, MatchSummary, ModeratedPlayer, ModeratedPlayers, OnlinePlayers, PlayerRecord},
+    http::{History, LiveMatches, ModeratedPlayer, ModeratedPlayers, OnlinePlayers, PlayerRecord},
 };
 use deepsix_referee::ratings::shown;
-use deepsix_store::{Account, Connection, MatchHead, PlayerState, PlayerTotals, PoolRating};
+use deepsix_store::{Account, Connection, PlayerState, PlayerTotals, PoolRating};
 
 use super::{Moderation, Page, Result};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     base::Refusal,
     bus::Tally,
     lobby::online_by_node,
-    matches::summary_of_live,
+    matches::summaries,
 };
 
 /// More than the console is shown: the state names a private room's code.
@@ -116,10 +116,4 @@ fn moderated(Account { player, role, ban, .. }: Account) -> ModeratedPlayer {
 fn page_of(accounts: Vec<Account>, page: &Page<String>) -> ModeratedPlayers {
     let (accounts, next) = page.cut(accounts, |account| name_key(&account.player.name));
     ModeratedPlayers::new(accounts.into_iter().map(moderated).collect(), next)
-}
-
-async fn summaries(connection: &mut Connection, live: &[MatchHead]) -> Result<Vec<MatchSummary>> {
-    let people: Vec<_> = live.iter().flat_map(|live| live.people).flatten().collect();
-    let players = connection.players(people).await?;
-    Ok(live.iter().filter_map(|live| summary_of_live(live, &players)).collect())
 }

@@ -11,7 +11,7 @@ use deepsix_referee::{
 use deepsix_store::{Refund, Setback};
 
 use super::{Moderation, Result};
-use crate::matches::LockedPlayers;
+use crate::{contests::tournaments::void_arenas_of, matches::LockedPlayers};
 
 const REFUNDED_FOR_MS: i64 = 30 * DAY;
 const OPPONENTS_LISTED_AT_A_TIME: u32 = 500;
@@ -27,14 +27,14 @@ struct Losses {
 }
 
 impl Moderation {
-    /// Refunds a banned player's recent opponents, and voids their events. Run again, it does only what is left.
+    /// Refunds a banned player's recent opponents, and voids their events and arenas. Run again, it does only what is left.
     pub async fn refund_opponents_of(&self, cheat: PlayerId, except: Option<PlayerId>) -> Result<Restitution> {
         let since = self.clock.now() - REFUNDED_FOR_MS;
         let mut transaction = LockedPlayers::of(&self.store, &[cheat]).await?.transaction;
         transaction.void_entries_of(cheat).await?;
         transaction.commit().await?;
 
-        let mut total = Restitution::new(0, 0.0, 0);
+        let mut total = Restitution::new(0, 0.0, void_arenas_of(&self.store, cheat, since, self.clock.now()).await?);
         let mut after = None;
         loop {
             let opponents =

@@ -5,7 +5,7 @@ use deepsix_protocol::{
     http::{FiledReport, FiledReports, Report},
 };
 use deepsix_referee::time::DAY;
-use deepsix_store::ReportKey;
+use deepsix_store::{ReportKey, TournamentRef};
 use serde_json::json;
 
 use super::{Attribution, Error, Moderation, Page, Result};
@@ -26,6 +26,13 @@ impl Moderation {
             let location = connection.locate_match(id).await?.ok_or(Refusal::NoSuchMatch)?;
             if !location.people.contains(&Some(report.player)) {
                 return Err(Refusal::ReportedPlayerNotInMatch.into());
+            }
+        }
+        if let Some(id) = report.tournament {
+            let stored = connection.tournament(TournamentRef::Id(id)).await?.ok_or(Refusal::NoSuchTournament)?;
+            let is_theirs = stored.tournament.organiser.is_some_and(|organiser| organiser.id == report.player);
+            if !is_theirs || report.match_id.is_some() {
+                return Err(Refusal::ReportedPlayerNotOrganiser.into());
             }
         }
         let now = self.clock.now();

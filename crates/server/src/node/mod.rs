@@ -27,7 +27,10 @@ use crate::{
     api::Services,
     base::{Result, Tasks, health::Health},
     bus::{Bus, Hub, Nats},
-    contests::Contests,
+    contests::{
+        Contests,
+        tournaments::{Director, TournamentLimits, Tournaments},
+    },
     lobby::{Layouts, Lobby, LobbySettings, Origins, Overview},
     matches::{Journal, MatchSettings, Matches, Phrases, Registry},
     moderation::Moderation,
@@ -54,8 +57,8 @@ impl Node {
 
     /// Picks up what earlier nodes left, calls `ready`, and serves. Returns why it can't go on.
     async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
-        let Services { accounts, matches, lobby, contests, moderation, bus, tasks, .. } = &*self.services;
-        let Process { settings, clock, .. } = &*self.process;
+        let Services { accounts, matches, lobby, contests, tournaments, moderation, bus, tasks, .. } = &*self.services;
+        let Process { settings, clock, modes, .. } = &*self.process;
         let starting = async {
             let (caught_up, ladder_is_right) = oneshot::channel();
             tasks.spawn(ladder::run(contests.clone(), settings.timing.sweep.0, caught_up));
@@ -63,6 +66,9 @@ impl Node {
             matches.accept_forwarded_commands().await?;
             lobby.drop_stranded_tickets().await?;
             let _ = timeout(WAIT_FOR_THE_LADDER, ladder_is_right).await;
+            let mut director = Director::new(tournaments.clone(), Arc::clone(modes), Arc::clone(&self.health));
+            // If it fails, the director's first round tries again.
+            let _ = director.keep_schedule().await;
             let running = matches.adopt_at_start().await?;
             // No clock runs before its players can come back.
             ready();
@@ -73,6 +79,7 @@ impl Node {
                 Arc::clone(&self.health),
                 settings.timing.pairing,
             ));
+            tasks.spawn(director.run(settings.timing.sweep.0));
             tasks.spawn(upkeep::run(Arc::clone(self)));
             tasks.spawn(reconcile::run(Arc::clone(self)));
             tasks.spawn(retention::run(
@@ -171,6 +178,24 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
     let overview = Overview::new(id, store.clone(), bus.clone(), clock.clone(), reads.clone());
     tasks.spawn(overview.clone().report_headcount(settings.timing.heartbeat.0));
 
+    let tournaments = Tournaments::new(
+        store.clone(),
+        bus.clone(),
+        clock.clone(),
+        Arc::clone(&matches),
+        lobby.clone(),
+        layouts.clone(),
+        Arc::clone(&process.sign_up),
+        rates.code_guesses.clone(),
+        rates.tournaments.clone(),
+        TournamentLimits {
+            on_the_site: limits.tournaments,
+            per_organiser: limits.tournaments_per_organiser,
+            per_player: limits.tournaments_per_player,
+            players_per_arena: limits.players_per_arena,
+        },
+    );
+
     let modes = Arc::clone(&process.modes);
     Services {
         profiles: Profiles::new(store.for_readers(), clock.clone(), settings.ladder.active_within),
@@ -189,6 +214,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
         layouts,
         lobby,
         overview,
+        tournaments,
         matches,
         bus,
         tasks,

@@ -80,6 +80,7 @@ async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_b
     let sockets: Vec<_> = players.iter().flat_map(|&player| hub.listeners(Topic::Player(player))).collect();
     let mut connection = store.read().await?;
     let challenges = connection.challenges_of(players).await?;
+    let entries = connection.current_entries(players).await?;
     let valid = connection.valid_tokens(&sockets.iter().map(|socket| socket.token).collect::<Vec<_>>()).await?;
     let states = connection.player_states(players).await?;
     let offers = connection.offers_of(players, expired_by).await?;
@@ -98,11 +99,13 @@ async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_b
         let live = participants.iter().filter(|each| each.player == player).map(LiveSeq::from);
         let own_offers = offers.iter().filter(|offer| offer.from == player || offer.to == player);
         let own_challenges = challenges.iter().filter(|challenge| challenge.involves(player));
+        let own_entries = entries.iter().filter(|entry| entry.player == player);
         let always = [
             Notice::Live(live.collect()),
             activity_of(state),
             Notice::Offers(own_offers.map(|offer| (offer.match_id, offer.seat)).collect()),
             Notice::Challenges(own_challenges.map(|challenge| challenge.id).collect()),
+            Notice::Entries(own_entries.map(|entry| (entry.tournament, entry.state, entry.status)).collect()),
         ];
         for notice in last_match.into_iter().chain(always).chain(state.newest_notice.map(Notice::Unseen)) {
             hub.deliver(Topic::Player(player), &Arc::new(notice));

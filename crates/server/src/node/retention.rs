@@ -18,6 +18,7 @@ const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
 enum Kind {
     Tokens,
     Guests,
+    Tournaments,
     UnrankedMatches,
     Aborts,
     Declines,
@@ -28,9 +29,21 @@ enum Kind {
     OriginsOfEntries,
 }
 
-const KINDS: [Kind; 10] = {
+const KINDS: [Kind; 11] = {
     use Kind::*;
-    [Tokens, Guests, UnrankedMatches, Aborts, Declines, Reports, Flows, HeldNames, OriginsOfAborts, OriginsOfEntries]
+    [
+        Tokens,
+        Guests,
+        Tournaments,
+        UnrankedMatches,
+        Aborts,
+        Declines,
+        Reports,
+        Flows,
+        HeldNames,
+        OriginsOfAborts,
+        OriginsOfEntries,
+    ]
 };
 
 pub async fn run(store: Store, moderation: Moderation, clock: Clock, keep: Retention) {
@@ -59,6 +72,9 @@ async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Re
         let rows = match kind {
             Kind::Tokens => transaction.sweep_tokens(clock.ago(keep.tokens.milliseconds()), batch).await,
             Kind::Guests => transaction.sweep_guests(clock.ago(keep.guests.milliseconds()), batch).await,
+            Kind::Tournaments => {
+                transaction.sweep_tournaments(clock.ago(keep.unranked_matches.milliseconds()), batch).await
+            }
             Kind::UnrankedMatches => {
                 transaction.sweep_matches(clock.ago(keep.unranked_matches.milliseconds()), batch).await
             }

@@ -19,7 +19,7 @@ use crate::{
 
 /// JSON that is read only when it is needed, so that a bad row can still be cancelled or expire.
 #[derive(Debug, Clone, PartialEq)]
-pub struct StoredRules(String);
+pub struct StoredRules(pub(crate) String);
 
 impl StoredRules {
     pub fn of(rules: &Rules) -> StoredRules {

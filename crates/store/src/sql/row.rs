@@ -1,8 +1,9 @@
 use chrono::{DateTime, Utc};
 use deepsix_protocol::{
-    ChallengeId, CredentialId, FlowPurpose, LogAction, LogSource, MatchId, PlayerId, ReportId, ReportOutcome,
-    ReportReason, Role, UnixMs,
+    ChallengeId, CredentialId, EntrantStatus, FlowPurpose, LogAction, LogSource, MatchId, PlayerId, ReportId,
+    ReportOutcome, ReportReason, Role, TournamentFormat, TournamentId, TournamentState, UnixMs,
 };
+use deepsix_referee::tournament::GameResult;
 use deepsix_rules::Seat;
 use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, ValueRef, postgres::PgRow, sqlite::SqliteRow};
 use uuid::Uuid;
@@ -101,6 +102,11 @@ columns! {
     NodeId: Uuid => |id| Some(NodeId(id)),
     CredentialId: Uuid => |id| Some(CredentialId(id)),
     ReportId: Uuid => |id| Some(ReportId(id)),
+    TournamentId: Uuid => |id| Some(TournamentId(id)),
+    EntrantStatus: String => |word| EntrantStatus::from_name(&word),
+    GameResult: String => |word| GameResult::from_name(&word),
+    TournamentFormat: String => |word| TournamentFormat::from_name(&word),
+    TournamentState: String => |word| TournamentState::from_name(&word),
     FlowPurpose: String => |word| FlowPurpose::from_name(&word),
     LogAction: String => |word| LogAction::from_name(&word),
     LogSource: String => |word| LogSource::from_name(&word),

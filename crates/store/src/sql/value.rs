@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use deepsix_protocol::{MatchId, PlayerId, UnixMs};
+use deepsix_protocol::{MatchId, PlayerId, TournamentId, UnixMs};
 use deepsix_rules::Seat;
 use sqlx::{Arguments, Sqlite, postgres::PgArguments, sqlite::SqliteArguments};
 use uuid::Uuid;
@@ -69,6 +69,7 @@ values! {
     Uuid => Id by Into::into,
     PlayerId => Id by |id| id.0,
     MatchId => Id by |id| id.0,
+    TournamentId => Id by |id| id.0,
     NodeId => Id by |id| id.0,
     Time => Time by Into::into,
 }

@@ -93,6 +93,10 @@ fn check_role(caller: &Caller, needed: Role) -> Result<()> {
     if caller.account.role >= needed { Ok(()) } else { Err(Refusal::RoleNeeded(needed).into()) }
 }
 
+pub fn is_moderator(caller: &Caller) -> bool {
+    check_role(caller, Role::Moderator).is_ok()
+}
+
 /// Puts an action down to the caller.
 pub fn by(caller: Caller, reason: Option<&str>) -> ApiResult<Attribution> {
     Ok(Attribution::new(Actor::Console(caller.account.player), reason)?)

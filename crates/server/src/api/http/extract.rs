@@ -21,7 +21,7 @@ use crate::{
     api::Services,
     base::{Reads, Refusal},
     bus::Bus,
-    contests::Contests,
+    contests::{Contests, tournaments::Tournaments},
     lobby::{Layouts, Lobby, Overview},
     matches::Matches,
     moderation::Moderation,
@@ -48,6 +48,7 @@ parts! {
     overview: Overview,
     matches: Arc<Matches>,
     contests: Contests,
+    tournaments: Tournaments,
     moderation: Moderation,
     reads: Reads,
     bus: Bus

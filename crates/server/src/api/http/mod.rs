@@ -22,6 +22,7 @@ mod problem;
 mod reader;
 mod site;
 mod spec;
+mod tournaments;
 mod turns;
 
 use std::{sync::Arc, time::Duration};
@@ -100,6 +101,12 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(contests::daily))
         .routes(routes!(contests::events))
         .routes(routes!(contests::event))
+        .routes(routes!(tournaments::tournaments, tournaments::create_tournament))
+        .routes(routes!(tournaments::tournament, tournaments::cancel_tournament))
+        .routes(routes!(tournaments::tournament_matches))
+        .routes(routes!(tournaments::start_tournament))
+        .routes(routes!(tournaments::remove_entrant))
+        .routes(routes!(tournaments::change_tournament))
         .routes(routes!(spec::routes_schema))
         .routes(routes!(spec::messages_schema))
         .merge(admin::routes())

@@ -56,7 +56,7 @@ impl Session {
     }
 
     async fn in_the_lobby(&self, command: Command) -> Result<Reply> {
-        let Services { lobby, contests, phrases, .. } = &*self.services;
+        let Services { lobby, contests, tournaments, phrases, .. } = &*self.services;
         let player = self.mailbox.player;
         let from = self.from;
         let done = |()| Reply::default();
@@ -88,6 +88,12 @@ impl Session {
                 Ok(lobby.offer_rematch(player, from, offer.match_id).await?.map(Reply::with_match).unwrap_or_default())
             }
             Command::RematchCancel(cancel) => lobby.cancel_rematch(player, cancel.match_id).await.map(done),
+            Command::TournamentJoin(join) => {
+                tournaments.join(player, tournaments.parse(from, &join.tournament)?).await.map(Reply::with_tournament)
+            }
+            Command::TournamentLeave(leave) => {
+                tournaments.leave(player, tournaments.parse(from, &leave.tournament)?).await.map(Reply::with_tournament)
+            }
             Command::Say(say) => phrases.say(player, say).await.map(done),
             _ => Err(Refusal::SecondHello.into()),
         }

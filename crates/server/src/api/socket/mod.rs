@@ -10,6 +10,7 @@ mod open_matches;
 mod parked;
 mod rematch_watches;
 mod session;
+mod tournaments;
 
 use std::sync::Arc;
 

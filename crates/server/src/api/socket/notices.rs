@@ -8,7 +8,7 @@ use super::{
     connection::{Connection, Disconnect},
     session::Session,
 };
-use crate::bus::{Notice, OfferState};
+use crate::bus::{Notice, OfferState, TournamentEntry};
 
 fn differ<T: PartialEq>(stored: &[T], told: &[T]) -> bool {
     stored.len() != told.len() || stored.iter().any(|each| !told.contains(each))
@@ -61,6 +61,8 @@ impl Session {
                 self.push_closed(connection, *id, Some(*outcome), *match_id).await
             }
             Notice::Challenges(stored) if differ(stored, &self.challenges) => self.reread_challenges(connection).await,
+            Notice::Entry(entry) => self.push_entry(connection, TournamentEntry::clone(entry)).await,
+            Notice::Entries(stored) if differ(stored, &self.entries_told()) => self.reread_entries(connection).await,
             Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
                 Err(Disconnect::REVOKED)
             }

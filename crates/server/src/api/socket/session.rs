@@ -21,7 +21,7 @@ use crate::{
         limits::{Address, Share, SocketRateLimit},
         metrics::{Counted, MOVE_TIME, SOCKETS},
     },
-    bus::{Mailbox, Member, Notice, Subscription},
+    bus::{EntrySummary, Mailbox, Member, Notice, Subscription},
     matches::Route,
 };
 
@@ -44,6 +44,8 @@ pub struct Session {
     pub(super) rematch_watches: RematchWatches,
     pub(super) offers: Vec<(MatchId, Seat)>,
     pub(super) challenges: Vec<ChallengeId>,
+    /// Each with the version of its tournament.
+    pub(super) entries: Vec<(EntrySummary, i64)>,
     pub(super) activity_version: i64,
     pub(super) activity_match: Option<MatchId>,
     pub(super) ended_before_hello: Option<MatchId>,
@@ -89,6 +91,7 @@ impl Session {
             rematch_watches: RematchWatches::default(),
             offers: Vec::new(),
             challenges: Vec::new(),
+            entries: Vec::new(),
             activity_version: 0,
             activity_match: None,
             ended_before_hello: None,

@@ -31,6 +31,7 @@ pub struct RateLimits {
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
     pub exports: RateLimit<PlayerId>,
+    pub tournaments: RateLimit<PlayerId>,
     pub challenges: ChallengeLimits,
 }
 
@@ -72,6 +73,7 @@ impl RateLimits {
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
             exports: limit("exports", |rates| rates.exports).into(),
+            tournaments: limit("tournaments", |rates| rates.tournaments).into(),
             challenges: ChallengeLimits {
                 to_anyone: limit("challenges", |rates| rates.challenges).into(),
                 to_one_player: limit("challenges to this player", |rates| rates.challenges_to_one).into(),
@@ -86,7 +88,7 @@ impl RateLimits {
             by_address.forget_idle();
         }
         self.reads.forget_idle();
-        for by_player in [&self.phrases, &self.reports, &self.exports, &self.challenges.to_anyone] {
+        for by_player in [&self.phrases, &self.reports, &self.exports, &self.tournaments, &self.challenges.to_anyone] {
             by_player.forget_idle();
         }
         self.challenges.to_one_player.forget_idle();

@@ -62,7 +62,7 @@ table!(Settings {
     no_rate_limits: bool = false,
     /// Peers whose `X-Forwarded-For` is believed.
     trusted_proxies: Vec<Network> = Vec::new(),
-    /// Replaces the built-in campaign stages and twists.
+    /// Replaces the built-in campaign stages, twists and arenas.
     modes_file: Option<PathBuf> = None,
     site: Site = Site::default(),
     accounts: Accounts = Accounts::default(),
@@ -127,6 +127,8 @@ table!(Rates {
     challenges: Rate = rate(30, 600),
     /// By player.
     exports: Rate = rate(5, 3600),
+    /// Those made, by player.
+    tournaments: Rate = rate(20, 3600),
     /// By challenger and the one challenged.
     challenges_to_one: Rate = rate(12, 3600),
     /// Guests and accounts, by address.
@@ -137,7 +139,7 @@ table!(Rates {
     password_guesses: Rate = rate(10, 300),
     /// Password checks, by account, from addresses that its owner has not used.
     account_guesses: Rate = rate(100, 1200),
-    /// Looking at or joining a room, by address.
+    /// Looking at or joining a room or a tournament by its code, by address.
     code_guesses: Rate = rate(120, 300),
     /// Random layouts and checks of custom rules, by address.
     layouts: Rate = rate(200, 20),
@@ -168,6 +170,11 @@ table!(Limits {
     /// Standing challenges made by one player, and made to one.
     challenges_per_player: NonZeroU32 = count(10),
     challenges_to_player: NonZeroU32 = count(100),
+    /// Those that have not ended: on the site, of one organiser, and that one player is in.
+    tournaments: NonZeroU32 = count(500),
+    tournaments_per_organiser: NonZeroU32 = count(10),
+    tournaments_per_player: NonZeroU32 = count(10),
+    players_per_arena: NonZeroU32 = count(5_000),
     password_hashes: NonZeroU32 = count(2),
     layout_threads: NonZeroU32 = count(2),
     computer_threads: NonZeroU32 = count(1),
@@ -254,7 +261,7 @@ table!(Timing {
     /// After this long without a heartbeat, a node's matches are adopted.
     lease: Period = seconds(5),
     pairing: Period = milliseconds(250),
-    /// Between looks for overdue matches, rooms, challenges and offers.
+    /// Between looks for overdue matches, rooms, challenges and offers, and between a tournament's rounds of pairing.
     sweep: Period = seconds(1),
     /// Between checks of a cluster's sockets against the database.
     reconcile: Period = seconds(4),
