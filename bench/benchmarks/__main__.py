@@ -8,6 +8,7 @@ import sys
 
 from . import (
     abuse,
+    arena,
     cluster,
     compare,
     computers,
@@ -34,6 +35,7 @@ BENCHMARKS = (
     population,
     rank,
     standings,
+    arena,
     spectators,
     abuse,
     readers,

@@ -19,3 +19,4 @@ mod operating;
 mod protocol;
 mod release;
 mod tools;
+mod tournaments;

@@ -5,6 +5,7 @@ mod boardgame;
 mod colyseus;
 mod computers;
 mod cue;
+mod entrants;
 mod guest;
 mod nuisance;
 mod outcomes;
@@ -51,6 +52,8 @@ enum Command {
     Strangers(strangers::Args),
     /// Be many people on Deepsix's home page
     Visitors(visitors::Args),
+    /// Be the players of an arena on Deepsix
+    Entrants(entrants::Args),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -65,6 +68,7 @@ async fn main() -> Result<()> {
         Command::Reader(args) => readers::run(port, &args).await,
         Command::Strangers(args) => strangers::run(port, &args).await,
         Command::Visitors(args) => visitors::run(port, &args).await,
+        Command::Entrants(args) => entrants::run(port, &args).await,
     }
 }
 

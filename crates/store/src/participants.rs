@@ -36,11 +36,12 @@ impl Transaction {
         self.run_batch(&[Write::to("participants", sql, args![state.player.id]), state.change_activity(None)]).await
     }
 
-    /// Keeps the player's activity, and any match of theirs that was excused before, from being claimed until the
+    /// Keeps the player's activity, and any match of theirs that is still excused, from being claimed until the
     /// tournament battle that they are starting has ended.
-    pub async fn excuse(&mut self, player: PlayerId) -> Result<()> {
-        let sql = "UPDATE participants SET excused_until = $2 WHERE player = $1 AND (is_activity OR excused_until IS NOT NULL)";
-        self.run(sql, args![player, Time(UnixMs::MAX)]).await.map(drop)
+    pub async fn excuse(&mut self, player: PlayerId, now: UnixMs) -> Result<()> {
+        let sql =
+            "UPDATE participants SET excused_until = $2 WHERE player = $1 AND (is_activity OR excused_until > $3)";
+        self.run(sql, args![player, Time(UnixMs::MAX), Time(now)]).await.map(drop)
     }
 }
 

@@ -177,7 +177,7 @@ fn writes_for<'a>(result: &MatchResult<'a>, own: PlayerResult<'_>) -> Vec<Write<
         writes.push(Write::to("entries", sql, args));
     }
     if result.game_results.is_some() && own.state.parked > 0 {
-        let sql = "UPDATE participants SET excused_until = $2 WHERE player = $1 AND excused_until IS NOT NULL";
+        let sql = "UPDATE participants SET excused_until = $2 WHERE player = $1 AND excused_until > $2";
         writes.push(Write::to("participants", sql, args![player, Time(result.ended + EXCUSED_FOR_MS)]));
     }
     if own.fought_the_computer {

@@ -10,6 +10,7 @@ mod process;
 mod provider;
 pub mod races;
 mod socket;
+pub mod standings;
 mod world;
 
 use std::{

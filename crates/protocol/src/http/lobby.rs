@@ -19,6 +19,8 @@ pub struct Lobby {
     /// The best live public matches, best first.
     pub matches: Vec<MatchSummary>,
     /// The soonest listed ones that have not ended.
+    #[serde(default)]
+    #[new(default)]
     pub tournaments: Vec<Tournament>,
 }
 

@@ -146,6 +146,10 @@ pub struct Tie {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]
     pub decided_by: Option<TieDecision>,
+    /// The seats that it is waiting for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub missing: Option<Vec<Seat>>,
     /// When a player who is still missing forfeits.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[new(default)]

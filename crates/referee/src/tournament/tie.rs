@@ -6,8 +6,9 @@ use super::{GameResult, bracket::Presence};
 use crate::time::MINUTE;
 
 const ABSENCE_MS: i64 = 3 * MINUTE;
-/// For one who is in another battle, or comes and goes.
-const LONGEST_WAIT_MS: i64 = 15 * MINUTE;
+const OTHER_BATTLE_MS: i64 = 15 * MINUTE;
+/// For two who come and go, and never meet.
+const LONGEST_WAIT_MS: i64 = OTHER_BATTLE_MS + ABSENCE_MS;
 const MOST_REPLAYS: u8 = 3;
 
 /// Two players' meeting in a bracket. It is stored as JSON, so a new field needs a default.
@@ -31,6 +32,22 @@ pub struct Tie {
 struct Wait {
     since: UnixMs,
     absent_since: [Option<UnixMs>; 2],
+    busy: [bool; 2],
+}
+
+impl Wait {
+    /// Who forfeits when, if nothing changes. One who is absent loses only to one who is there, or else by seed.
+    fn next_forfeit(self) -> (UnixMs, [bool; 2]) {
+        let absent = self.absent_since.map(|since| since.is_some());
+        let for_absence = self.absent_since.into_iter().flatten().max().map(|since| (since + ABSENCE_MS, absent));
+        let for_other_battle = self.busy.contains(&true).then_some((self.since + OTHER_BATTLE_MS, self.busy));
+        let at_the_latest = (self.since + LONGEST_WAIT_MS, self.missing());
+        [for_absence, for_other_battle].into_iter().flatten().fold(at_the_latest, std::cmp::min)
+    }
+
+    fn missing(self) -> [bool; 2] {
+        Seat::BOTH.map(|seat| self.busy[seat] || self.absent_since[seat].is_some())
+    }
 }
 
 impl Tie {
@@ -44,8 +61,12 @@ impl Tie {
 
     /// When someone forfeits, if they are still missing.
     pub fn deadline(&self) -> Option<UnixMs> {
-        let Wait { since, absent_since } = self.wait?;
-        absent_since.into_iter().flatten().map(|since| since + ABSENCE_MS).chain([since + LONGEST_WAIT_MS]).min()
+        self.wait.map(|wait| wait.next_forfeit().0)
+    }
+
+    /// The seats that it is waiting for.
+    pub fn missing(&self) -> Vec<Seat> {
+        Seat::BOTH.into_iter().filter(|&seat| self.wait.is_some_and(|wait| wait.missing()[seat])).collect()
     }
 
     pub(super) fn winner(&self) -> Option<usize> {
@@ -67,16 +88,15 @@ impl Tie {
             self.forfeit(presence.map(|each| each == Presence::Gone));
             return false;
         }
-        let wait = self.wait.get_or_insert(Wait { since: now, absent_since: [None; 2] });
+        let wait = self.wait.get_or_insert(Wait { since: now, absent_since: [None; 2], busy: [false; 2] });
         for seat in Seat::BOTH {
             let since = wait.absent_since[seat].unwrap_or(now);
             wait.absent_since[seat] = (presence[seat] == Presence::Offline).then_some(since);
         }
-        let absent = wait.absent_since.map(|since| since.is_some_and(|since| now - since >= ABSENCE_MS));
-        if absent.contains(&true) {
-            self.forfeit(absent);
-        } else if now - wait.since >= LONGEST_WAIT_MS {
-            self.forfeit(presence.map(|each| each != Presence::Free));
+        wait.busy = presence.map(|each| each == Presence::Busy);
+        let (deadline, late) = wait.next_forfeit();
+        if now >= deadline {
+            self.forfeit(late);
         }
         false
     }

@@ -1,6 +1,8 @@
-//! The referee, stored records, pairing and ratings.
+//! The referee, stored records, pairing, ratings and tournaments.
 #![allow(clippy::unwrap_used)]
 
+mod arenas;
+mod brackets;
 mod pairing;
 mod replays;
 mod stored;

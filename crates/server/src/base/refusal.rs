@@ -255,7 +255,7 @@ pub enum Refusal {
     RoleNeeded(Role),
     #[error("you can't act on yourself, or on one whose role is yours or higher")]
     Outranked,
-    #[error("you can't act on your own match")]
+    #[error("you can't act on a match or a tournament that you play in")]
     OwnMatch,
     #[error("only `deepsix admin role` can make an admin")]
     AdminByShell,

@@ -86,14 +86,15 @@ impl Overview {
         let best = connection.prominent_matches(MATCHES).await?;
         let best = summaries(&mut connection, &best).await?;
         let listed = connection.tournaments(None, None, TOURNAMENTS).await?.into_iter().map(|stored| stored.tournament);
-        Ok(http::Lobby::new(
+        let mut lobby = http::Lobby::new(
             Tally::distinct(nodes.iter().map(|node| &node.online)),
             Tally::distinct(nodes.iter().map(|node| &node.playing)),
             queues(&tickets),
             self.rooms(connection, &nodes).await?,
             best,
-            listed.filter(|tournament| !tournament.state.has_ended()).collect(),
-        ))
+        );
+        lobby.tournaments = listed.filter(|tournament| !tournament.state.has_ended()).collect();
+        Ok(lobby)
     }
 
     /// It starts from who is online, since the rooms of those who have left stay open for days.

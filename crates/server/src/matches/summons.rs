@@ -36,7 +36,7 @@ impl Matches {
         let mut set_aside = Vec::new();
         for state in &mut states {
             if state.current_match().is_some() || state.parked > 0 {
-                transaction.excuse(state.player.id).await?;
+                transaction.excuse(state.player.id, self.clock.now()).await?;
             }
             if let Some(id) = state.current_match() {
                 transaction.park(state).await?;

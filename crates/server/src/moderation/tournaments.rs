@@ -5,7 +5,10 @@ use deepsix_store::TournamentRef;
 use serde_json::json;
 
 use super::{Attribution, Moderation, Result, authority::Action};
-use crate::contests::tournaments::{LockedTournament, Order};
+use crate::{
+    base::Refusal,
+    contests::tournaments::{LockedTournament, Order},
+};
 
 impl Moderation {
     pub async fn order_tournament(&self, by: &Attribution, which: TournamentRef, order: Order) -> Result<Tournament> {
@@ -21,6 +24,11 @@ impl Moderation {
             action.check_outranks(&account)?;
         }
         let mut locked = LockedTournament::of(&mut action.transaction, which, action.now).await?;
+        if let (Order::Remove(_) | Order::Cancel, Some((actor, _))) = (order, action.staff)
+            && locked.is_in_the_standings(actor).await?
+        {
+            return Err(Refusal::OwnMatch.into());
+        }
         locked.obey(order).await?;
         let tournament = locked.save().await?.tournament;
         action.player = player;

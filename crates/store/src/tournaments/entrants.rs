@@ -129,9 +129,10 @@ impl Transaction {
             .map(drop)
     }
 
-    /// To all who share a rank, but for any who were removed.
+    /// To all who share a rank, but for any who were removed, or are not first and never fought.
     pub async fn award_trophy(&mut self, id: TournamentId, sort_key: i64, rank: u32) -> Result<()> {
-        let sql = "UPDATE entrants SET trophy = $3 WHERE tournament = $1 AND sort_key = $2 AND status <> 'removed'";
+        let sql = "UPDATE entrants SET trophy = $3 WHERE tournament = $1 AND sort_key = $2 AND status <> 'removed'
+            AND (games > 0 OR $3 = 1)";
         self.run(sql, args![id, sort_key, rank]).await.map(drop)
     }
 }
@@ -174,9 +175,9 @@ impl Connection {
         Ok(self.count("entrants WHERE tournament = $1 AND sort_key < $2", args![id, sort_key]).await? + 1)
     }
 
-    /// The players who are still in it, with their statuses.
-    pub async fn current_entrants(&mut self, id: TournamentId) -> Result<Vec<(PlayerId, EntrantStatus)>> {
-        let sql = "SELECT player, status FROM entrants WHERE tournament = $1 AND is_current";
+    /// Of all who are in its standings.
+    pub async fn entrant_statuses(&mut self, id: TournamentId) -> Result<Vec<(PlayerId, EntrantStatus)>> {
+        let sql = "SELECT player, status FROM entrants WHERE tournament = $1 AND sort_key IS NOT NULL";
         self.map_rows(sql, args![id], |row| Ok((row.get("player")?, row.get("status")?))).await
     }
 

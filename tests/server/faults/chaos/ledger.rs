@@ -22,6 +22,7 @@ pub struct Entries {
     pub layouts: HashMap<(String, usize), Layout>,
     pub newest_match: Option<String>,
     pub winding_down: bool,
+    pub tournaments_are_over: bool,
     /// How often the store has lost commits. What a socket from before that is told proves nothing.
     pub rewinds: usize,
     time_outs: usize,

@@ -8,6 +8,7 @@ pub mod ledger;
 pub mod player;
 pub mod site;
 pub mod tactics;
+mod tournaments;
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,6 +18,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use site::Site;
 use tactics::Role;
 use tokio::{task::JoinSet, time::sleep};
+use tournaments::Tournaments;
 
 use super::rig::size;
 use crate::support::{eventually, within};
@@ -50,6 +52,7 @@ async fn run(nodes: usize, kinds: &[Fault]) {
     println!("seed {seed}, {nodes} process(es), {} faults", faults.len());
 
     let mut site = Site::new(nodes).await;
+    let tournaments = Tournaments::new(&site).await;
     let ledger = Arc::new(Ledger::default());
     let mut players = JoinSet::new();
     let rivals = RULESETS.iter().cycle().take(if long.is_some() { 16 } else { 8 }).map(|set| Role::Rival(set));
@@ -58,10 +61,15 @@ async fn run(nodes: usize, kinds: &[Fault]) {
         players.spawn(player::play(user, role, site.doors(), Arc::clone(&ledger), rng.random()));
     }
 
+    for user in &tournaments.entrants {
+        players.spawn(player::play(user.clone(), Role::Entrant, site.doors(), Arc::clone(&ledger), rng.random()));
+    }
+
     let mut outages = Vec::new();
     let least_matches = size("MATCHES").unwrap_or(10) as usize;
     let storm = async {
         for (number, fault) in faults.into_iter().enumerate() {
+            tournaments.keep_running(&site).await;
             ledger.progress().await;
             sleep(Duration::from_millis(rng.random_range(0..500))).await;
             println!("{number:3} {fault:?}");
@@ -81,6 +89,9 @@ async fn run(nodes: usize, kinds: &[Fault]) {
         Some(stopped) = players.join_next() => panic!("a player gave up: {stopped:?}"),
     }
     ledger.wind_down();
+    tournaments.finish(&site).await;
+    ledger.entries().tournaments_are_over = true;
     within("every player to finish", players.join_all()).await;
     audit::everything(&site, &ledger, &outages).await;
+    tournaments.audit(&site).await;
 }

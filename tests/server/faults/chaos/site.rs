@@ -57,9 +57,14 @@ impl Site {
 
     /// On a starved machine a server may be recovering at any moment, so this asks until it is answered.
     pub async fn call(&self, method: &str, path: &str, body: Value) -> (u16, Value) {
+        self.call_by(None, method, path, body).await
+    }
+
+    pub async fn call_by(&self, user: Option<&User>, method: &str, path: &str, body: Value) -> (u16, Value) {
         let mut answer = (0, Value::Null);
         eventually(path, async || {
-            answer = self.members[0].http().call(method, path, body.clone()).await;
+            let http = self.members[0].http();
+            answer = user.map_or(http.clone(), |user| http.by(user)).call(method, path, body.clone()).await;
             ![429, 503].contains(&answer.0)
         })
         .await;

@@ -14,6 +14,8 @@ pub enum Role {
     Rival(&'static str),
     /// Starts ten-second battles against the computer and never fires, so that deadlines keep falling due.
     Idler,
+    /// Plays whatever battle a tournament gives them, and moves at once.
+    Entrant,
 }
 
 /// What one socket has been told.
@@ -34,6 +36,7 @@ pub enum Plan {
 impl Role {
     pub fn plan(self, player: &str, known: &Knowledge, ledger: &Entries, rng: &mut StdRng) -> Plan {
         match (known.activity["kind"].as_str(), self) {
+            (None, Role::Entrant) if !ledger.tournaments_are_over => Plan::Wait,
             (None, _) if ledger.winding_down => Plan::Retire,
             (None, Role::Rival(ruleset)) => Plan::Send(json!({"type": "queue_join", "ruleset": ruleset})),
             // Seldom, so that the idlers' clocks are out of step.

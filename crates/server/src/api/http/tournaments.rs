@@ -25,8 +25,8 @@ use crate::{
     moderation::Moderation,
 };
 
-/// What a read of a tournament is charged besides its standings: as many rows as the largest bracket has ties.
-const ROWS_OF_THE_REST: u32 = 255;
+/// What a read of a tournament is charged besides its standings: its latest matches, and a club's bracket.
+const ROWS_OF_THE_REST: u32 = 50;
 
 /// The listed tournaments, and those that the caller organises or has joined.
 #[utoipa::path(get, path = "/tournaments", params(PageQuery), security((), ("token" = [])),

@@ -62,7 +62,7 @@ impl Session {
             }
             Notice::Challenges(stored) if differ(stored, &self.challenges) => self.reread_challenges(connection).await,
             Notice::Entry(entry) => self.push_entry(connection, TournamentEntry::clone(entry)).await,
-            Notice::Entries(stored) if differ(stored, &self.entries_told()) => self.reread_entries(connection).await,
+            Notice::Entries(stored) if differ(stored, &self.current_entries()) => self.reread_entries(connection).await,
             Notice::Revoked(tokens) if tokens.as_ref().is_none_or(|tokens| tokens.contains(&self.mailbox.token)) => {
                 Err(Disconnect::REVOKED)
             }

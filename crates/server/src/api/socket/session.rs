@@ -44,7 +44,7 @@ pub struct Session {
     pub(super) rematch_watches: RematchWatches,
     pub(super) offers: Vec<(MatchId, Seat)>,
     pub(super) challenges: Vec<ChallengeId>,
-    /// Each with the version of its tournament.
+    /// Latest first, each with the version of its tournament.
     pub(super) entries: Vec<(EntrySummary, i64)>,
     pub(super) activity_version: i64,
     pub(super) activity_match: Option<MatchId>,

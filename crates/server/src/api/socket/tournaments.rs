@@ -8,31 +8,42 @@ use super::{
 };
 use crate::bus::{EntrySummary, TournamentEntry};
 
+/// So that a late notice doesn't bring one back.
+const PAST_ENTRIES_REMEMBERED: usize = 4;
+
+fn is_current(&(_, state, status): &EntrySummary) -> bool {
+    !state.has_ended() && !status.is_out()
+}
+
 impl Session {
-    pub fn entries_told(&self) -> Vec<EntrySummary> {
-        self.entries.iter().map(|&(summary, _)| summary).collect()
+    pub fn current_entries(&self) -> Vec<EntrySummary> {
+        self.entries.iter().map(|&(summary, _)| summary).filter(is_current).collect()
     }
 
     pub async fn push_entry(&mut self, connection: &mut Connection, entry: TournamentEntry) -> Result<(), Disconnect> {
-        let summary @ (id, state, status) = entry.summary();
-        let is_current = !state.has_ended() && !status.is_out();
-        let is_news = match self.entries.iter().find(|((told, ..), _)| *told == id) {
-            Some(&(_, version)) if version > entry.version => return Ok(()),
-            Some(&(told, _)) => told != summary,
-            None => is_current,
-        };
-        self.entries.retain(|((told, ..), _)| *told != id);
-        self.entries.extend(is_current.then_some((summary, entry.version)));
-        if !is_news {
+        let summary @ (id, ..) = entry.summary();
+        let told = self.entries.iter().copied().find(|((told, ..), _)| *told == id);
+        if told.is_some_and(|(_, version)| version > entry.version) {
             return Ok(());
         }
-        connection.push(&ServerMessage::new_tournament(Box::new(entry.tournament), status)).await
+        self.entries.retain(|((told, ..), _)| *told != id);
+        self.entries.insert(0, (summary, entry.version));
+        let mut past = 0;
+        self.entries.retain(|(summary, _)| {
+            past += usize::from(!is_current(summary));
+            is_current(summary) || past <= PAST_ENTRIES_REMEMBERED
+        });
+        if told.is_some_and(|(told, _)| told == summary) {
+            return Ok(());
+        }
+        connection.push(&ServerMessage::new_tournament(Box::new(entry.tournament), entry.status)).await
     }
 
     pub async fn reread_entries(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
-        let told = self.entries.iter().map(|&((id, ..), _)| id).collect();
+        let told = self.current_entries().into_iter().map(|(id, ..)| id).collect();
         let entries = self.services.tournaments.entries_of(self.mailbox.player, told).await?;
-        self.entries.retain(|((id, ..), _)| entries.iter().any(|entry| entry.tournament.id == *id));
+        // One that has been deleted has nothing to tell.
+        self.entries.retain(|(told, _)| !is_current(told) || entries.iter().any(|entry| entry.tournament.id == told.0));
         for entry in entries {
             self.push_entry(connection, entry).await?;
         }

@@ -43,7 +43,7 @@ impl LockedTournament<'_> {
             entrant.match_id = None;
             entrant.idle_since = Some(game.ended);
             entrant.stood_up = result == GameResult::StoodUp;
-            if result.is_played() {
+            if result != GameResult::Void {
                 entrant.last_opponent = Some(game.players[seat.other()]);
             }
             if result == GameResult::Forfeited && entrant.status == EntrantStatus::Active {
@@ -102,14 +102,11 @@ impl Tournaments {
         }
         let players = pairs.as_flattened();
         let mut summoned = Summoned::lock(&mut locked, players).await?;
-        let mut entrants = locked.entrants(players).await?;
-        entrants.retain(|_, entrant| can_play(entrant, locked.tournament()) && entrant.match_id.is_none());
         let blocks = blocks_among(locked.transaction, players).await?;
         let mut battles = Vec::new();
         for &[one, other] in pairs {
             let is_blocked = blocks.contains(&(one, other)) || blocks.contains(&(other, one));
-            let can_meet = entrants.contains_key(&one) && entrants.contains_key(&other) && !is_blocked;
-            if let Some(states) = summoned.take([one, other]).filter(|_| can_meet) {
+            if let Some(states) = summoned.take([one, other]).filter(|_| !is_blocked) {
                 battles.push(self.add_battle(&mut locked, states, toss()).await?);
             }
         }

@@ -1,14 +1,14 @@
 //! Finding entrants who can play, and starting their matches.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use deepsix_protocol::{Mode, PlayerId, UnratedCause};
 use deepsix_referee::{Occupant, Setup, ratings::newcomer, tournament::bracket::Presence};
 use deepsix_rules::Seat;
-use deepsix_store::{NewGame, PlayerState};
+use deepsix_store::{Entrant, NewGame, PlayerState};
 use futures_util::{StreamExt, stream};
 
-use super::{LockedTournament, Tournaments};
+use super::{LockedTournament, Tournaments, locked::can_play};
 use crate::{
     base::{Result, limits::Share},
     bus::PLAYERS_PROBED_AT_ONCE,
@@ -18,13 +18,16 @@ use crate::{
 /// In one transaction. More would keep moves waiting for SQLite's one writer.
 pub(super) const BATTLES_STARTED_AT_A_TIME: usize = 25;
 
-/// Locked players who are free to play.
+/// Locked entrants who are free to play.
 pub(super) struct Summoned(HashMap<PlayerId, PlayerState>);
 
 impl Summoned {
     pub async fn lock(locked: &mut LockedTournament<'_>, players: &[PlayerId]) -> Result<Summoned> {
         let states = locked.transaction.lock_players(players).await?;
-        let free = who_can_be_summoned(locked.transaction, &states).await?;
+        let mut free = who_can_be_summoned(locked.transaction, &states).await?;
+        let entrants = locked.entrants(players).await?;
+        let is_idle = |entrant: &Entrant| can_play(entrant, locked.tournament()) && entrant.match_id.is_none();
+        free.retain(|player| entrants.get(player).is_some_and(is_idle));
         let states = states.into_iter().map(|state| (state.player.id, state));
         Ok(Summoned(states.filter(|(player, _)| free.contains(player)).collect()))
     }
@@ -46,7 +49,7 @@ impl Tournaments {
         }
         let mut connection = self.store.read().await?;
         let states = connection.player_states(&online).await?;
-        let free: HashSet<_> = who_can_be_summoned(&mut connection, &states).await?;
+        let free = who_can_be_summoned(&mut connection, &states).await?;
         let presence = |player| (player, if free.contains(&player) { Presence::Free } else { Presence::Busy });
         Ok(online.into_iter().map(presence).collect())
     }

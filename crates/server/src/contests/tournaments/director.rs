@@ -2,8 +2,8 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use deepsix_protocol::{TournamentFormat, TournamentId, TournamentState, UnixMs};
-use deepsix_store::{StoredTournament, TournamentRef};
+use deepsix_protocol::{Tournament, TournamentFormat, TournamentId, TournamentState, UnixMs};
+use deepsix_store::TournamentRef;
 use derive_new::new;
 use futures_util::{StreamExt, stream};
 
@@ -67,21 +67,21 @@ impl Director {
     }
 
     async fn direct(&self, id: TournamentId, troubles: u64) -> Result<()> {
-        let mut stored = self.read(id).await?;
-        if stored.tournament.state == TournamentState::Open || self.has_results(id).await? {
+        let mut tournament = self.read(id).await?;
+        if tournament.state == TournamentState::Open || self.has_results(id).await? {
             while self.catch_up(id).await? {}
-            stored = self.read(id).await?;
+            tournament = self.read(id).await?;
         }
-        match (stored.tournament.state, stored.tournament.format) {
-            (TournamentState::Running, TournamentFormat::Arena) => self.tournaments.run_arena(&stored.tournament).await,
-            (TournamentState::Running, _) => self.run_knockout(stored, troubles).await,
+        match (tournament.state, tournament.format) {
+            (TournamentState::Running, TournamentFormat::Arena) => self.tournaments.run_arena(&tournament).await,
+            (TournamentState::Running, _) => self.run_knockout(&tournament, troubles).await,
             _ => Ok(()),
         }
     }
 
-    async fn read(&self, id: TournamentId) -> Result<StoredTournament> {
+    async fn read(&self, id: TournamentId) -> Result<Tournament> {
         let stored = self.tournaments.store.read().await?.tournament(TournamentRef::Id(id)).await?;
-        Ok(stored.ok_or(Refusal::NoSuchTournament)?)
+        Ok(stored.ok_or(Refusal::NoSuchTournament)?.tournament)
     }
 
     async fn has_results(&self, id: TournamentId) -> Result<bool> {
@@ -103,25 +103,23 @@ impl Director {
         Ok(has_more)
     }
 
-    /// An absence counts only while this node has watched it, and the server has been sound.
-    async fn run_knockout(&self, mut stored: StoredTournament, troubles: u64) -> Result<()> {
-        let id = stored.tournament.id;
-        let mut afresh = self.troubles.get(&id) != Some(&troubles);
+    /// An absence counts only while this node has watched it, and the server has been sound. After an error, the next
+    /// round starts every wait afresh.
+    async fn run_knockout(&self, tournament: &Tournament, troubles: u64) -> Result<()> {
+        let mut afresh = self.troubles.get(&tournament.id) != Some(&troubles);
         for _ in 0..ROLL_CALLS_IN_A_ROW {
-            let call = self.tournaments.call_the_roll(stored, afresh).await?;
+            let call = self.tournaments.call_the_roll(tournament, afresh).await?;
             if call.changes_nothing() {
-                return Ok(());
+                break;
             }
             if call.is_decisive() && !self.health.is_sound_since(troubles).await {
                 return Err(Refusal::Recovering.into());
             }
-            afresh &= !self.tournaments.act_on(call).await?;
-            stored = self.read(id).await?;
-            if stored.tournament.state != TournamentState::Running {
-                return Ok(());
+            if !self.tournaments.act_on(call).await? {
+                return if afresh { Err(Refusal::Recovering.into()) } else { Ok(()) };
             }
+            afresh = false;
         }
-        // The next round must forgive what this one couldn't.
-        if afresh { Err(Refusal::Recovering.into()) } else { Ok(()) }
+        Ok(())
     }
 }

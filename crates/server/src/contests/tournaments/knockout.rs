@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use deepsix_protocol::{EntrantStatus, PlayerId, TournamentState};
+use deepsix_protocol::{EntrantStatus, PlayerId, Tournament, TournamentId, TournamentState};
 use deepsix_referee::tournament::bracket::{Bracket, Fixture, Presence, SIZES};
-use deepsix_store::{Game, StoredTournament, TournamentRef};
+use deepsix_store::{Game, TournamentRef};
 
 use super::{
     LockedTournament, Tournaments,
@@ -18,8 +18,7 @@ use crate::{
 
 /// A bracket after a call of its awaited players. None of it is stored yet.
 pub(super) struct RollCall {
-    /// The tournament, as it was read before.
-    stored: StoredTournament,
+    tournament: TournamentId,
     before: Bracket,
     after: Bracket,
     fixtures: Vec<Fixture>,
@@ -94,8 +93,8 @@ impl LockedTournament<'_> {
 
 impl Tournaments {
     /// Looks for the players whom the ties wait for. With `afresh`, the time that they have been missing is forgiven.
-    pub(super) async fn call_the_roll(&self, stored: StoredTournament, afresh: bool) -> Result<RollCall> {
-        let id = stored.tournament.id;
+    pub(super) async fn call_the_roll(&self, tournament: &Tournament, afresh: bool) -> Result<RollCall> {
+        let id = tournament.id;
         let mut connection = self.store.read().await?;
         let before = connection.bracket(id).await?.ok_or(Refusal::NoSuchTournament)?;
         let awaited = connection.entrants(id, &before.awaited()).await?;
@@ -107,23 +106,22 @@ impl Tournaments {
             after.forget_waits();
         }
         if is_paused {
-            return Ok(RollCall { stored, before, after, fixtures: Vec::new() });
+            return Ok(RollCall { tournament: id, before, after, fixtures: Vec::new() });
         }
-        let able = awaited.iter().filter(|entrant| can_play(entrant, &stored.tournament));
+        let able = awaited.iter().filter(|entrant| can_play(entrant, tournament));
         let mut presence: HashMap<PlayerId, _> = able.map(|entrant| (entrant.player.id, Presence::Offline)).collect();
         presence.extend(self.presence_of(presence.keys().copied().collect()).await?);
         let fixtures = after.call(|player| presence.get(&player).copied().unwrap_or(Presence::Gone), self.clock.now());
-        Ok(RollCall { stored, before, after, fixtures })
+        Ok(RollCall { tournament: id, before, after, fixtures })
     }
 
-    /// Stores a roll call, and starts a batch of its battles. False if the tournament has changed since, and then it
+    /// Stores a roll call, and starts a batch of its battles. False if the bracket has changed since, and then it
     /// does nothing.
     pub(super) async fn act_on(&self, call: RollCall) -> Result<bool> {
-        let RollCall { stored, after: mut bracket, mut fixtures, .. } = call;
+        let RollCall { tournament: id, before, after: mut bracket, mut fixtures } = call;
         let mut transaction = self.store.begin().await?;
-        let which = TournamentRef::Id(stored.tournament.id);
-        let mut locked = LockedTournament::of(&mut transaction, which, self.clock.now()).await?;
-        if locked.stored.version != stored.version {
+        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), self.clock.now()).await?;
+        if locked.is_over() || locked.transaction.bracket(id).await? != Some(before) {
             return Ok(false);
         }
         fixtures.truncate(BATTLES_STARTED_AT_A_TIME);

@@ -107,7 +107,7 @@ impl<'a> LockedTournament<'a> {
     }
 
     pub(super) async fn set_state(&mut self, state: TournamentState) -> Result<()> {
-        self.statuses.extend(self.transaction.current_entrants(self.id).await?);
+        self.statuses.extend(self.transaction.entrant_statuses(self.id).await?);
         self.stored.tournament.state = state;
         if state.has_ended() {
             self.stored.tournament.ended = Some(self.now);

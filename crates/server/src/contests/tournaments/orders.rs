@@ -60,6 +60,10 @@ impl LockedTournament<'_> {
         self.save_entrant(&entrant).await
     }
 
+    pub async fn is_in_the_standings(&mut self, player: PlayerId) -> Result<bool> {
+        Ok(self.transaction.entrant(self.id, player).await?.is_some_and(|entrant| entrant.sort_key.is_some()))
+    }
+
     /// For moderators alone.
     pub async fn change(&mut self, change: &TournamentChange) -> Result<()> {
         if let Some(rated) = change.rated.filter(|&rated| rated != self.tournament().rated) {

@@ -97,6 +97,7 @@ fn rounds(bracket: &Bracket, players: &[Player], state: TournamentState) -> Vec<
         if state == TournamentState::Running {
             shown.match_id = tie.live_match();
             shown.deadline = tie.deadline();
+            shown.missing = shown.deadline.map(|_| tie.missing());
         }
         shown
     };
