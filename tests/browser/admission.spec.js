@@ -66,7 +66,7 @@ test.describe('with no guests', () => {
     await anna.reads('You are invited to a battle.');
     await anna.follow('Sign in');
     await anna.signIn('Anna');
-    await anna.reads('No invitation has this code.');
+    await anna.reads('No invitation or tournament has this code.');
     await anna.follow('Anna');
     await anna.press('Sign out');
     await anna.reads('Sign in to play.');

@@ -69,7 +69,7 @@ test('a mistyped code can be retyped, and a link survives the end of a sentence'
   await friend.open('/');
   await friend.type('Invitation code', 'ZZZZZ');
   await friend.press('Join');
-  await friend.reads('No invitation has this code.');
+  await friend.reads('No invitation or tournament has this code.');
   await expect(friend.page.getByLabel('Invitation code')).toHaveValue('ZZZZZ');
   await friend.type('Invitation code', ` ${link}/ `);
   await friend.press('Join');

@@ -69,7 +69,7 @@ test('a dead link, a dead token and impossible rules are explained in words', as
   visitor.expectError(/status of 404/);
   await visitor.reads('There is no such page.');
   await visitor.open('/join/ZZZZZZ');
-  await visitor.reads('No invitation has this code.');
+  await visitor.reads('No invitation or tournament has this code.');
   await visitor.audit('dead-link');
 
   await visitor.page.evaluate(() => localStorage.setItem('deepsix.token', '"forgotten"'));

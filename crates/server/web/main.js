@@ -3,6 +3,7 @@ import { trackAbsences } from './net/absences.js';
 import { tokenRefused } from './net/api.js';
 import { trackChallenges } from './net/challenges.js';
 import { followUpgrades } from './net/edition.js';
+import { trackEntries } from './net/entries.js';
 import { trackNotices } from './net/player-notices.js';
 import { catchProviderAnswer } from './net/provider-return.js';
 import { trackRole } from './net/role.js';
@@ -13,6 +14,7 @@ import { settingsScreen } from './screens/settings.js';
 import { waitingScreen } from './screens/waiting.js';
 import { tellOfChallenges } from './ui/challenges.js';
 import { watchDoor } from './ui/door.js';
+import { alertEntrants } from './ui/entry-alerts.js';
 import { followLanguage, loadPreferredLanguage } from './ui/language.js';
 import { lazy, mayPlay } from './ui/lazy.js';
 import { toast } from './ui/notices.js';
@@ -48,9 +50,11 @@ resumeSearches();
 trackResults();
 trackNotices();
 trackChallenges();
+trackEntries();
 trackRole();
 tellOfChallenges();
 notifyOfBattles();
+alertEntrants();
 tokenRefused.listen(() => {
   toast(t('fault.unauthorized'));
   refresh();
@@ -78,6 +82,8 @@ startRouter({
   seasons: lazy(async () => (await import('./screens/seasons.js')).seasonsScreen),
   settings: settingsScreen,
   setup: lazy(async () => (await import('./screens/setup.js')).setupScreen),
+  tournament: lazy(async () => (await import('./tournaments/routes.js')).tournamentScreen),
+  tournaments: lazy(async () => (await import('./tournaments/routes.js')).tournamentsScreen),
   waiting: waitingScreen,
   watch: lazy(async () => (await import('./screens/watch.js')).watchScreen),
 });

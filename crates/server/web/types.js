@@ -51,7 +51,7 @@
  * @typedef {{ rank: number | null, why?: string }} Place
  * @typedef {{ wins: number, losses: number, draws: number }} Tally
  * @typedef {{ season: number, ruleset: string, rank: number }} SeasonMark
- * @typedef {{ records: Record<string, Place & Tally>, marks: SeasonMark[], versus?: Tally }} Career
+ * @typedef {{ records: Record<string, Place & Tally>, marks: SeasonMark[], trophies: Trophy[], versus?: Tally }} Career
  * @typedef {Career & { player: Player, ratings: Record<string, Rating & { provisional: boolean }> }} Profile
  * @typedef {{ time: number, rating: number, refund?: boolean }} RatingPoint
  * @typedef {{ points: RatingPoint[] }} RatingHistory
@@ -68,7 +68,7 @@
  * @typedef {MatchSummary & { your_move: boolean, parked: boolean }} OwnMatch
  * @typedef {{ matches: OwnMatch[], rooms: Room[] }} OwnMatches
  * @typedef {{ ruleset: string, rated: boolean, waiting: number }} Queue
- * @typedef {{ online: number, playing: number, queues: Queue[], rooms: Room[], matches: MatchSummary[] }} Lobby
+ * @typedef {{ online: number, playing: number, queues: Queue[], rooms: Room[], matches: MatchSummary[], tournaments: Tournament[] }} Lobby
  * @typedef {{ player: Player, online: boolean }} Followed
  * @typedef {Paged & { players: Player[] }} FoundPlayers
  * @typedef {{ match: MatchSummary, events: MatchEvent[] }} Replay
@@ -83,6 +83,20 @@
  * @typedef {Paged & { events: WeeklyEvent[] }} EventList
  * @typedef {Ranked & { points: number, games: number }} EventStanding
  * @typedef {Paged & { event: WeeklyEvent, standings: EventStanding[], points_per_address?: number }} EventStandings
+ */
+
+/**
+ * Tournaments.
+ * @typedef {Omit<Extract<ServerMessage, { type: 'tournament' }>, 'type'>} Entry a player's part in one
+ * @typedef {Entry['tournament']} Tournament
+ * @typedef {Entry['status']} EntryStatus
+ * @typedef {Paged & { tournaments: Tournament[] }} TournamentList
+ * @typedef {EventStanding & { status: EntryStatus, streak: number, match?: string, trophy?: boolean }} Standing
+ * @typedef {{ players: (Player | null)[], seeds: (number | null)[], wins: (number | null)[], matches: string[] }} Pairing
+ * @typedef {Pairing & { match?: string, winner?: number, decided_by?: string, deadline?: number, missing?: number[] }} Tie
+ * @typedef {{ standings: Standing[], matches: MatchSummary[], rounds?: Tie[][], you?: Standing }} Progress
+ * @typedef {Paged & Progress & { tournament: Tournament }} TournamentView
+ * @typedef {Pick<Tournament, 'name' | 'name_id' | 'format' | 'players'> & { tournament: string, rank: number, ended: number }} Trophy
  */
 
 export {};

@@ -27,6 +27,7 @@ test("only the one who is ready in a queue's match is kept waiting", () => {
   assert.equal(freeLeaveAt(battle(CREATED, sealed(1)), 0, 0), null);
   assert.equal(freeLeaveAt(battle(CREATED, sealed(0), sealed(1)), 0, 0), null);
   assert.equal(freeLeaveAt(battle({ ...CREATED, ruleset: undefined }, sealed(0)), 0, 0), null);
+  assert.equal(freeLeaveAt(battle({ ...CREATED, tournament: 'id' }, sealed(0)), 0, 0), null);
 });
 
 test('an abort names each seat that did not seal', () => {

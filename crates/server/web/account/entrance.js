@@ -43,7 +43,9 @@ async function mayLeaveBattle(question, answer) {
   // An account finds its parked battles again at the next sign-in, and a guest doesn't.
   const match = liveMatch() ?? (session.player?.guest && session.battles.all.find(opponentIn)?.id);
   if (!match) return true;
-  const warning = t(liveCreated()?.mode === 'ranked' ? 'account.leaves_rated_battle' : 'account.leaves_battle');
+  const created = liveCreated();
+  const isRated = created?.mode === 'ranked' || (created?.tournament && created.ruleset && !created.unrated);
+  const warning = t(isRated ? 'account.leaves_rated_battle' : 'account.leaves_battle');
   const chosen = await ask(question, h('p', {}, warning), t('account.back_to_battle'), answer);
   if (chosen && chosen !== answer) go(`/match/${match}`);
   return chosen === answer;

@@ -4,10 +4,10 @@
 import { t } from '../i18n/messages.js';
 import { noSuchPage } from '../net/refusal.js';
 import { ownRole } from '../net/role.js';
+import { loadAssets } from '../ui/assets.js';
 import { h } from '../ui/dom.js';
 import { tabs } from '../ui/lists.js';
 import { redirect } from '../ui/router.js';
-import { loadAssets } from './assets.js';
 import { activityScreen } from './screens/activity.js';
 import { battleScreen } from './screens/battle.js';
 import { invitesScreen } from './screens/invites.js';
@@ -38,7 +38,7 @@ const isOffered = (name) => name !== 'site' || ownRole() === 'admin';
 
 /** @type {Screen} */
 export async function consoleScreen([name = 'reports', ...segments], signal) {
-  await loadAssets();
+  await loadAssets('console');
   if (name === 'battle') return battleScreen(segments, signal);
   if (!Object.hasOwn(SECTIONS, name)) throw noSuchPage();
   if (!isOffered(name)) {

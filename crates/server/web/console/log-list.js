@@ -5,7 +5,7 @@ import { dateAndTime, lookUp, t } from '../i18n/messages.js';
 import { h } from '../ui/dom.js';
 import { pagedTable } from '../ui/lists.js';
 import { read } from './api.js';
-import { banEnd, entries, outcomeName, quotation, recordLink, roleName } from './parts.js';
+import { banEnd, entries, outcomeName, quotation, recordLink, roleName, tournamentLink } from './parts.js';
 import { battleLink } from './screens/battle.js';
 
 /** @param {string | null} player the id of the one acted on, or null for all */
@@ -30,7 +30,8 @@ function describe({ action, player, match, reason, details }) {
       'p',
       { class: 'deed' },
       h('b', {}, lookUp(`console.logged.${action}`, action)),
-      details.name ? h('bdi', {}, details.name) : player && recordLink(player),
+      details.name && !details.tournament ? h('bdi', {}, details.name) : player && recordLink(player),
+      details.tournament && tournamentLink(details.tournament, details.name ?? t('mode.tournament')),
       match && battleLink(t('column.battle'), match),
     ),
     facts && h('small', {}, facts),
@@ -40,12 +41,14 @@ function describe({ action, player, match, reason, details }) {
 }
 
 /** @param {string} action @param {LogDetails} details */
-function factsOf(action, { until, refund, role, outcome, code, uses, expires }) {
+function factsOf(action, { until, refund, role, outcome, code, uses, expires, listed, rated }) {
   return [
     action === 'ban' && banEnd({ until }),
     refund && t('console.log.refund'),
     role && roleName(role),
     outcome && outcomeName(outcome),
+    listed !== undefined && t(listed ? 'console.log.listed' : 'console.log.unlisted'),
+    rated !== undefined && t(rated ? 'listing.rated' : 'mode.unrated'),
     code,
     uses && t('console.log.uses', { count: uses }),
     expires && t('console.invite.expires', { when: dateAndTime(expires) }),

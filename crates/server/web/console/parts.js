@@ -2,7 +2,7 @@
 /** @import { Player } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Ban, Standing } from './types.js' */
-import { playerName } from '../game/words.js';
+import { playerName, tournamentRoute } from '../game/words.js';
 import { dateAndTime, lookUp, t } from '../i18n/messages.js';
 import { link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -34,6 +34,9 @@ export function recordLink(player) {
   const name = h('bdi', {}, playerName(player));
   return player.name && !player.level ? link(name, recordRoute(player)) : name;
 }
+
+/** A tournament by the name that it had at the time. @param {string} id @param {string} name */
+export const tournamentLink = (id, name) => link(h('bdi', {}, name), tournamentRoute(id));
 
 /** @param {Standing} standing */
 export function standingTags({ player, role, ban }) {

@@ -10,7 +10,7 @@ import { pagedTable } from '../ui/lists.js';
 import { showError } from '../ui/notices.js';
 import { actionButton, noteField, selectField } from './action.js';
 import { read, write } from './api.js';
-import { entries, outcomeName, recordLink, tag } from './parts.js';
+import { entries, outcomeName, recordLink, tag, tournamentLink } from './parts.js';
 import { banning, deletion, renaming, warning } from './sanctions.js';
 import { battleLink } from './screens/battle.js';
 
@@ -31,7 +31,7 @@ export function reportList(rank, player, deleted) {
 }
 
 /** @param {Report} report */
-function describe({ player, banned, deleted, reason, reporter, time, outcome }) {
+function describe({ player, banned, deleted, reason, reporter, tournament, time, outcome }) {
   const state = outcome ? t('console.report.closed', { outcome: outcomeName(outcome) }) : t('console.report.open');
   const author = reporter ? playerName(reporter) : t('player.deleted');
   return [
@@ -43,6 +43,8 @@ function describe({ player, banned, deleted, reason, reporter, time, outcome }) 
       ' ',
       h('span', { class: outcome ? 'tag' : 'tag due' }, state),
     ),
+    tournament &&
+      h('p', { class: 'deed' }, t('console.report.tournament'), tournamentLink(tournament.id, tournament.name)),
     h('small', {}, t('console.report.by', { name: author, when: dateAndTime(time) })),
   ];
 }

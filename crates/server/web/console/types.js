@@ -5,7 +5,7 @@
 /**
  * @typedef {'no_action' | 'warned' | 'renamed' | 'banned' | 'deleted'} Outcome
  * @typedef {{ id: string, time: number, player: Player, banned: boolean, deleted: boolean, reason: string }} Complaint
- * @typedef {Complaint & { reporter?: Player, match?: string, outcome?: Outcome }} Report
+ * @typedef {Complaint & { reporter?: Player, match?: string, tournament?: { id: string, name: string }, outcome?: Outcome }} Report
  * @typedef {Paged & { reports: Report[] }} Reports
  * @typedef {{ wins: number, unfought_wins: number, new_account_wins: number, new_accounts: number, own_address_wins: number }} Evidence
  * @typedef {Evidence & { winner: string, loser: string, signs: string[], meetings: number, score: number }} Lead
@@ -20,7 +20,8 @@
  * @typedef {Paged & { invites: Invite[] }} Invites
  * @typedef {{ date: string, players: number, battles: number }} Day
  * @typedef {{ until?: number, refund?: boolean, name?: string, role?: string, outcome?: string, text?: string }} Particulars
- * @typedef {Particulars & Partial<Pick<Invite, 'code' | 'uses' | 'expires'>>} LogDetails
+ * @typedef {{ tournament?: string, listed?: boolean, rated?: boolean }} TournamentDetails
+ * @typedef {Particulars & TournamentDetails & Partial<Pick<Invite, 'code' | 'uses' | 'expires'>>} LogDetails
  * @typedef {{ via: string, by?: Player, shell_user?: string }} Author
  * @typedef {Author & { time: number, action: string, player?: Player, match?: string, reason?: string, details: LogDetails }} LogEntry
  * @typedef {Paged & { entries: LogEntry[] }} Log

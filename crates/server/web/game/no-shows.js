@@ -14,7 +14,8 @@ export const unsealedSeats = (battle) => SEATS.filter((seat) => !battle.sides[se
  * @returns {number | null} the server's time, or null unless this seat is kept waiting where leaving has a price
  */
 export function freeLeaveAt({ created, events, phase, sides }, seat, offlineSince) {
-  if (!created.ruleset || phase !== 'placing' || !sides[seat].commitment || sides[1 - seat].commitment) return null;
+  const isFromQueue = created.ruleset && !created.tournament;
+  if (!isFromQueue || phase !== 'placing' || !sides[seat].commitment || sides[1 - seat].commitment) return null;
   const { time: since } = events.findLast(({ kind }) => kind === 'resumed') ?? created;
   return Math.min(since + UNREADY_MS, Math.max(since, offlineSince ?? Infinity) + OFFLINE_MS);
 }

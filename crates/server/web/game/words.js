@@ -1,5 +1,5 @@
 // The game's things by name, and its rules in plain words.
-/** @import { EventOf, Layout, Level, Player, Rules, Stage, Terms, Twist } from '../types.js' */
+/** @import { EventOf, Layout, Level, Player, Rules, Stage, Terms, Tournament, Twist } from '../types.js' */
 /** @import { Fault } from './layout.js' */
 import { capitalise, lookUp, number, t } from '../i18n/messages.js';
 
@@ -59,11 +59,22 @@ export function stageWords({ id, name, lesson }) {
 
 /** @param {Pick<EventOf<'created'>, 'mode' | 'ruleset' | 'title' | 'title_id' | 'practice' | 'unrated' | 'days'>} match */
 export function matchTitle({ mode, ruleset, title, title_id: id, practice, unrated, days }) {
-  const kind = practice ? t('mode.practice') : unrated ? t('mode.unrated') : lookUp(`mode.${mode}`, t('mode.unknown'));
+  const isDemoted = unrated && mode !== 'tournament';
+  const kind = practice
+    ? t('mode.practice')
+    : isDemoted
+      ? t('mode.unrated')
+      : lookUp(`mode.${mode}`, t('mode.unknown'));
   const named = title && lookUp(`${mode === 'campaign' ? 'stage' : 'twist'}.${id}`, title);
   const detail = named ?? (ruleset && ruleset !== mode ? presetName(ruleset) : null);
   return [kind, detail, days && t('brief.days', { count: days })].filter(Boolean).join(' · ');
 }
+
+/** The built-in name is translated, and any other is shown as written. @param {Pick<Tournament, 'name' | 'name_id'>} tournament */
+export const tournamentName = ({ name, name_id: id }) => lookUp(`arena.${id}`, name);
+
+/** @param {string} id */
+export const tournamentRoute = (id) => `/tournament/${id}`;
 
 /** @param {string[]} rulesets */
 export const rulesetNames = (rulesets) =>

@@ -1,6 +1,7 @@
 // The page's words. Each language has one catalogue of whole messages, and `Intl` does the rest.
 
-/** @typedef {keyof typeof import('./en.json') | keyof typeof import('../console/i18n/en.json')} MessageKey */
+/** @typedef {typeof import('../console/i18n/en.json') & typeof import('../tournaments/i18n/en.json')} LaterMessages */
+/** @typedef {keyof typeof import('./en.json') | keyof LaterMessages} MessageKey */
 /** @typedef {Partial<Record<Intl.LDMLPluralRule, string>>} PluralForms chosen by the parameter `count`, a whole number */
 /** @typedef {Record<string, string | PluralForms>} Catalogue */
 /** @typedef {Record<string, string | number>} Params */

@@ -11,6 +11,7 @@ import { fill, h, setText } from '../ui/dom.js';
 import { ticketWithin } from '../ui/search.js';
 import { SteadyList, steadily } from '../ui/steady-list.js';
 import { battleRow, queueRow, roomRow } from './rows.js';
+import { tournamentRow } from './tournament-row.js';
 import { yourBattles } from './your-battles.js';
 
 const ROOMS_AT_FIRST = 5;
@@ -47,8 +48,12 @@ function listCard(title, whenEmpty) {
   return { element, heading, show };
 }
 
-/** @param {HTMLElement} panel @param {HTMLElement} hero gets the headcount, which leads down to the lists @param {AbortSignal} signal */
-export function showLobby(panel, hero, signal) {
+/**
+ * @param {HTMLElement} panel @param {HTMLElement} hero gets the headcount, which leads down to the lists
+ * @param {HTMLElement} contests gets the listed tournaments @param {AbortSignal} signal
+ */
+export function showLobby(panel, hero, contests, signal) {
+  const listed = new SteadyList();
   const open = listCard(t('lobby.open'), t('lobby.nobody'));
   const best = listCard(t('lobby.best'), t('watch.none'));
   /** @type {Lobby} */
@@ -64,12 +69,13 @@ export function showLobby(panel, hero, signal) {
   const headcount = button([present, ready], () => open.heading.focus(), { class: 'button headcount', hidden: true });
 
   function draw() {
-    const { online, playing, queues, rooms, matches } = lobby;
+    const { online, playing, queues, rooms, matches, tournaments } = lobby;
     steadily(() => {
       const shownRooms = showsAllRooms ? rooms : rooms.slice(0, ROOMS_AT_FIRST);
       open.show([...queues.map(queueRow), ...shownRooms.map(roomRow)]);
       more.hidden = shownRooms.length === rooms.length;
       best.show(matches.slice(0, BATTLES_SHOWN).map(battleRow));
+      listed.show(tournaments.map(tournamentRow));
       setText(present, t('lobby.headcount', { online, playing }));
       setText(ready, queues.length + rooms.length ? t('lobby.somebody') : '');
       headcount.hidden = false;
@@ -77,6 +83,7 @@ export function showLobby(panel, hero, signal) {
   }
   fill(panel, yourBattles(signal), open.element, best.element);
   hero.append(headcount);
+  contests.append(listed.element);
   const readNow = poll(LOBBY_POLL_MS, signal, async () => {
     lobby = await readLobby();
     draw();

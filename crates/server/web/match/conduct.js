@@ -6,6 +6,7 @@ import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
 import { hasBlocked, setBlocked } from '../net/blocks.js';
+import { entries } from '../net/entries.js';
 import { Refusal, refusedWith } from '../net/refusal.js';
 import { ensurePlayer } from '../net/session.js';
 import { send } from '../net/socket.js';
@@ -22,10 +23,17 @@ const QUIET = { class: 'button quiet' };
 
 const REPORT_REASONS = /** @type {const} */ (['cheating', 'stalling', 'boosting', 'offensive_name', 'spam']);
 
+/** @param {string} tournament */
+function forfeitCost(tournament) {
+  const format = entries.get(tournament)?.tournament.format;
+  return format ? t(`leave.forfeits.${format}`) : t('leave.forfeits');
+}
+
 /** @param {SeatedTable} table */
 function costOfLeaving(table) {
   const { created, sides } = table.battle;
   if (created.mode === 'daily' && !created.practice) return t('leave.uses_attempt');
+  if (created.tournament) return forfeitCost(created.tournament);
   if (!created.ruleset) return t('leave.calls_off');
   const ms = msUntilFree(table);
   if (ms === 0) return t('leave.free');

@@ -20,6 +20,7 @@ import { resultPanel } from './result.js';
 import { sealText } from './sealed.js';
 import { searchButton } from './search-meanwhile.js';
 import { hasDeletedPlayer, isLocal, isRemote, seatName, voiceOf } from './table.js';
+import { occasion, tournamentLink } from './tournament.js';
 import { Waters } from './waters.js';
 
 const LOG_LINES = 4;
@@ -42,7 +43,15 @@ export function fightView(table) {
     !isLocal(battle) &&
     button(t('fight.copy_link'), () => copy(addressOf(`/match/${battle.id}`)), { class: 'button quiet' });
   const social = seated && isRemote(battle) && !hasDeletedPlayer(battle) ? seated : null;
-  const conduct = actions(resign, claim?.element, search?.element, share, social && complaintButtons(social));
+  const tournament = tournamentLink(battle.created, 'button quiet');
+  const conduct = actions(
+    resign,
+    claim?.element,
+    search?.element,
+    tournament,
+    share,
+    social && complaintButtons(social),
+  );
   const element = h(
     'section',
     { class: seated ? 'fight seated' : 'fight' },
@@ -67,7 +76,7 @@ export function fightView(table) {
     if (!battle.ended || !element.contains(status.element)) return;
     const result = resultPanel(table);
     status.element.replaceWith(result);
-    for (const spent of [gunnery?.element, resign]) spent?.remove();
+    for (const spent of [gunnery?.element, resign, tournament]) spent?.remove();
     window.scrollTo(0, 0);
     focusOn(result);
     if (element.isConnected) settle();
@@ -101,7 +110,7 @@ function statusBar(table) {
   const heading = h('h1');
   const detail = h('p', { class: 'detail' });
   const title = matchTitle(battle.created);
-  const eyebrow = h('p', { class: 'eyebrow' }, seat === null ? t('fight.watching', { title }) : title);
+  const eyebrow = occasion(battle.created, seat === null ? t('fight.watching', { title }) : title);
   const lastEvent = h('p', { class: 'last-event', 'aria-hidden': 'true' });
   const element = h('div', { class: 'status' }, h('div', {}, eyebrow, heading, detail), clock(table), lastEvent);
   /** @param {MatchEvent} [event] */

@@ -14,11 +14,16 @@ import { settle } from '../ui/settle.js';
 import { wayBackFrom } from '../ui/way-back.js';
 import { rematchControls } from './rematch.js';
 import { isRemote } from './table.js';
+import { tournamentLink, tournamentSteps } from './tournament.js';
 
 /** @param {Table} table @returns {Child} */
 export function nextSteps(table) {
   const { battle, seat } = table;
-  const { mode, ruleset, practice, unrated } = battle.created;
+  const { mode, ruleset, practice, unrated, tournament } = battle.created;
+  if (tournament)
+    return seat === null
+      ? tournamentLink(battle.created, 'button primary')
+      : tournamentSteps({ ...table, seat }, tournament);
   if (seat === null) return rematchControls(table);
   if (mode === 'campaign') return campaignStep({ ...table, seat });
   if (mode === 'daily') {

@@ -34,6 +34,7 @@ export function noShowPanel(table, leave) {
   const opponent = h('p', { role: 'status' });
   const countdown = h('p', { class: 'muted' });
   const element = h('div', { class: 'card wide no-show' }, h('div', {}, opponent, countdown), leave);
+  const otherwise = table.battle.created.tournament ? t('no_show.forfeits') : '';
   every(TICK_MS, table.signal, () => {
     const ms = msUntilFree(table);
     const free = ms === 0;
@@ -41,7 +42,7 @@ export function noShowPanel(table, leave) {
     leave.className = free ? 'button primary' : 'button';
     element.classList.toggle('absent', opponentIsOffline(table) && !table.battle.created.days);
     setText(opponent, describeOpponent(table));
-    setText(countdown, ms === null ? '' : describeWait(ms));
+    setText(countdown, ms === null ? otherwise : describeWait(ms));
   });
   return element;
 }

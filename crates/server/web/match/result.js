@@ -6,7 +6,7 @@ import { icon } from '../art/icons.js';
 import { SEATS } from '../game/battle.js';
 import { sealHeld } from '../game/seal.js';
 import { describeEnd } from '../game/story.js';
-import { describeStakes, matchTitle, ratingChange } from '../game/words.js';
+import { describeStakes, ratingChange } from '../game/words.js';
 import { listOf, number, percent, t } from '../i18n/messages.js';
 import { actions, link } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -16,6 +16,7 @@ import { markSeenInView } from '../ui/unseen-results.js';
 import { nextSteps } from './next-steps.js';
 import { scoreLine } from './score.js';
 import { isLocal, seatName, voiceOf } from './table.js';
+import { occasion } from './tournament.js';
 
 /** @param {Table} table whose battle has ended */
 export function resultPanel(table) {
@@ -32,7 +33,7 @@ export function resultPanel(table) {
     h(
       'div',
       {},
-      h('p', { class: 'eyebrow' }, matchTitle(battle.created)),
+      occasion(battle.created),
       h('h1', {}, verdict(table, ended)),
       h('p', {}, describeEnd(ended, voiceOf(table))),
       stakes && h('p', { class: 'stakes' }, stakes),

@@ -22,6 +22,8 @@ export class OwnBattles {
   #welcomedIn = null;
   /** The player's latest ended match. @type {string | null} */
   lastEnded = null;
+  /** The latest battle whose end this page has heard. @type {(OwnBattle & { ended: EventOf<'ended'> }) | null} */
+  lastResult = null;
 
   get all() {
     return [...this.#live.values()];
@@ -65,16 +67,18 @@ export class OwnBattles {
     if (event.kind === 'sealed' && event.seat === battle.seat) battle.owed = null;
     const state = 'next' in event && event.next?.seats[battle.seat];
     if (state) battle.owed = state.shots > 0 ? state.step : null;
-    if (event.kind === 'ended') this.#end(id, event.time);
+    if (event.kind === 'ended') this.#end(battle, event);
   }
 
-  /** @param {string} id @param {number} time */
-  #end(id, time) {
+  /** @param {OwnBattle} battle @param {EventOf<'ended'>} ended */
+  #end(battle, ended) {
+    const [{ id }, { time }] = [battle, ended];
     this.#live.delete(id);
     if (time < this.#newsAfter && id !== this.#welcomedIn) return;
     if (id === this.#welcomedIn) this.#welcomedIn = null;
     this.#newsAfter = Math.max(this.#newsAfter, time);
     this.lastEnded = id;
+    this.lastResult = { ...battle, ended };
   }
 }
 

@@ -19,6 +19,7 @@ const MODES = /** @type {const} */ ([
   'daily',
   'campaign',
   'weekly',
+  'tournament',
   'local',
 ]);
 

@@ -29,9 +29,10 @@ export function homeScreen(_, signal) {
     h('p', {}, t('home.tagline')),
   );
   const lobby = h('div', { class: 'lobby' });
+  const tournaments = h('div');
   // If it can't be fetched, the page is whole without it.
   import('../lobby/panel.js').then(
-    ({ showLobby }) => showLobby(lobby, hero, signal),
+    ({ showLobby }) => showLobby(lobby, hero, tournaments, signal),
     () => {},
   );
   return h(
@@ -40,6 +41,7 @@ export function homeScreen(_, signal) {
     hero,
     h('div', { class: 'offers' }, computerCard(), liveCard(signal), friendCard()),
     lobby,
+    tournamentsCard(tournaments),
     h(
       'div',
       { class: 'tiles' },
@@ -62,6 +64,21 @@ function tile(glyph, route, title, pitch) {
 /** @param {keyof typeof ICONS} glyph @param {string} title @param {...Child} children */
 function card(glyph, title, ...children) {
   return h('section', { class: 'card stack' }, h('h2', {}, icon(glyph), title), ...children);
+}
+
+/** @param {HTMLElement} listed gets the lobby's tournaments */
+function tournamentsCard(listed) {
+  return h(
+    'section',
+    { class: 'card stack contests' },
+    h('h2', {}, icon('trophy'), t('tournaments.title')),
+    h('p', { class: 'muted' }, t('home.pitch.tournaments')),
+    listed,
+    actions(
+      link(t('tournaments.all'), '/tournaments', 'button'),
+      link(t('tournaments.hold'), '/tournaments/new', 'button'),
+    ),
+  );
 }
 
 export function levelChoice() {

@@ -1,7 +1,10 @@
+/** @import { TournamentView } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
-import { playerName } from '../game/words.js';
+import { playerName, tournamentRoute } from '../game/words.js';
 import { t } from '../i18n/messages.js';
+import { get } from '../net/api.js';
+import { refusedWith } from '../net/refusal.js';
 import { currentPlayer } from '../net/session.js';
 import { codeForm } from '../ui/code-form.js';
 import { actions, link, primary } from '../ui/controls.js';
@@ -13,10 +16,10 @@ import { redirect } from '../ui/router.js';
 const CARD = { class: 'card narrow centred stack curtain' };
 
 /** @type {Screen} */
-export async function joinScreen([code = '']) {
+export async function joinScreen([code = ''], signal) {
   const player = await currentPlayer();
   const room = await findRoom(code);
-  if (!room) return unknownCode(code);
+  if (!room) return tournamentWith(code, signal);
   if (room.host.id === player?.id) redirect(room.days ? `/invitation/${room.code}` : '/waiting');
   return h(
     'section',
@@ -31,6 +34,20 @@ export async function joinScreen([code = '']) {
   );
 }
 
+/** One form takes both kinds of code. @param {string} code @param {AbortSignal} signal */
+async function tournamentWith(code, signal) {
+  if (!code) return unknownCode(code);
+  try {
+    /** @type {TournamentView} */
+    const { tournament } = await get(`/tournaments/${encodeURIComponent(code)}`, { limit: '1' });
+    if (!signal.aborted) redirect(tournamentRoute(tournament.id));
+    return h('div');
+  } catch (error) {
+    if (refusedWith(error, 'not_found')) return unknownCode(code);
+    throw error;
+  }
+}
+
 /** @param {string} code */
 function unknownCode(code) {
   return h(
@@ -39,7 +56,7 @@ function unknownCode(code) {
     icon('letter'),
     h('h1', {}, t('join.unknown')),
     codeForm(code),
-    h('p', { class: 'problem' }, t('fault.no_such_room')),
+    h('p', { class: 'problem' }, t('join.no_such_code')),
     actions(link(t('action.home'), '/', 'button quiet')),
   );
 }

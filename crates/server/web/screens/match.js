@@ -92,7 +92,9 @@ class Stage {
     if (this.#showing && (this.#showing.key === key || seat === -1)) this.#showing.view.update(event);
     else this.#show(key, name, seat === -1 ? null : seat);
     const yourTurn = name === 'fight' && seat !== null && seat >= 0 && shotsDue(battle, seat) > 0;
-    setTitle(`${yourTurn ? '● ' : ''}${this.element.querySelector('h1')?.textContent}`);
+    // Nobody asked for this battle just now, and missing it is a forfeit.
+    const isCalled = name === 'placement' && battle.created.tournament;
+    setTitle(`${yourTurn || isCalled ? '● ' : ''}${this.element.querySelector('h1')?.textContent}`);
   }
 
   /** The view that is due, and for which seat. Seat −1 is the instant between two events of one move. @returns {[string, number | null]} */

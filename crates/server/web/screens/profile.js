@@ -1,7 +1,15 @@
-/** @import { MatchList, MatchSummary, Player, Profile, RatingHistory, SeasonMark, Tally } from '../types.js' */
+/** @import { MatchList, MatchSummary, Player, Profile, RatingHistory, SeasonMark, Tally, Trophy } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { ratingGraph } from '../art/rating-graph.js';
-import { RANKED, matchTitle, presetName, ratingChange, ratingText } from '../game/words.js';
+import {
+  RANKED,
+  matchTitle,
+  presetName,
+  ratingChange,
+  ratingText,
+  tournamentName,
+  tournamentRoute,
+} from '../game/words.js';
 import { lookUp, number, shortDate, t } from '../i18n/messages.js';
 import { blockAndReport } from '../match/conduct.js';
 import { get } from '../net/api.js';
@@ -21,7 +29,7 @@ export async function profileScreen([name = '', chosen], signal) {
   const path = `/players/${encodeURIComponent(name)}`;
   const viewer = await currentPlayer();
   /** @type {Profile} */
-  const { player, ratings, records, marks, versus } = await get(path);
+  const { player, ratings, records, marks, trophies, versus } = await get(path);
   const sets = new Map(Object.entries(ratings));
   const games = (/** @type {string} */ key) => sets.get(key)?.games ?? 0;
   const ruleset = RANKED.includes(chosen)
@@ -69,6 +77,7 @@ export async function profileScreen([name = '', chosen], signal) {
       ? ratingGraph([...origin, ...points])
       : h('p', { class: 'empty' }, t('profile.no_rated', { ruleset: presetName(ruleset) })),
     versus && versusPanel(versus, player),
+    trophies.length > 0 && [h('h2', {}, t('profile.trophies')), trophyList(trophies)],
     marks.length > 0 && [h('h2', {}, t('profile.marks')), markList(marks, player)],
     h('h2', {}, t('profile.history')),
     history,
@@ -130,6 +139,17 @@ function markList(marks, { bot }) {
     return h('li', {}, rankBadge(rank), link(label, ladderRoute(`/seasons/${season}`, ruleset, bot)));
   });
   return h('ul', { class: 'honours' }, items);
+}
+
+/** @param {Trophy[]} trophies */
+function trophyList(trophies) {
+  const items = trophies.map((trophy) => {
+    const { tournament, format, rank, players, ended } = trophy;
+    const facts = [t(`format.${format}`), t('listing.players', { count: players }), shortDate(ended)].join(' · ');
+    const label = [h('bdi', {}, tournamentName(trophy)), h('small', {}, facts)];
+    return h('li', {}, rankBadge(rank), link(label, tournamentRoute(tournament)));
+  });
+  return h('ul', { class: 'honours trophies' }, items);
 }
 
 /** @param {MatchSummary} match @param {Player} player */

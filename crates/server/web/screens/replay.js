@@ -8,6 +8,7 @@ import { matchTitle } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { sealVerdict } from '../match/result.js';
 import { seatName, voiceOf } from '../match/table.js';
+import { occasion, tournamentLink } from '../match/tournament.js';
 import { Waters } from '../match/waters.js';
 import { get } from '../net/api.js';
 import { actions, button, copy, primary } from '../ui/controls.js';
@@ -58,7 +59,7 @@ export async function replayScreen([id = '', start], signal) {
       h(
         'div',
         {},
-        h('p', { class: 'eyebrow' }, t('replay.occasion', { title: matchTitle(whole.created) })),
+        occasion(whole.created, t('replay.occasion', { title: matchTitle(whole.created) })),
         h('h1', {}, title),
       ),
     ),
@@ -70,6 +71,7 @@ export async function replayScreen([id = '', start], signal) {
       caption,
       whole.ended.reveal[0] && sealVerdict(whole, SEATS),
       actions(
+        tournamentLink(whole.created, 'button'),
         button(t('replay.download'), () => download(replay)),
         button(t('action.copy_link'), () => copy(addressOf(`/replay/${id}`))),
       ),

@@ -31,7 +31,7 @@ async function worker() {
 }
 
 /** @param {string} title @param {string} route */
-async function notify(title, route) {
+export async function notify(title, route) {
   if (!document.hidden || !notifies()) return;
   const { held = [] } = await navigator.locks.query();
   if (held.some(({ name }) => name === IN_VIEW)) return;
@@ -58,16 +58,27 @@ function trackVisibility() {
   update();
 }
 
+/** @type {string | null} */
+let lastPairing = null;
+
+/** A tournament's battle that ends a search is a pairing twice over, and is told once. @param {string} match */
+function notifyOfPairing(match) {
+  if (match !== lastPairing) notify(t('notify.paired'), `/match/${match}`);
+  lastPairing = match;
+}
+
 function notifyOfPairings() {
   let wasWaiting = false;
   session.changed.listen(() => {
     const match = liveMatch();
     const offered = session.offers.size > 0;
-    if (match && wasWaiting) notify(t('notify.paired'), `/match/${match}`);
+    const battle = session.battles.get(match);
+    const isCalled = battle?.created.tournament && battle.owed === 'fleet';
+    if (match && (wasWaiting || isCalled)) notifyOfPairing(match);
     wasWaiting = !match && (session.activity !== null || offered);
   });
   challengeClosed.listen(({ challenge: { from, days }, match }) => {
-    if (match && !days && from.id === session.player?.id) notify(t('notify.paired'), `/match/${match}`);
+    if (match && !days && from.id === session.player?.id) notifyOfPairing(match);
   });
 }
 

@@ -51,6 +51,15 @@ export function setTitle(title) {
   document.title = title && title !== site ? t('app.page_title', { title, site }) : t('app.title', { site });
 }
 
+/** Puts news in a hidden tab's title, until the tab is looked at. @param {string} news */
+export function flagTitle(news) {
+  if (!document.hidden) return;
+  document.title = `● ${news}`;
+  document.addEventListener('visibilitychange', restoreTitle, { once: true });
+}
+
+const restoreTitle = () => setTitle(screenTitle);
+
 /** @param {typeof standInFor} choose gives the screen to show in place of a route's own, if any */
 export function setStandIns(choose) {
   standInFor = choose;
@@ -60,7 +69,7 @@ export function setStandIns(choose) {
 export function startRouter(table) {
   screens = new Map(Object.entries(table));
   window.addEventListener('hashchange', refresh);
-  siteChanged.listen(() => setTitle(screenTitle));
+  siteChanged.listen(restoreTitle);
   refresh();
 }
 

@@ -14,14 +14,15 @@ const MAX_SHIPS = 15;
 /**
  * The presets, and under them a switch for every rule.
  * @param {Ruleset[]} presets @param {Rules} initial @param {(rules: Rules) => void} changed
+ * @param {{ needsTimer?: boolean }} [options]
  */
-export function rulesEditor(presets, initial, changed) {
+export function rulesEditor(presets, initial, changed, { needsTimer = false } = {}) {
   let rules = initial;
   const switches = h('div', { class: 'switches' });
   const radios = presets.map((preset) => {
     const onchange = () => {
       change(preset.rules);
-      fill(switches, controls(rules, change));
+      fill(switches, controls(rules, change, needsTimer));
     };
     return h('input', { type: 'radio', name: 'preset', onchange });
   });
@@ -33,15 +34,15 @@ export function rulesEditor(presets, initial, changed) {
     changed(rules);
   }
   change({});
-  fill(switches, controls(rules, change));
+  fill(switches, controls(rules, change, needsTimer));
   const labels = presets.map(({ name }, index) =>
     h('label', {}, radios[index], h('b', {}, presetName(name)), h('small', {}, presetPitch(name))),
   );
   return [h('fieldset', { class: 'presets' }, h('legend', {}, t('editor.presets')), h('div', {}, labels)), switches];
 }
 
-/** @param {Rules} rules @param {Change} change */
-function controls(rules, change) {
+/** @param {Rules} rules @param {Change} change @param {boolean} needsTimer */
+function controls(rules, change, needsTimer) {
   /** @type {[Rules['timer'], string][]} */
   const timers = [
     [null, t('editor.no_timer')],
@@ -69,7 +70,7 @@ function controls(rules, change) {
       h(
         'div',
         { class: 'timer' },
-        choice(t('editor.timer'), timers, rules.timer, (timer) => change({ timer })),
+        choice(t('editor.timer'), timers.slice(needsTimer ? 1 : 0), rules.timer, (timer) => change({ timer })),
       ),
       toggle(t('editor.touching'), t('editor.touching.hint'), rules.touching, (touching) => change({ touching })),
       toggle(t('weapons.title'), t('editor.advanced.hint'), rules.advanced, (advanced) => change({ advanced })),

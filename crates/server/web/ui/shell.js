@@ -7,6 +7,7 @@ import { connectionBanner, reminderBanner } from './banners.js';
 import { challengeBanner } from './challenge-banner.js';
 import { button, link } from './controls.js';
 import { fill, focusOn, h, setText } from './dom.js';
+import { entryBanner } from './entry-banner.js';
 import { noticeBanner } from './notice-banner.js';
 import { noticeRegions } from './notices.js';
 import { prefer, preferences, preferencesChanged } from './preferences.js';
@@ -22,6 +23,7 @@ const BANNERS = [
   pauseBanner,
   challengeBanner,
   reminderBanner,
+  entryBanner,
   noticeBanner,
   recoveryBanner,
 ];

@@ -1,8 +1,8 @@
-// Fetches the console's style sheet and words, once each. A fetch that failed is made again at the next screen.
+// Fetches the style sheet and words of a part that is loaded later, once each. A fetch that failed is made again at the next screen.
 import { currentLanguage } from '../i18n/languages.js';
 import { addMessages } from '../i18n/messages.js';
 import { unreachable } from '../net/refusal.js';
-import { h } from '../ui/dom.js';
+import { h } from './dom.js';
 
 /** @type {Map<string, Promise<any>>} */
 const fetched = new Map();
@@ -11,7 +11,7 @@ const fetched = new Map();
 function once(file, load) {
   const loading =
     fetched.get(file) ??
-    load(new URL(file, import.meta.url)).catch(() => {
+    load(new URL(`../${file}`, import.meta.url)).catch(() => {
       fetched.delete(file);
       throw unreachable();
     });
@@ -29,8 +29,12 @@ function loadStyles({ href }) {
 /** @param {URL} url */
 const loadWords = (url) => fetch(url).then((response) => (response.ok ? response.json() : Promise.reject()));
 
-export async function loadAssets() {
+/** @param {'console' | 'tournaments'} folder */
+export async function loadAssets(folder) {
   const language = currentLanguage();
-  const [words] = await Promise.all([once(`i18n/${language}.json`, loadWords), once('console.css', loadStyles)]);
+  const [words] = await Promise.all([
+    once(`${folder}/i18n/${language}.json`, loadWords),
+    once(`${folder}/${folder}.css`, loadStyles),
+  ]);
   if (language === currentLanguage()) addMessages(words);
 }
