@@ -29,6 +29,18 @@ export class Club {
     expect((await this.call(reporter, 'POST', '/reports', { player: id, reason, match })).status).toBe(204);
   }
 
+  /** Makes a tournament that starts in an hour. @returns it, with its `route` */
+  async hold(organiser, terms) {
+    const body = { starts: Date.now() + 3_600_000, ...terms };
+    const { status, tournament } = await this.call(organiser, 'POST', '/tournaments', body);
+    expect(status).toBe(201);
+    return { ...tournament, route: `/tournament/${tournament.id}` };
+  }
+
+  async start(organiser, { id }) {
+    expect((await this.call(organiser, 'POST', `/tournaments/${id}/start`)).status).toBe(200);
+  }
+
   /** A visitor who is signed in as the member. */
   open({ token }, route, { origin = this.#server.url, ...options } = {}) {
     const localStorage = [{ name: 'deepsix.token', value: JSON.stringify(token) }];
