@@ -106,6 +106,7 @@ test('an arena alerts a hidden tab, takes a late joiner, and pauses one who forf
   await expect.poll(async () => (await notified.jsonValue())[1]).toBe('Your opponent is here. Place your fleet.');
   await anna.setHidden(false);
   await guest.confirm('Leave');
+  await guest.reads('In a tournament, that is a forfeit.');
   await guest.reads('You are paused');
   await guest.open('/');
   await guest.page.reload();
@@ -139,8 +140,9 @@ test('an arena alerts a hidden tab, takes a late joiner, and pauses one who forf
 test('a visitor finds the daily arena, and a moderator deals with a reported name', async ({ club, visit }) => {
   const visitor = await visit();
   visitor.expectError(/status of 404/);
-  await expect(visitor.rows('Tournaments')).toHaveText([/^Daily ArenaStarts in .* · Arena · Rated/]);
-  await visitor.rows('Tournaments').getByRole('link').click();
+  const daily = visitor.rows('Tournaments').filter({ hasText: 'Starts' });
+  await expect(daily).toHaveText([/^Daily ArenaStarts in .* · Arena · Rated/]);
+  await daily.getByRole('link').click();
   await visitor.reads('This tournament is rated, so it needs an account.');
   await visitor.open('/tournaments/new');
   await visitor.reads('Holding a tournament needs an account.');

@@ -24,7 +24,8 @@ export function resultPanel(table) {
   const ended = /** @type {EventOf<'ended'>} */ (battle.ended);
   const fought = Boolean(ended.reveal[0]);
   const won = ended.winner != null && (seat === null || ended.winner === seat);
-  const stakes = fought && describeGain(table, ended);
+  const isForfeit = battle.created.tournament && (ended.cause === 'resigned' || ended.cause === 'not_ready');
+  const stakes = fought ? describeGain(table, ended) : isForfeit && t('stakes.forfeit');
   const gainedProgress = won && seat !== null;
   markSeenInView(battle.id, table.signal);
   return h(

@@ -2,6 +2,7 @@
 /** @import { Standing } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Scene } from './scene.js' */
+import { icon } from '../art/icons.js';
 import { playerName } from '../game/words.js';
 import { lookUp, number, t } from '../i18n/messages.js';
 import { actions, button, link } from '../ui/controls.js';
@@ -62,8 +63,8 @@ function cells(scene, { rank, player, points, games, status, streak, match, trop
     isLive && isArena && streak >= DOUBLING_STREAK && t('tournament.streak', { count: streak }),
   ];
   const note = notes.filter(Boolean).join(' · ');
-  const watch = match ? link(t('lobby.watch'), `/match/${match}`, 'watch') : null;
-  if (watch) watch.ariaLabel = `${t('lobby.watch')}: ${playerName(player)}`;
+  const watch = match ? link(icon('eye'), `/match/${match}`, 'watch') : null;
+  if (watch) watch.ariaLabel = watch.title = `${t('lobby.watch')}: ${playerName(player)}`;
   const who = h(
     'div',
     { class: 'entrant' },

@@ -41,19 +41,17 @@ export async function liveScreen([id = ''], signal) {
   function draw() {
     const { tournament } = scene.view;
     const before = element.querySelector('.bracket');
-    const side = [battlesCard(scene.view), shareCard(tournament), rulesCard(tournament)];
-    morph(
-      element,
-      heading(scene),
-      podium(scene),
-      bracket(scene),
-      h(
-        'div',
-        { class: 'columns' },
-        h('div', { class: 'stack' }, organiserCard(scene), standings(scene)),
-        h('div', { class: 'stack' }, side),
-      ),
-    );
+    const [organiser, table, share] = [organiserCard(scene), standings(scene), shareCard(tournament)];
+    // Before the start, what matters is to get people in.
+    const [main, side] =
+      tournament.state === 'open'
+        ? [[share, organiser], [table]]
+        : [
+            [organiser, table],
+            [battlesCard(scene.view), share],
+          ];
+    const columns = [main, [...side, rulesCard(tournament)]].map((cards) => h('div', { class: 'stack' }, cards));
+    morph(element, heading(scene), podium(scene), bracket(scene), h('div', { class: 'columns' }, columns));
     const drawing = element.querySelector('.bracket');
     if (drawing && drawing !== before) arrivals.observe(drawing);
     if (title !== tournamentName(tournament)) setTitle((title = tournamentName(tournament)));
