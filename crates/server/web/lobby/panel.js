@@ -69,7 +69,8 @@ export function showLobby(panel, hero, contests, signal) {
   const headcount = button([present, ready], () => open.heading.focus(), { class: 'button headcount', hidden: true });
 
   function draw() {
-    const { online, playing, queues, rooms, matches, tournaments } = lobby;
+    // During an upgrade, an older node may answer, with no tournaments.
+    const { online, playing, queues, rooms, matches, tournaments = [] } = lobby;
     steadily(() => {
       const shownRooms = showsAllRooms ? rooms : rooms.slice(0, ROOMS_AT_FIRST);
       open.show([...queues.map(queueRow), ...shownRooms.map(roomRow)]);

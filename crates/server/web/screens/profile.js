@@ -29,7 +29,7 @@ export async function profileScreen([name = '', chosen], signal) {
   const path = `/players/${encodeURIComponent(name)}`;
   const viewer = await currentPlayer();
   /** @type {Profile} */
-  const { player, ratings, records, marks, trophies, versus } = await get(path);
+  const { player, ratings, records, marks, trophies = [], versus } = await get(path);
   const sets = new Map(Object.entries(ratings));
   const games = (/** @type {string} */ key) => sets.get(key)?.games ?? 0;
   const ruleset = RANKED.includes(chosen)
