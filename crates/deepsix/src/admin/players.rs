@@ -1,5 +1,5 @@
 use anyhow::Context;
-use deepsix_protocol::Role;
+use deepsix_protocol::{Role, http::BannedPlayer};
 use deepsix_referee::ratings::two_decimals;
 use deepsix_server::{
     Clock,
@@ -87,14 +87,13 @@ pub async fn ban(
     refund: bool,
 ) -> anyhow::Result<Field> {
     let until = length.map(|period| Clock::system().now().saturating_add(period.milliseconds()));
-    let player = moderation.ban(by, moderation.find_player(who).await?.id, until, refund).await?;
+    let BannedPlayer { player, refund, .. } =
+        moderation.ban(by, moderation.find_player(who).await?.id, until, refund).await?;
     let mut answer = record! { "id": player.id, "name": player.name, "banned": true };
     if let Some(until) = until {
         answer = answer.and(record! { "until": Field::Time(until) });
     }
-    if refund {
-        let done = moderation.refund_opponents_of(player.id, None).await;
-        let done = done.context("banned, but not all is refunded: run this again")?;
+    if let Some(done) = refund {
         answer = answer.and(record! { "players_refunded": done.players, "points_refunded": done.points, "results_voided": done.results_voided });
     }
     Ok(answer)

@@ -1,15 +1,24 @@
-use deepsix_protocol::{LogAction, Player, PlayerId, UnixMs, http::Ban};
+use deepsix_protocol::{
+    LogAction, PlayerId, Role, UnixMs,
+    http::{Ban, BannedPlayer},
+};
 use deepsix_store::{PlayerState, Transaction};
 use serde_json::json;
 
-use super::{Attribution, Moderation, Result, authority::Action};
+use super::{Attribution, Error, Moderation, Result, authority::Action};
+use crate::base::Refusal;
 
 const LIFTED_AT_A_TIME: u32 = 100;
 
 impl Moderation {
-    /// Takes the player off the leaderboards, and ends their seeks. `refund` only goes in the log: the caller then calls
-    /// [`refund_opponents_of`](Self::refund_opponents_of).
-    pub async fn ban(&self, by: &Attribution, player: PlayerId, until: Option<UnixMs>, refund: bool) -> Result<Player> {
+    /// Takes the player off the leaderboards, and ends their seeks. A moderator gets no share of their own `refund`.
+    pub async fn ban(
+        &self,
+        by: &Attribution,
+        player: PlayerId,
+        until: Option<UnixMs>,
+        refund: bool,
+    ) -> Result<BannedPlayer> {
         self.check_end("until", until)?;
         let mut action = self.begin(by, LogAction::Ban).await?;
         let (mut state, account) = action.lock_player(player).await?;
@@ -19,8 +28,16 @@ impl Moderation {
         }
         end_seeks(&mut action.transaction, &mut state).await?;
         action.details = json!({"until": until, "refund": refund});
+        let recused = action.staff.filter(|&(_, role)| role < Role::Admin).map(|(actor, _)| actor);
         set_ban(action, player, Some(&Ban::new(by.reason.clone(), until))).await?;
-        Ok(account.player)
+        if !refund {
+            return Ok(BannedPlayer::new(account.player, None));
+        }
+        // In a task, which goes on if the moderator closes the page.
+        let moderation = self.clone();
+        let refunding = tokio::spawn(async move { moderation.refund_opponents_of(player, recused).await });
+        let refunded = refunding.await.unwrap_or_else(|_| Err(Refusal::WorkerFailed("refunding").into()));
+        Ok(BannedPlayer::new(account.player, Some(refunded.map_err(|cause| Error::NotRefunded(Box::new(cause)))?)))
     }
 
     pub async fn unban(&self, by: &Attribution, player: PlayerId) -> Result<()> {

@@ -42,6 +42,8 @@ pub enum Error {
     Store(#[from] deepsix_store::Error),
     #[error("the match was not aborted: {0}")]
     NotAborted(String),
+    #[error("banned, but not all is refunded: run this again: {0}")]
+    NotRefunded(Box<Error>),
     #[error("no season is under way: `ladder.season` is off, or no server has run on this database")]
     NoSeason,
 }
@@ -56,6 +58,7 @@ impl From<Error> for Fault {
                 tracing::error!(cause, "a match was not aborted");
                 Refusal::Recovering.into()
             }
+            Error::NotRefunded(cause) => (*cause).into(),
             Error::NoSeason => Refusal::NoSuchSeason.into(),
         }
     }

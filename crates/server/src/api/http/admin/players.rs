@@ -13,13 +13,12 @@ use utoipa::IntoParams;
 
 use crate::{
     api::http::{
-        callers::{Admin, Moderator, by, recused},
+        callers::{Admin, Moderator, by},
         extract::{Body, Part, Path, Query},
         paging::PageQuery,
         problem::ApiResult,
         reader::Reader,
     },
-    base::Refusal,
     base::paging::Page,
     moderation::Moderation,
 };
@@ -116,16 +115,8 @@ pub async fn ban(
     Path(id): Path<PlayerId>,
     Body(form): Body<BanRequest>,
 ) -> ApiResult<Json<BannedPlayer>> {
-    let recused = recused(&caller);
     let by = by(caller, Some(&form.reason))?.with_reason_required()?;
-    let refunds = form.refund == Some(true);
-    let player = moderation.ban(&by, id, form.until, refunds).await?;
-    if !refunds {
-        return Ok(Json(BannedPlayer::new(player, None)));
-    }
-    // In a task, which goes on if the moderator closes the page.
-    let refund = tokio::spawn(async move { moderation.refund_opponents_of(id, recused).await });
-    Ok(Json(BannedPlayer::new(player, Some(refund.await.map_err(|_| Refusal::WorkerFailed("refunding"))??))))
+    Ok(Json(moderation.ban(&by, id, form.until, form.refund == Some(true)).await?))
 }
 
 /// Lifts a ban.
