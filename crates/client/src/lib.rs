@@ -2,7 +2,7 @@
 //!
 //! | type | use it for |
 //! |---|---|
-//! | [`Api`] | the HTTP routes: accounts, the lobby, ratings, replays |
+//! | [`Api`] | the HTTP routes: accounts, the lobby, tournaments, ratings, replays |
 //! | [`Admin`] | the routes for moderators and admins |
 //! | [`Session`] | playing. It reconnects, catches up, resends safely and keeps a [`MatchView`] of each match |
 //! | [`Connection`] | one plain socket, where you want every frame and no help |
@@ -52,5 +52,5 @@ pub use connection::Connection;
 pub use deepsix_protocol as protocol;
 pub use deepsix_rules as rules;
 pub use error::Error;
-pub use session::{Session, Timing, Update};
+pub use session::{Entry, Session, Timing, Update};
 pub use view::{Cell, Ending, GridView, MatchView, Owed};

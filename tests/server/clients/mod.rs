@@ -14,3 +14,4 @@ mod restore;
 mod routes;
 mod session;
 mod terminal;
+mod tournaments;

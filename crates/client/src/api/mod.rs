@@ -5,6 +5,7 @@ mod opponents;
 mod providers;
 mod routes;
 mod site;
+mod tournaments;
 
 use std::{fmt, sync::Arc, time::Duration};
 

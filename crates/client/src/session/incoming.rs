@@ -8,6 +8,7 @@ use super::{
     Session, Update,
     catch_up::{CatchUp, Errand},
     link::LinkEvent,
+    state::SessionState,
 };
 use crate::Error;
 
@@ -78,7 +79,8 @@ impl Session {
 
     /// Nothing marks the last of the pushes that follow a welcome, but they precede any reply.
     pub(super) fn await_greeting(&mut self) {
-        if self.state.hears_parked || !self.state.challenges.standing().is_empty() || self.state.site.is_set() {
+        let SessionState { hears_parked, challenges, entries, site, .. } = &self.state;
+        if *hears_parked || !challenges.standing().is_empty() || !entries.current().is_empty() || site.is_set() {
             self.ask(Ping::new());
         }
     }
@@ -86,6 +88,9 @@ impl Session {
     fn greeted(&mut self) {
         for id in self.state.challenges.close_unconfirmed() {
             self.updates.push_back(Update::Pushed(ServerMessage::new_challenge_closed(id, None, None)));
+        }
+        for tournament in self.state.entries.close_unconfirmed() {
+            self.updates.push_back(Update::EntryClosed { tournament: Box::new(tournament) });
         }
         if self.state.site.clear_if_unconfirmed() {
             self.updates.push_back(Update::Pushed(ServerMessage::new_site(None, false)));
@@ -144,6 +149,12 @@ impl Session {
             ServerMessage::Renamed { name, .. } => self.state.player.name.clone_from(name),
             ServerMessage::Site { announcement, paused, .. } => {
                 let is_news = self.state.site.note(announcement.clone(), *paused);
+                if !is_news {
+                    return;
+                }
+            }
+            ServerMessage::Tournament { tournament, status, .. } => {
+                let is_news = self.state.entries.note(tournament, *status);
                 if !is_news {
                     return;
                 }

@@ -1,6 +1,7 @@
 mod catch_up;
 mod challenges;
 mod commands;
+mod entries;
 mod incoming;
 mod link;
 mod parked;
@@ -14,8 +15,10 @@ use std::{collections::VecDeque, time::Duration};
 
 use catch_up::CatchUp;
 use deepsix_protocol::{
-    Activity, Announcement, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, UnixMs, command::QueueJoin,
+    Activity, Announcement, Challenge, ErrorCode, Fault, MatchId, Player, ServerMessage, Tournament, UnixMs,
+    command::QueueJoin,
 };
+pub use entries::Entry;
 use link::Link;
 use state::SessionState;
 pub use timing::Timing;
@@ -71,6 +74,7 @@ pub enum Update {
     /// A push. Each event comes once and in order, unless its match is [rewound](Update::Rewound), and is already
     /// folded into the match's view. Each challenge comes once too. For one that closed while the session was away
     /// there is a `ChallengeClosed` without an `outcome`. `Site` comes once for each change, even one during a break.
+    /// `Tournament` comes once for each change of an [entry](Session::entries), and not again after a reconnection.
     /// `Refunded`, `Warned` and `Renamed` come on every connection until they are [dismissed](Api::dismiss_notices).
     Pushed(ServerMessage),
     /// The connection broke, or an attempt to mend it failed.
@@ -98,6 +102,12 @@ pub enum Update {
     /// The session has fetched and checked all that it had to, as after each connection, so a move may be
     /// [owed](Session::owed) again. Only a session that was [opened with `parked`](Session::open_with_parked) says so.
     CaughtUp,
+    /// While the session was away, a tournament ended or the player went out of it. [`Api::tournament`] says which.
+    #[non_exhaustive]
+    EntryClosed {
+        /// As it was before the break.
+        tournament: Box<Tournament>,
+    },
 }
 
 impl Session {
@@ -240,6 +250,31 @@ impl Session {
     /// here by the first reply that it gets.
     pub fn challenges(&self) -> &[Challenge] {
         self.state.challenges.standing()
+    }
+
+    /// The tournaments that the player is in, and that have not ended. Those from before the session was opened are
+    /// here by the first reply that it gets. A change comes with its push, which may follow the reply to the command.
+    ///
+    /// An entrant is paired unasked, and an untimed match is [parked](Self::parked) to make way.
+    ///
+    /// ```no_run
+    /// use deepsix_client::protocol::{ServerMessage, command::TournamentJoin};
+    /// use deepsix_client::{Session, Update};
+    ///
+    /// # async fn take_part(mut session: Session) -> Result<(), deepsix_client::Error> {
+    /// session.send(TournamentJoin::new("7KQ2XM")).await?;
+    /// loop {
+    ///     match session.next().await? {
+    ///         Update::Pushed(ServerMessage::Tournament { .. }) | Update::EntryClosed { .. }
+    ///             if session.entries().is_empty() => return Ok(()),
+    ///         Update::Pushed(ServerMessage::Events { match_id, .. }) => println!("{:?}", session.owed(match_id)),
+    ///         _ => {}
+    ///     }
+    /// }
+    /// # }
+    /// ```
+    pub fn entries(&self) -> &[Entry] {
+        self.state.entries.current()
     }
 
     /// The admins' message to everyone. One from before the session was opened is here by the first reply that it gets.

@@ -29,9 +29,9 @@ pub(super) fn may_refuse_a_duplicate(code: ErrorCode) -> bool {
 /// The reply that the command would have had, if its effect shows. Commands that are harmless twice have none.
 /// `earlier` are matches from before the command, which a restore may bring back to life.
 pub(super) fn effect(command: &Command, state: &SessionState, earlier: &[MatchId]) -> Option<Reply> {
-    // A challenge of the player's may have been accepted meanwhile.
-    let is_new =
-        |id: &MatchId| !earlier.contains(id) && state.view(*id).is_none_or(|view| view.mode() != Mode::Challenge);
+    // A challenge of the player's may have been accepted meanwhile, or a tournament may have paired them.
+    let came_unasked = |view: &MatchView| matches!(view.mode(), Mode::Challenge | Mode::Tournament);
+    let is_new = |id: &MatchId| !earlier.contains(id) && !state.view(*id).is_some_and(came_unasked);
     let new_match = || state.live_match().into_iter().chain(state.last_match).find(is_new);
     let in_match = |seat: Option<Seat>, shows: &dyn Fn(&MatchView, Seat) -> bool| {
         let view = state.view(match_of(command)?)?;

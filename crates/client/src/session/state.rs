@@ -10,6 +10,7 @@ use tokio::time::Instant;
 
 use super::{
     challenges::Challenges,
+    entries::Entries,
     parked::{Parked, can_be_parked},
     site::SiteStatus,
 };
@@ -24,6 +25,7 @@ pub(super) struct SessionState {
     pub hears_parked: bool,
     pub parked: Parked,
     pub challenges: Challenges,
+    pub entries: Entries,
     pub site: SiteStatus,
     /// The match that the player finished last as their activity. A restore doesn't move it back, so a change is
     /// always news.
@@ -60,6 +62,7 @@ impl SessionState {
             hears_parked,
             parked: Parked::default(),
             challenges: Challenges::default(),
+            entries: Entries::default(),
             site: SiteStatus::default(),
             last_match: welcome.last_match,
             last_parked: None,
@@ -90,6 +93,7 @@ impl SessionState {
         let unknown = welcome.last_match.filter(|&id| ![self.last_match, self.last_parked].contains(&Some(id)));
         self.missed = unknown.filter(|&id| !self.has_ended(id) && !self.rewound.contains(&id));
         self.challenges.doubt_all();
+        self.entries.doubt_all();
         self.site.doubt();
         let lost_ticket = self.ticket.take().filter(|_| welcome.activity.is_none());
         self.set_activity(welcome.activity);

@@ -3,8 +3,8 @@ mod grid;
 mod tests;
 
 use deepsix_protocol::{
-    AbortCause, EndReason, Event, EventKind, MatchId, Mode, Next, PlayerId, RatingChange, Replay, SeatedPlayer, UnixMs,
-    Verified, VerifyError, http::MatchSummary,
+    AbortCause, EndReason, Event, EventKind, MatchId, Mode, Next, PlayerId, RatingChange, Replay, SeatedPlayer,
+    TournamentId, UnixMs, Verified, VerifyError, http::MatchSummary,
 };
 use deepsix_rules::{Board, Commitment, Rules, Seat};
 pub use grid::{Cell, GridView};
@@ -84,7 +84,7 @@ pub struct Ending {
 impl MatchView {
     /// Starts from a match's first event. With no `viewer`, or one who doesn't play, it is a spectator's view.
     pub fn new(id: MatchId, viewer: Option<PlayerId>, created: Event) -> Result<MatchView, Error> {
-        let (1, EventKind::Created { players, rules, mode, ruleset, deadline, days, .. }) =
+        let (1, EventKind::Created { players, rules, mode, ruleset, deadline, days, tournament, .. }) =
             (created.seq, &created.kind)
         else {
             return Err(Error::Protocol("a match must begin with `created`".into()));
@@ -93,6 +93,7 @@ impl MatchView {
         let mut summary =
             MatchSummary::new(id, *mode, ruleset.clone(), rules.clone(), (**players).clone(), created.time);
         summary.days = *days;
+        summary.tournament = *tournament;
         Ok(MatchView {
             summary,
             holds: players.each_ref().map(|seated| Some(seated.player.id) == viewer),
@@ -219,6 +220,11 @@ impl MatchView {
     /// In a battle of days, how many a move may take.
     pub fn days(&self) -> Option<u8> {
         self.summary.days
+    }
+
+    /// The tournament that the match is part of.
+    pub fn tournament(&self) -> Option<TournamentId> {
+        self.summary.tournament
     }
 
     /// Who sits in a seat.

@@ -3,6 +3,7 @@
 mod players;
 mod reports;
 mod site;
+mod tournaments;
 
 use deepsix_protocol::http::Justification;
 use reqwest::{Method, RequestBuilder};
