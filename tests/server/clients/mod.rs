@@ -9,6 +9,7 @@ mod parking;
 mod play;
 mod play_community;
 mod play_opponents;
+mod play_tournaments;
 mod relay;
 mod restore;
 mod routes;

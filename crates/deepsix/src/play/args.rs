@@ -41,6 +41,9 @@ pub struct Args {
     /// Ask this player for an unrated battle
     #[arg(long, group = "opponent", requires = "server", value_name = "NAME")]
     challenge: Option<String>,
+    /// Enter a tournament, by its code or its link
+    #[arg(long, group = "opponent", requires = "server", conflicts_with = "rules", value_name = "CODE")]
+    tournament: Option<String>,
     /// See who is there, and choose then
     #[arg(long, group = "opponent", requires = "server", conflicts_with = "rules")]
     lobby: bool,
@@ -52,14 +55,14 @@ pub struct Args {
     #[arg(long, value_parser = rule_sets)]
     rules: Option<RuleSets>,
     /// With --ranked: after 20 seconds, take an unrated opponent too
-    #[arg(long, requires = "ranked", conflicts_with_all = ["level", "casual", "invitation", "join", "lobby", "battles"])]
+    #[arg(long, requires = "ranked", conflicts_with_all = ["level", "casual", "invitation", "join", "tournament", "lobby", "battles"])]
     or_casual: bool,
     /// Play the computer while you wait for an opponent
     #[arg(long, requires = "wait", num_args = 0..=1, default_missing_value = "medium")]
     #[arg(value_name = "LEVEL", value_parser = levels())]
     meanwhile: Option<Level>,
     /// With --host: show the room in the lobby
-    #[arg(long, requires = "host", conflicts_with_all = ["level", "ranked", "casual", "challenge", "join", "lobby", "battles"])]
+    #[arg(long, requires = "host", conflicts_with_all = ["level", "ranked", "casual", "challenge", "join", "tournament", "lobby", "battles"])]
     listed: bool,
     /// With --host or --challenge: a move may take 1, 3 or 7 days
     #[arg(long, requires_all = ["invitation", "name"], value_parser = read_days)]
@@ -90,6 +93,8 @@ impl Args {
         let terms = Terms { rules, days: self.days, listed: self.listed, or_casual: self.or_casual, level: None };
         opening.push(if let Some(code) = &self.join {
             Request::Join(code.clone())
+        } else if let Some(code) = &self.tournament {
+            Request::Enter(code.clone())
         } else if let Some(name) = &self.challenge {
             terms.challenge(name)?
         } else if self.ranked || self.casual {

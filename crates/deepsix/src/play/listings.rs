@@ -1,12 +1,12 @@
 //! Puts the lobby, battles, challenges and players into words.
 
 use deepsix_protocol::{
-    Challenge, Challengers, Player, PlayerId,
+    Challenge, Challengers, Player, PlayerId, UnixMs,
     http::{Followed, FoundPlayers, Lobby, OwnMatch, OwnMatches, Queue, Room},
 };
 use deepsix_rules::{Preset, Rules};
 
-use super::{actions::counted, terminal::printable};
+use super::{actions::counted, standings, terminal::printable};
 
 /// No server's default limits allow a longer list.
 const MOST_LINES: usize = 200;
@@ -31,16 +31,16 @@ pub fn terms(rules: &Rules, days: Option<u8>) -> String {
 }
 
 /// `None` if there are no lines.
-fn section(title: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
+pub fn section(title: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
     let lines: String = lines.into_iter().take(MOST_LINES).map(|line| format!("\n  {}", printable(&line))).collect();
     (!lines.is_empty()).then(|| format!("{title}{lines}"))
 }
 
-fn joined<const N: usize>(sections: [Option<String>; N]) -> String {
+pub fn joined<const N: usize>(sections: [Option<String>; N]) -> String {
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-pub fn lobby(lobby: &Lobby) -> String {
+pub fn lobby(lobby: &Lobby, now: UnixMs) -> String {
     let queue = |queue: &Queue| {
         format!("{} in {} {}", queue.waiting, if queue.rated { "ranked" } else { "casual" }, queue.ruleset)
     };
@@ -58,6 +58,7 @@ pub fn lobby(lobby: &Lobby) -> String {
         waiting.or_else(|| Some("Nobody is waiting in a queue.".into())),
         section("Rooms, to `join` by code:", lobby.rooms.iter().map(room)),
         section("Ranked battles under way:", battles),
+        section("Tournaments, to `enter` by code:", lobby.tournaments.iter().map(|each| standings::summary(each, now))),
     ])
 }
 
@@ -115,7 +116,7 @@ mod tests {
     fn a_servers_words_steer_no_terminal_and_forge_no_line() {
         let host = Player::new(PlayerId::random(), "a\x1b[2J\nb".into(), false, false);
         let room = Room::new("\x07".into(), host, Rules::default());
-        let text = lobby(&Lobby::new(1, 0, vec![Queue::new("\r".into(), true, 1)], vec![room], Vec::new()));
+        let text = lobby(&Lobby::new(1, 0, vec![Queue::new("\r".into(), true, 1)], vec![room], Vec::new()), 0);
         assert_eq!(text.matches(char::is_control).collect::<String>(), "\n".repeat(4));
     }
 }

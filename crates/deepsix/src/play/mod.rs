@@ -11,6 +11,7 @@ mod narrate;
 mod refusals;
 mod request;
 mod sign_in;
+mod standings;
 mod terminal;
 
 use anyhow::Context;

@@ -21,6 +21,11 @@ To find an opponent
   challenges, withdraw     list them, or take yours back
   allow anyone             or accounts, following, nobody: who may challenge you
   follow NAME, unfollow NAME, following, find PREFIX
+In tournaments
+  tournaments              list them
+  enter CODE, enter 2      join one, or return from a pause
+  leave                    pause in an arena, or withdraw; add a CODE if there are several
+  standings                see how yours stands; or: standings CODE
 With several battles
   battles, battle 2        list yours, and go on with one
   park                     set an untimed battle aside, without resigning";
@@ -61,6 +66,11 @@ pub enum Request {
     /// A place in the list of battles, from 1.
     Battle(Option<usize>),
     Park,
+    Tournaments,
+    /// These three name a tournament by its code, or a place in the list of them.
+    Enter(String),
+    Leave(Option<String>),
+    Standings(Option<String>),
 }
 
 impl Request {
@@ -81,6 +91,7 @@ pub fn read(line: &str) -> anyhow::Result<Option<Request>> {
     let Some((verb, rest)) = words.split_first() else { return Ok(None) };
     let verb = verb.to_lowercase();
     let word = || rest.first().map(|&word| word.to_owned());
+    let code = || (!rest.is_empty()).then(|| rest.concat());
     Ok(Some(match (verb.as_str(), rest) {
         ("lobby", []) => Request::Lobby,
         ("ranked", terms) => Terms::read(terms)?.search(true)?,
@@ -89,7 +100,7 @@ pub fn read(line: &str) -> anyhow::Result<Option<Request>> {
         ("host", terms) => Terms::read(terms)?.host()?,
         ("join", []) => bail!("`join` takes a room's code"),
         ("join", code) => Request::Join(code.concat()),
-        ("cancel", code) => Request::Cancel((!code.is_empty()).then(|| code.concat())),
+        ("cancel", _) => Request::Cancel(code()),
         ("challenge", [name, terms @ ..]) => Terms::read(terms)?.challenge(name)?,
         ("challenges", []) => Request::Challenges,
         ("accept", [] | [_]) => Request::Accept(word()),
@@ -110,10 +121,16 @@ pub fn read(line: &str) -> anyhow::Result<Option<Request>> {
             Request::Battle(Some(number.join(" ").parse().ok().context("`battle` takes a number from `battles`")?))
         }
         ("park", []) => Request::Park,
+        ("tournaments", []) => Request::Tournaments,
+        ("enter", _) => Request::Enter(code().context("`enter` takes a code, or a number from `tournaments`")?),
+        ("leave", _) => Request::Leave(code()),
+        ("standings", _) => Request::Standings(code()),
         ("challenge" | "accept" | "decline" | "withdraw" | "follow" | "unfollow" | "find", _) => {
             bail!("`{verb}` takes one name")
         }
-        ("lobby" | "challenges" | "following" | "battles" | "park", _) => bail!("`{verb}` takes nothing more"),
+        ("lobby" | "challenges" | "following" | "battles" | "park" | "tournaments", _) => {
+            bail!("`{verb}` takes nothing more")
+        }
         _ => return Ok(None),
     }))
 }
@@ -232,6 +249,7 @@ mod tests {
             ("casual or casual", "only a ranked search"),
             ("computer tough", "\"tough\" is none of"),
             ("battle -1", "a number"),
+            ("enter", "a code, or a number"),
             ("allow all", "anyone, accounts"),
         ] {
             let error = read(line).unwrap_err().to_string();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use deepsix_client::MatchView;
 use deepsix_protocol::{
     Activity, Command,
-    command::{ChallengeCancel, Resign, RoomCancel},
+    command::{ChallengeCancel, Resign, RoomCancel, TournamentLeave},
 };
 use tokio::time::timeout;
 
@@ -21,6 +21,9 @@ impl Game {
             let _ = timeout(LEAVE_TIMEOUT, self.api.dismiss_notices(time)).await;
         }
         let (commands, text) = self.farewell();
+        if !self.session.player().guest && !self.session.entries().is_empty() {
+            self.say("You stay entered in your tournaments. A knockout doesn't wait long for one who is away.")?;
+        }
         let sending = async {
             for command in commands {
                 let _too_late = self.session.send(command).await;
@@ -31,7 +34,8 @@ impl Game {
         Ok(self.terminal.print(text)?)
     }
 
-    /// A guest can't come back, and so resigns every battle. An account's go on, as does all that is for days.
+    /// A guest can't come back, and so leaves every tournament and resigns every battle. An account's go on, as
+    /// does all that is for days.
     fn farewell(&self) -> (Vec<Command>, &'static str) {
         let is_guest = self.session.player().guest;
         let is_hosting = matches!(self.session.activity(), Some(Activity::Room { days: None, .. }));
@@ -42,6 +46,9 @@ impl Game {
         let mut commands = Vec::from_iter(is_hosting.then(|| RoomCancel::new().into()));
         commands.extend(self.asked.iter().map(|&id| ChallengeCancel::new(id).into()));
         if is_guest {
+            // First, so that no next battle follows a resignation.
+            let entered = self.session.entries().iter().map(|entry| entry.tournament.id.to_string());
+            commands.extend(entered.map(|id| TournamentLeave::new(id).into()));
             commands.extend(active.iter().chain(&parked).map(|&id| Resign::new(id).into()));
         }
         let text = match (active, parked.is_empty()) {

@@ -8,6 +8,7 @@ mod people;
 mod prompt;
 mod screen;
 mod seeking;
+mod tournaments;
 mod updates;
 
 use std::{collections::HashMap, pin::pin, time::Duration};
@@ -22,6 +23,7 @@ use deepsix_protocol::{
 pub use leaving::LEAVE_TIMEOUT;
 use screen::Screen;
 use tokio::{select, signal::ctrl_c, time::timeout};
+use tournaments::Tournaments;
 
 use super::{
     actions::{self, Action},
@@ -54,6 +56,7 @@ pub struct Game {
     is_seeking: bool,
     /// The standing challenges without days that were made here.
     asked: Vec<ChallengeId>,
+    tournaments: Tournaments,
     /// Whether the battles and challenges from before have all arrived. What comes after is news.
     has_arrived: bool,
     /// Whether the player has been told that the connection is broken.
@@ -79,6 +82,7 @@ impl Game {
             told_challenges: HashMap::new(),
             is_seeking: false,
             asked: Vec::new(),
+            tournaments: Tournaments::default(),
             has_arrived: false,
             disconnected: false,
             last_notice: None,
@@ -104,6 +108,7 @@ impl Game {
         self.arrive(opening).await?;
         while !self.leaving {
             self.finish_reloading()?;
+            self.report_tournaments().await?;
             let listening = self.prompt()? || self.terminal.is_interactive;
             select! {
                 biased;
@@ -183,6 +188,10 @@ impl Game {
             Request::Battles => self.list_battles().await,
             Request::Battle(number) => self.go_on_with(number).await,
             Request::Park => self.park().await,
+            Request::Tournaments => self.list_tournaments().await,
+            Request::Enter(which) => self.enter_tournament(&which).await,
+            Request::Leave(which) => self.leave_tournament(which.as_deref()).await,
+            Request::Standings(which) => self.show_standings(which.as_deref()).await,
         }
     }
 

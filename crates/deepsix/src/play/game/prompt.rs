@@ -15,7 +15,7 @@ impl Game {
         if is_settled && self.terminal.is_interactive {
             self.terminal.prompt(if self.awaits_opponent() { "Waiting for an opponent" } else { "What next" })?;
         }
-        Ok(is_settled && !self.awaits_opponent())
+        Ok(is_settled && !self.awaits_opponent() && !self.awaits_pairing())
     }
 
     fn prompt_in_battle(&mut self) -> anyhow::Result<bool> {

@@ -51,7 +51,7 @@ impl Game {
         Ok(())
     }
 
-    fn is_on_the_clock(&self) -> bool {
+    pub(super) fn is_on_the_clock(&self) -> bool {
         self.view().is_some_and(|(view, _)| view.ending().is_none() && view.rules().timer.is_some())
     }
 
@@ -112,9 +112,12 @@ impl Game {
             self.terminal.print(&text)?;
         }
         match event.kind {
-            EventKind::Created { .. } => {
+            EventKind::Created { tournament, .. } => {
                 screen.draft = Some(Layout::random(view.rules(), &mut rand::rng())?);
                 screen.drawn_for = None;
+                if let Some(tournament) = tournament.filter(|_| is_told) {
+                    self.mention_tournament(tournament)?;
+                }
             }
             EventKind::Ended { .. } => {
                 if check_seals(view)? {
@@ -130,11 +133,14 @@ impl Game {
 
     /// After the match on the screen has ended.
     fn move_on(&mut self) -> anyhow::Result<()> {
+        let was_in_a_tournament = self.view().is_some_and(|(view, _)| view.tournament().is_some());
         if let Some(id) = self.interrupted.take().filter(|&id| self.session.view(id).is_some() && !self.has_ended(id)) {
             self.say("Back to the battle that you left. `rematch` is still for the one that has ended.")?;
             self.open(id)
         } else if self.awaits_opponent() {
             self.say("Still waiting for an opponent. Type `computer` to play meanwhile, or `cancel`.")
+        } else if self.awaits_pairing() || (self.terminal.is_interactive && was_in_a_tournament) {
+            self.say("Type `standings` to see how the tournament stands.")
         } else if self.terminal.is_interactive {
             self.say("Type `rematch` or `quit`.")?;
             self.mention_battles()

@@ -14,7 +14,7 @@ use crate::play::{listings, terminal::printable};
 impl Game {
     pub(super) async fn show_lobby(&mut self) -> anyhow::Result<()> {
         let lobby = self.api.lobby().await?;
-        self.say(&listings::lobby(&lobby))?;
+        self.say(&listings::lobby(&lobby, self.session.now()))?;
         self.say("Type `casual`, `ranked`, `challenge NAME` or `computer` to play.")
     }
 

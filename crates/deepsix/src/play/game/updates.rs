@@ -24,6 +24,7 @@ impl Game {
                 self.say("Connected again.")
             }
             Update::Rewound { match_id, gone, .. } => self.show_rewind(match_id, gone),
+            Update::EntryClosed { tournament, .. } => self.show_closed_entry(&tournament),
             // A match that is not found has been reported as rewound.
             Update::NotRestored(fault) if fault.code != ErrorCode::NotFound => bail!(fault.message),
             _ => Ok(()),
@@ -57,6 +58,7 @@ impl Game {
             }
             ServerMessage::Renamed { name, reason, time, .. } => return self.show_new_name(time, &name, reason),
             ServerMessage::Site { announcement, paused, .. } => return self.show_site(announcement, paused),
+            ServerMessage::Tournament { tournament, status, .. } => return self.show_entry(&tournament, status),
             _ => return Ok(()),
         };
         self.say(&text)
