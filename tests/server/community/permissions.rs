@@ -6,7 +6,7 @@ use deepsix_protocol::API_PREFIX;
 
 use super::*;
 
-on!([sqlite, postgres]: every_route_admits_whom_the_table_says);
+on!([sqlite, postgres]: every_route_admits_whom_the_table_says, a_tournament_is_an_accounts_to_make_and_to_run);
 on_every_backend!(nobody_acts_on_their_own_rank_or_match, losing_a_role_takes_effect_at_once);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -51,6 +51,9 @@ const TABLE: &[(&[Who], &[&str])] = &[
             "GET /daily",
             "GET /events",
             "GET /events/{week}",
+            "GET /tournaments",
+            "GET /tournaments/{id}",
+            "GET /tournaments/{id}/matches",
             "GET /openapi.json",
             "GET /protocol.schema.json",
             "POST /accounts",
@@ -71,6 +74,11 @@ const TABLE: &[(&[Who], &[&str])] = &[
             "PUT /me/blocks/{player}",
             "DELETE /me/blocks/{player}",
             "POST /reports",
+            // These look at the body or the tournament first. Who may then has a test of its own.
+            "POST /tournaments",
+            "POST /tournaments/{id}/start",
+            "DELETE /tournaments/{id}/players/{player}",
+            "DELETE /tournaments/{id}",
             "DELETE /tokens/current",
         ],
     ),
@@ -109,6 +117,7 @@ const TABLE: &[(&[Who], &[&str])] = &[
             "GET /admin/online",
             "GET /admin/matches",
             "POST /admin/matches/{id}/abort",
+            "PUT /admin/tournaments/{id}",
             "GET /admin/days",
             "GET /admin/invites",
             "POST /admin/invites",
@@ -176,6 +185,31 @@ async fn every_route_admits_whom_the_table_says(backend: Backend) {
             if ENDS_THE_TOKEN.contains(&route) {
                 http = sign_up(&world, who, round).await;
             }
+        }
+    }
+}
+
+async fn a_tournament_is_an_accounts_to_make_and_to_run(backend: Backend) {
+    let world = World::start(backend).await;
+    let organiser = world.http().by(&world.http().account("Ada").await);
+    let form = json!({"name": "Friday", "format": "arena", "starts": world.now() + 60_000});
+    let mut listed = form.clone();
+    listed["listed"] = json!(true);
+    for &who in &ANYONE[1..] {
+        let http = sign_up(&world, who, 0).await;
+        let is_staff = matches!(who, Moderator | Admin);
+        for (form, may) in [(&form, who != Guest), (&listed, is_staff)] {
+            let (status, _) = http.call("POST", "/tournaments", form.clone()).await;
+            assert_eq!(status, if may { 201 } else { 403 }, "{form} as {who:?}");
+        }
+
+        let id = organiser.ok("POST", "/tournaments", form.clone()).await["tournament"]["id"].take();
+        let mut entrant = world.guest().await;
+        entrant.ok(json!({"type": "tournament_join", "tournament": id})).await;
+        let removal = format!("/players/{}", entrant.user.id);
+        for (method, rest, done) in [("POST", "/start", 200), ("DELETE", &*removal, 204), ("DELETE", "", 204)] {
+            let (status, _) = http.call(method, &format!("/tournaments/{}{rest}", id.as_str().unwrap()), NONE).await;
+            assert_eq!(status, if is_staff { done } else { 403 }, "{method} {rest} as {who:?}");
         }
     }
 }
