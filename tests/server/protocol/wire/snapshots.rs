@@ -1,5 +1,7 @@
 //! Writes traffic down with all that is random masked, so that any change on the wire shows in review.
 
+use deepsix_protocol::TournamentState;
+
 use super::traffic::{Request, Traffic};
 use crate::support::*;
 
@@ -52,9 +54,16 @@ fn is_id(text: &str) -> bool {
 /// Prose is masked too: it is for people, and no client may rely on it.
 fn masked(key: &str, value: &Value) -> Value {
     match value {
+        // The tour is never told this one's code, so it has no alias.
+        Value::Object(fields) if value["name_id"] == "daily_arena" => fields
+            .iter()
+            .map(|(key, field)| (key, if key == "code" { json!("<code>") } else { masked(key, field) }))
+            .collect(),
         Value::Object(fields) => fields.iter().map(|(key, field)| (key, masked(key, field))).collect(),
         Value::Array(elements) => elements.iter().map(|element| masked(key, element)).collect(),
         Value::String(text) if is_id(text) => json!("<id>"),
+        // A tournament's `state` is a word, and a sign-in's is a secret.
+        Value::String(text) if key == "state" && TournamentState::from_name(text).is_some() => value.clone(),
         Value::String(text) if ["token", "salt", "commitment", "flow", "state"].contains(&key) => {
             json!(format!("<{} characters>", text.len()))
         }

@@ -14,6 +14,7 @@ pub async fn take() -> Traffic {
     alone(&world, &mut traffic).await;
     the_lobby(&mut world, &mut traffic).await;
     super::tour_of_community::take(&mut traffic).await;
+    super::tour_of_tournaments::take(&mut traffic).await;
     traffic
 }
 
