@@ -6,6 +6,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::{
     Refusal, Result,
@@ -44,8 +45,18 @@ impl Workers {
         self.run_however_busy(share, job).await
     }
 
-    /// For a job of which a match has one at most, so that the number of matches bounds them.
-    pub async fn run_however_busy<T: Send + 'static>(
+    /// For a job of which a match has one at most, so that the number of matches bounds them. It takes its turn in a task
+    /// of its own: a future that its owner has set aside would be handed the turn, and keep it from all behind.
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        share: Share,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> AbortOnDropHandle<Result<T>> {
+        let workers = self.clone();
+        AbortOnDropHandle::new(tokio::spawn(async move { workers.run_however_busy(share, job).await }))
+    }
+
+    async fn run_however_busy<T: Send + 'static>(
         &self,
         share: Share,
         job: impl FnOnce() -> T + Send + 'static,
@@ -102,6 +113,21 @@ mod tests {
         assert_eq!(workers.run(Share::SERVER, || 3).await.unwrap_err().code, ErrorCode::RateLimited);
         release.send(1).unwrap();
         assert_eq!((running.await, waiting.await), (Ok(Ok(1)), Ok(2)));
+    }
+
+    /// As the computer's fleet waits, while its match's actor draws the player's.
+    #[tokio::test]
+    async fn a_spawned_job_that_nobody_awaits_holds_up_no_other() {
+        let workers = Workers::new("testing", NonZeroU32::MIN, NonZeroU32::MAX).unwrap();
+        let (release, released) = mpsc::channel();
+        let mut running = Box::pin(workers.run(Share::SERVER, move || released.recv()));
+        assert!((&mut running).now_or_never().is_none());
+        let mut set_aside = Box::pin(workers.spawn(Share::SERVER, || 2));
+        assert!((&mut set_aside).now_or_never().is_none());
+        tokio::task::yield_now().await;
+        release.send(1).unwrap();
+        assert_eq!(workers.run(Share::SERVER, || 3).await, Ok(3));
+        assert_eq!(set_aside.await.unwrap(), Ok(2));
     }
 
     #[cfg(target_os = "linux")]

@@ -8,16 +8,18 @@ use deepsix_referee::{
     view::{Viewer, view},
 };
 use deepsix_rules::{Salt, Seat};
-use futures_util::future::BoxFuture;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Matches;
-use crate::base::limits::Share;
+use crate::base::{Result, limits::Share};
+
+type Thinking = AbortOnDropHandle<Result<Option<Action>>>;
 
 pub struct Computer {
     pub seat: Seat,
     level: Level,
     sight: Sight,
-    thinking: Option<BoxFuture<'static, Option<Action>>>,
+    thinking: Option<Thinking>,
 }
 
 impl Computer {
@@ -41,15 +43,15 @@ impl Computer {
         };
         let action = thinking.await;
         self.thinking = None;
-        action
+        action.ok()?.ok()?
     }
 
-    fn think(&self, matches: &Matches, share: Share, referee: &Referee) -> BoxFuture<'static, Option<Action>> {
+    fn think(&self, matches: &Matches, share: Share, referee: &Referee) -> Thinking {
         let level = self.level;
         let sight = self.sight.clone();
         let rules_to_hide_under = (!referee.has_started()).then(|| referee.setup().rules.clone());
         // Hiding a dense fleet takes far longer than a move, and must not hold up others' moves.
-        let workers = if referee.has_started() { &matches.computer_workers } else { &matches.layout_workers }.clone();
+        let workers = if referee.has_started() { &matches.computer_workers } else { &matches.layout_workers };
         let decide = move || {
             let rng = &mut rand::rng();
             Some(match rules_to_hide_under {
@@ -62,6 +64,6 @@ impl Computer {
                 },
             })
         };
-        Box::pin(async move { workers.run_however_busy(share, decide).await.ok()? })
+        workers.spawn(share, decide)
     }
 }
