@@ -1726,7 +1726,7 @@ export interface Lobby {
   /**
    * The soonest listed ones that have not ended.
    */
-  tournaments: Tournament[];
+  tournaments?: Tournament[];
 }
 /**
  * A queue, and how many people can be met in it now.
@@ -2280,6 +2280,10 @@ export interface Tie {
    * Oldest first.
    */
   matches: MatchId[];
+  /**
+   * The seats that it is waiting for.
+   */
+  missing?: Seat[] | null;
   /**
    * By seat, with `null` for a bye or a player not yet known.
    *
