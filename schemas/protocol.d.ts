@@ -512,7 +512,7 @@ export type Scoring = "counts" | "repeat_opponent" | "guest_opponent" | "bots" |
  */
 export type TournamentId = string;
 /**
- * Why two rated tickets were paired in a casual match.
+ * Why a match is unrated that would have been rated.
  */
 export type UnratedCause = "meetings_cap";
 /**

@@ -48,7 +48,7 @@ pub enum EventKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[new(default)]
         practice: Option<bool>,
-        /// Why two players who asked for a rated match got a casual one.
+        /// Why two players who were due a rated match got an unrated one.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[new(default)]
         unrated: Option<UnratedCause>,

@@ -87,7 +87,7 @@ words! {
 }
 
 words! {
-    /// Why two rated tickets were paired in a casual match.
+    /// Why a match is unrated that would have been rated.
     UnratedCause {
         MeetingsCap = "meetings_cap",
     } else Unknown

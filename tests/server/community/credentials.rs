@@ -113,8 +113,8 @@ async fn any_session_can_be_ended(backend: Backend) {
     world.advance(60);
     let ada = world.http().by(&User::of(&world.http().ok("POST", "/tokens", credentials("Ada")).await));
     let sessions = ada.get("/me/sessions").await["sessions"].take();
-    assert_eq!(each(&sessions, "/current"), json!([true, false]));
-    assert_eq!(each(&sessions, "/created"), json!([world.now(), world.now() - 60_000]));
+    assert_eq!(each(&sessions, "current"), json!([true, false]));
+    assert_eq!(each(&sessions, "created"), json!([world.now(), world.now() - 60_000]));
 
     let route = format!("/me/sessions/{}", text(&sessions[1]["id"]));
     ada.ok("DELETE", &route, NONE).await;

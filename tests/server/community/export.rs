@@ -44,7 +44,7 @@ async fn an_export_has_all_that_is_the_players_and_nothing_else(backend: Backend
     ];
     let expected = json!(["Ada", true, 1, "Bo", "stalling", [{"reason": "spam", "outcome": "warned"}], "Be kind", "warn", "room", ended.id, live.id]);
     assert_eq!(json!(picked.map(|pointer| export.pointer(pointer))), expected);
-    assert!(each(&export["tokens"], "/key_name").as_array().unwrap().contains(&json!("a key")));
+    assert!(each(&export["tokens"], "key_name").as_array().unwrap().contains(&json!("a key")));
     assert_eq!(verify(export["matches"][0].to_string()).await.0, 0);
 
     let file = export.to_string();
@@ -69,7 +69,7 @@ async fn an_export_has_all_that_is_the_players_and_nothing_else(backend: Backend
     let from_shell: Value =
         serde_json::from_str(&try_admin(&world.database, &["export", "ada"]).await.printed()).unwrap();
     assert_eq!(from_shell["matches"], export["matches"]);
-    assert_eq!(each(&from_shell["moderation_log"], "/action"), json!(["warn", "export"]));
+    assert_eq!(each(&from_shell["moderation_log"], "action"), json!(["warn", "export"]));
 }
 
 async fn no_table_about_a_player_is_forgotten(backend: Backend) {
@@ -97,6 +97,6 @@ async fn a_long_export_is_whole(backend: Backend) {
         ))
         .await;
     let export = world.http().by(&ada.user).get("/me/export").await;
-    assert_eq!(each(&export["notices"], "/created"), json!(Vec::from_iter(1..=2001)));
+    assert_eq!(each(&export["notices"], "created"), json!(Vec::from_iter(1..=2001)));
     assert_eq!(export["matches"].as_array().unwrap().len(), 21);
 }

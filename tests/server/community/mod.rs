@@ -18,15 +18,6 @@ const NONE: Value = Value::Null;
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
 
-/// The values at that JSON pointer in each row.
-fn each(rows: &Value, pointer: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row.pointer(pointer).cloned().unwrap_or_default()).collect()
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
 fn credentials(name: &str) -> Value {
     json!({"name": name, "password": PASSWORD})
 }

@@ -249,7 +249,7 @@ async fn nobody_acts_on_their_own_rank_or_match(backend: Backend) {
     world.http().by(&boss).ok("POST", &abort, NONE).await;
     assert_eq!(world.http().by(&boss).error("POST", &abort, NONE).await, "409 wrong_phase");
     assert_eq!(
-        each(&world.http().by(&boss).get("/admin/log?limit=2").await["entries"], "/action"),
+        each(&world.http().by(&boss).get("/admin/log?limit=2").await["entries"], "action"),
         json!(["abort", "set_role"])
     );
 }
@@ -266,7 +266,7 @@ async fn losing_a_role_takes_effect_at_once(backend: Backend) {
     assert_eq!(world.http().by(&mo).get("/me").await["role"], "moderator");
     assert_eq!(world.http().by(&key_of(&world, &mo).await).get("/me").await["role"], NONE);
     let staff = world.http().by(&mo).get("/admin/staff").await;
-    assert_eq!(each(&staff["players"], "/role"), json!(["admin", "moderator"]));
+    assert_eq!(each(&staff["players"], "role"), json!(["admin", "moderator"]));
 
     assert_eq!(appoint("none").await, 204);
     assert_eq!(world.http().by(&mo).reason("GET", "/admin/staff", NONE).await, "403 role_needed");

@@ -63,7 +63,7 @@ async fn a_guest_becomes_an_account_that_retention_spares(backend: Backend) {
     let session = site.http(Some(&guest)).ok("POST", "/oidc/accounts", form("Ada")).await;
     assert_eq!(session["player"], json!({"id": guest.id, "name": "Ada", "guest": false, "bot": false}));
     assert_eq!(site.http(None).reason("POST", "/oidc/accounts", form("Cy")).await, "401 no_such_flow");
-    assert_eq!(each(&world.http().by(&guest).get("/players/Ada/matches").await["matches"], "/id"), json!([duel.id]));
+    assert_eq!(each(&world.http().by(&guest).get("/players/Ada/matches").await["matches"], "id"), json!([duel.id]));
     assert_eq!(
         world.http().error("POST", "/tokens", json!({"name": "Ada", "password": ""})).await,
         "401 bad_credentials"

@@ -48,7 +48,7 @@ async fn open_reports_come_first_and_close_with_an_outcome(backend: Backend) {
     report(&world, &bo, &ada, "spam", None).await;
     report(&world, &bo, &ada, "cheating", Some(&duel.id)).await;
     let about_ada = console.get(&format!("/admin/reports?player={}", ada.id)).await;
-    assert_eq!(each(&about_ada["reports"], "/outcome"), json!([null, "warned"]));
+    assert_eq!(each(&about_ada["reports"], "outcome"), json!([null, "warned"]));
 }
 
 async fn a_moderator_judges_no_case_of_their_own(backend: Backend) {
@@ -61,7 +61,7 @@ async fn a_moderator_judges_no_case_of_their_own(backend: Backend) {
     report(&world, &ada, &mo, "spam", None).await;
 
     let [mo, boss] = [world.http().by(&mo), world.http().by(&boss)];
-    assert_eq!(each(&mo.get("/admin/reports").await["reports"], "/player/name"), json!(["Boss", "Ada"]));
+    assert_eq!(each(&mo.get("/admin/reports").await["reports"], "player/name"), json!(["Boss", "Ada"]));
     let reports = boss.get("/admin/reports").await["reports"].take();
     for (index, refusal) in ["403 outranked", "403 outranked", "403 own_match"].into_iter().enumerate() {
         let route = outcome_route(&reports[index]);
@@ -69,7 +69,7 @@ async fn a_moderator_judges_no_case_of_their_own(backend: Backend) {
         boss.ok("PUT", &route, json!({"outcome": "no_action"})).await;
     }
     assert_eq!(
-        each(&mo.get("/admin/log?limit=3").await["entries"], "/action"),
+        each(&mo.get("/admin/log?limit=3").await["entries"], "action"),
         json!(["close_report", "close_report", "set_role"])
     );
 

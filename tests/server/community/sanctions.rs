@@ -48,7 +48,7 @@ async fn a_ban_says_why_hides_the_profile_and_ends_by_itself(backend: Backend) {
     eventually("the ban to end", async || http.call("GET", "/players/Ada", NONE).await.0 == 200).await;
     world.connect(&ada).await;
     let log = console.get(&format!("/admin/log?player={}", ada.id)).await["entries"].take();
-    assert_eq!(each(&log, "/via"), json!(["server", "console"]));
+    assert_eq!(each(&log, "via"), json!(["server", "console"]));
     let entry =
         ["/action", "/by/name", "/player/name", "/reason", "/time", "/details"].map(|field| log[1].pointer(field));
     assert_eq!(
@@ -65,7 +65,7 @@ async fn a_warning_comes_until_it_is_dismissed(backend: Backend) {
         console.ok("POST", &player_route(&ada.user, "/warnings"), json!({"reason": reason})).await;
         pushes.push(ada.pushed("warned").await);
     }
-    assert_eq!(each(&json!(pushes), "/reason"), json!(["Stop stalling", "<b>Really</b>"]));
+    assert_eq!(each(&json!(pushes), "reason"), json!(["Stop stalling", "<b>Really</b>"]));
     world.http().by(&ada.user).ok("DELETE", &format!("/me/notices?until={}", pushes[0]["time"]), NONE).await;
     assert_eq!(world.connect(&ada.user).await.pushed("warned").await, pushes[1]);
 }
@@ -123,7 +123,7 @@ async fn deleting_a_player_frees_their_opponent(backend: Backend) {
     assert_eq!(console.error("DELETE", &route, NONE).await, "404 not_found");
     assert_eq!(world.http().error("POST", "/accounts", credentials("Ada")).await, "409 name_taken");
     let log = console.get("/admin/log?limit=2").await["entries"].take();
-    assert_eq!((each(&log, "/action"), &log[0]["details"]), (json!(["delete", "abort"]), &json!({"name": "Ada"})));
+    assert_eq!((each(&log, "action"), &log[0]["details"]), (json!(["delete", "abort"]), &json!({"name": "Ada"})));
 }
 
 async fn a_reset_password_ends_every_other_way_back(backend: Backend) {
@@ -150,13 +150,13 @@ async fn a_record_holds_no_secret(backend: Backend) {
     let [ada, guest] = live.seats.each_ref().map(|seat| &seat.user);
 
     let record = console.get(&player_route(ada, "")).await;
-    assert_eq!((&record["matches"], each(&record["live"], "/id")), (&json!(1), json!([live.id])));
-    assert_eq!(each(&console.get(&player_route(ada, "/matches")).await["matches"], "/id"), json!([ended.id]));
+    assert_eq!((&record["matches"], each(&record["live"], "id")), (&json!(1), json!([live.id])));
+    assert_eq!(each(&console.get(&player_route(ada, "/matches")).await["matches"], "id"), json!([ended.id]));
     let matches = console.get("/admin/matches").await;
     assert_eq!(matches["matches"], record["live"]);
     for typed in [&guest.name, &guest.id] {
         assert_eq!(
-            each(&console.get(&format!("/admin/players?prefix={typed}")).await["players"], "/player/id"),
+            each(&console.get(&format!("/admin/players?prefix={typed}")).await["players"], "player/id"),
             json!([guest.id])
         );
     }

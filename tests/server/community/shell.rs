@@ -19,7 +19,7 @@ async fn every_command_is_logged_with_who_and_why(backend: Backend) {
     let report = admin(database, &["reports"]).await[0]["id"].take();
     let invite = admin(database, &["invite", "--uses", "30", "--expires", "7d"]).await;
     assert_eq!(admin(database, &["invites"]).await, json!([invite]));
-    assert_eq!(each(&admin(database, &["matches"]).await, "/players"), json!([["Ada", "Bo"]]));
+    assert_eq!(each(&admin(database, &["matches"]).await, "players"), json!([["Ada", "Bo"]]));
     try_admin(database, &["warn", "Bo"]).await.refused(1, &["needs a --reason"]);
 
     let commands: &[(&[&str], &str)] = &[
@@ -49,13 +49,13 @@ async fn every_command_is_logged_with_who_and_why(backend: Backend) {
         output.printed();
     }
     let log = admin(database, &["log", "--limit", &commands.len().to_string()]).await;
-    assert_eq!(each(&log, "/action"), json!(Vec::from_iter(commands.iter().rev().map(|(_, action)| action))));
+    assert_eq!(each(&log, "action"), json!(Vec::from_iter(commands.iter().rev().map(|(_, action)| action))));
     for entry in log.as_array().unwrap() {
         assert_eq!(["via", "by", "reason"].map(|field| text(&entry[field])), ["shell", "op", "a test"]);
     }
     let in_console = world.http().by(&duel.seats[0].user).get("/admin/log").await;
     assert_eq!(in_console["entries"][0]["shell_user"], "op");
-    assert_eq!(each(&admin(database, &["staff"]).await, "/name"), json!(["Ada"]));
+    assert_eq!(each(&admin(database, &["staff"]).await, "name"), json!(["Ada"]));
     assert_eq!(admin(database, &["players", "a"]).await, admin(database, &["staff"]).await);
     assert_eq!(admin(database, &["days"]).await.as_array().unwrap().len(), 30);
 }
@@ -84,5 +84,5 @@ async fn the_log_goes_on_after_a_move_to_postgres(backend: Backend) {
     let postgres = Database::new(backend).await;
     admin(&postgres, &["copy-from", world.database.url.strip_prefix("sqlite://").unwrap()]).await;
     assert_eq!(admin(&postgres, &["resume"]).await, json!({"announcement": "Moving", "paused": false}));
-    assert_eq!(each(&admin(&postgres, &["log"]).await, "/action"), json!(["resume", "pause", "announce"]));
+    assert_eq!(each(&admin(&postgres, &["log"]).await, "action"), json!(["resume", "pause", "announce"]));
 }

@@ -64,7 +64,7 @@ async fn an_invite_can_expire_or_be_revoked(backend: Backend) {
     let first = console.get("/admin/invites?limit=1").await;
     assert_eq!(first["invites"], json!([lasting]));
     assert_eq!(
-        each(&console.get(&format!("/admin/invites?cursor={}", text(&first["next"]))).await["invites"], "/used"),
+        each(&console.get(&format!("/admin/invites?cursor={}", text(&first["next"]))).await["invites"], "used"),
         json!([1])
     );
 

@@ -80,7 +80,7 @@ async fn the_console_sees_who_is_online(backend: Backend) {
     let sockets = [world.account("bo").await, world.account("Ada").await];
     let _second_tab = world.connect(&sockets[1].user).await;
     eventually("both to be listed", async || console.get("/admin/online").await["online"] == 2).await;
-    assert_eq!(each(&console.get("/admin/online").await["players"], "/name"), json!(["Ada", "bo"]));
+    assert_eq!(each(&console.get("/admin/online").await["players"], "name"), json!(["Ada", "bo"]));
     assert_eq!(admin(&world.database, &["online"]).await["online"], 2);
 }
 

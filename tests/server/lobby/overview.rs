@@ -21,10 +21,6 @@ async fn expect(world: &World, part: impl Fn(Value) -> Value, expected: Value) {
     .await;
 }
 
-fn each(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
-}
-
 async fn players_are_counted_once_wherever_their_sockets_are(backend: Backend) {
     let world = World::start(backend).await;
     let counts = |lobby: Value| json!([lobby["online"], lobby["playing"]]);

@@ -12,10 +12,6 @@ on!([sqlite, postgres]:
     reports_are_listed_newest_first,
 );
 
-fn column(rows: &Value, name: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[name].clone()).collect()
-}
-
 async fn sign_in(world: &World, name: &str, password: &str) -> u16 {
     world.http().call("POST", "/tokens", json!({"name": name, "password": password})).await.0
 }
@@ -62,7 +58,7 @@ async fn a_ban_closes_sockets_and_clears_the_leaderboard_until_it_is_lifted(back
     let room = other_tab.ok(json!({"type": "room_create"})).await;
     let listed = async || {
         let board = world.http().get("/leaderboards/classic?provisional=true").await;
-        column(&column(&board["entries"], "player"), "name")
+        each(&each(&board["entries"], "player"), "name")
     };
 
     assert_eq!(admin(&world.database, &["ban", "ada"]).await["banned"], true);
@@ -133,7 +129,7 @@ async fn reports_are_listed_newest_first(backend: Backend) {
     world.advance(1);
     world.http().by(bo).ok("POST", "/reports", json!({"player": ada.id, "reason": "spam"})).await;
 
-    let ids = column(&admin(&world.database, &["reports"]).await, "id");
+    let ids = each(&admin(&world.database, &["reports"]).await, "id");
     let newer = json!({"id": ids[0], "outcome": null, "time": world.now(), "player": "Ada", "banned": false, "deleted": false, "reason": "spam", "reporter": "Bo", "match": null});
     let older = json!({"id": ids[1], "outcome": null, "time": world.now() - 1000, "player": "Bo", "banned": false, "deleted": false, "reason": "cheating", "reporter": "Ada", "match": duel.id});
     assert_eq!(admin(&world.database, &["reports"]).await, json!([newer, older]));

@@ -94,6 +94,18 @@ impl Http {
         self.ok("GET", path, Value::Null).await
     }
 
+    /// That list from all the pages of a route. `path` ends in a query.
+    pub async fn all_pages(&self, path: &str, list: &str) -> Vec<Value> {
+        let mut rows = Vec::new();
+        let mut cursor = json!("");
+        while let Some(next) = cursor.as_str() {
+            let mut page = self.get(&format!("{path}&cursor={next}")).await;
+            rows.append(page[list].as_array_mut().unwrap());
+            cursor = page["next"].take();
+        }
+        rows
+    }
+
     /// `path` is from the root.
     pub async fn text(&self, path: &str) -> String {
         self.request("GET", path).send().await.unwrap().text().await.unwrap()

@@ -11,6 +11,7 @@ mod provider;
 pub mod races;
 mod socket;
 pub mod standings;
+mod values;
 mod world;
 
 use std::{
@@ -27,6 +28,7 @@ pub use process::{Process, deepsix, verify};
 pub use provider::Provider;
 pub use serde_json::{Value, json};
 pub use socket::Socket;
+pub use values::{each, items, text};
 pub use world::{World, by_shell};
 
 /// Only a failing test waits this long.

@@ -48,7 +48,7 @@ async fn an_arena_runs_from_its_start_to_its_podium(backend: Backend) {
     told(&mut bo, "finished", "paused").await;
     assert_eq!(arena.table().await, json!([[1, "Ada", 8, 3], [2, "Cy", 0, 1], [3, "Bo", 0, 2]]));
     let details = world.http().by(&bo.user).get(&arena.path).await;
-    assert_eq!(json!(each(&details["standings"], "trophy")), json!([true, null, null]));
+    assert_eq!(each(&details["standings"], "trophy"), json!([true, null, null]));
     assert_eq!((&details["you"], &details["matches"][0]["id"]), (&details["standings"][2], &json!(last)));
     let trophy = json!({
         "tournament": arena.id, "name": "Friday Cup", "format": "arena", "rank": 1, "players": 3, "ended": world.now(),
@@ -65,11 +65,12 @@ async fn standings_equal_a_recomputation_whoever_wins(backend: Backend) {
     arena.start().await;
     for wave in 0..6 {
         let is_paired =
-            |details: &Value| each(&details["standings"], "match").iter().filter(|id| id.is_string()).count() == 6;
+            |details: &Value| items(&details["standings"]).iter().filter(|line| line["match"].is_string()).count() == 6;
         let details = arena.once("three battles", is_paired).await;
         let live: Vec<_> =
             details["matches"].as_array().unwrap().iter().filter(|each| each["ended"].is_null()).collect();
-        let busy: HashSet<_> = live.iter().flat_map(|summary| each(&summary["players"], "id")).collect();
+        let busy: HashSet<_> =
+            live.iter().flat_map(|summary| [0, 1].map(|seat| &summary["players"][seat]["id"])).collect();
         assert_eq!((live.len(), busy.len()), (3, 6), "in wave {wave}");
         for summary in &live {
             let places = [0, 1]
@@ -91,13 +92,7 @@ async fn standings_equal_a_recomputation_whoever_wins(backend: Backend) {
     assert_eq!(matches.len(), 18);
     assert_eq!(totals_shown(&standings), totals_recomputed(matches.iter(), arena_points));
 
-    let mut paged = Vec::new();
-    let mut cursor = json!("");
-    while let Some(next) = cursor.as_str() {
-        let mut page = world.http().get(&format!("{}?limit=2&cursor={next}", arena.path)).await;
-        paged.append(page["standings"].as_array_mut().unwrap());
-        cursor = page["next"].take();
-    }
+    let paged = world.http().all_pages(&format!("{}?limit=2", arena.path), "standings").await;
     assert_eq!(json!(paged), standings);
     let order = |line: &Value| (-line["points"].as_i64().unwrap(), line["games"].as_i64());
     for line in &paged {

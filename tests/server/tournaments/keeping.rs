@@ -46,19 +46,19 @@ async fn a_changed_schedule_keeps_only_the_arenas_that_were_joined(backend: Back
         world.restart().await;
         each(&json!(listed(world).await), "name")
     };
-    assert_eq!(names_with(&mut world, "").await, ["Daily Arena"]);
+    assert_eq!(names_with(&mut world, "").await, json!(["Daily Arena"]));
     let two = r#"arenas = [
         { name = "Lunch", starts = "12:30", minutes = 20, ruleset = "salvo" },
         { name = "Club Night", starts = "20:00", minutes = 90, ruleset = "classic", weekdays = ["monday"] },
     ]"#;
-    assert_eq!(names_with(&mut world, two).await, ["Lunch", "Club Night"]);
+    assert_eq!(names_with(&mut world, two).await, json!(["Lunch", "Club Night"]));
     let club_night = listed(&world).await.remove(1);
     assert_eq!(
         (club_night.get("name_id"), &club_night["starts"]),
         (None, &json!(world.now() + (3 * 24 + 8) * 3_600_000))
     );
     Held::found(&world, &User::default(), club_night).account("Ada").await;
-    assert_eq!(names_with(&mut world, "arenas = []").await, ["Club Night"]);
+    assert_eq!(names_with(&mut world, "arenas = []").await, json!(["Club Night"]));
 }
 
 async fn matches_are_kept_as_long_as_their_tournament(backend: Backend) {

@@ -31,7 +31,7 @@ async fn go_offline(world: &World, mut socket: Socket, watcher: &User) -> User {
     http.ok("PUT", &format!("/me/follows/{}", socket.user.id), Value::Null).await;
     socket.stream.close(None).await.unwrap();
     eventually("the socket to go", async || {
-        !each(&http.get("/me/follows").await["players"], "online").contains(&json!(true))
+        items(&http.get("/me/follows").await["players"]).iter().all(|followed| followed["online"] == false)
     })
     .await;
     socket.user
@@ -73,7 +73,7 @@ async fn a_bracket_of_five_runs_from_its_draw_to_its_podium(backend: Backend) {
     let table = json!([[1, "Cy", 2, 2], [2, "Best", 1, 2], [3, "Bo", 0, 1], [3, "Worst", 1, 2], [5, "Di", 0, 1]]);
     assert_eq!(cup.table().await, table);
     for (name, ranks) in [("Cy", json!([1])), ("Worst", json!([3])), ("Di", json!([]))] {
-        assert_eq!(json!(each(&world.http().get(&format!("/players/{name}")).await["trophies"], "rank")), ranks);
+        assert_eq!(each(&world.http().get(&format!("/players/{name}")).await["trophies"], "rank"), ranks);
     }
 }
 
@@ -87,7 +87,7 @@ async fn the_absent_forfeit_but_not_for_an_outage(backend: Backend) {
     }
     cup.start().await;
     let has_deadline =
-        |deadline: i64| move |details: &Value| each(&details["rounds"][0], "deadline") == [deadline, deadline];
+        |deadline: i64| move |details: &Value| each(&details["rounds"][0], "deadline") == json!([deadline, deadline]);
     cup.once("the deadlines", has_deadline(world.now() + 180_000)).await;
 
     world.stop().await;
@@ -156,7 +156,7 @@ async fn nothing_stalls_a_bracket(backend: Backend) {
         json!([details["tournament"]["players"], details["standings"][0]["player"]["id"]]),
         json!([5, last.user.id])
     );
-    assert_eq!(json!(each(&details["rounds"][1], "decided_by")), json!(["forfeit", "seed"]));
+    assert_eq!(each(&details["rounds"][1], "decided_by"), json!(["forfeit", "seed"]));
     assert_eq!(details["rounds"][2][0]["players"][1]["name"], "");
 }
 

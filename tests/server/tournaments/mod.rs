@@ -100,7 +100,7 @@ impl<'a> Held<'a> {
     }
 
     async fn counted(&self, id: &str) -> Value {
-        self.once("a result to count", |details| each(&details["standings"], "match").iter().all(|live| live != id))
+        self.once("a result to count", |details| items(&details["standings"]).iter().all(|line| line["match"] != id))
             .await
     }
 
@@ -120,13 +120,7 @@ impl<'a> Held<'a> {
 
     /// Oldest first.
     async fn matches(&self) -> Vec<Value> {
-        let mut matches = Vec::new();
-        let mut cursor = json!("");
-        while let Some(next) = cursor.as_str() {
-            let mut page = self.world.http().get(&format!("{}/matches?limit=7&cursor={next}", self.path)).await;
-            matches.append(page["matches"].as_array_mut().unwrap());
-            cursor = page["next"].take();
-        }
+        let mut matches = self.world.http().all_pages(&format!("{}/matches?limit=7", self.path), "matches").await;
         matches.reverse();
         matches
     }
@@ -137,10 +131,6 @@ fn completed(world: &World, form: Value) -> Value {
     let mut whole = json!({"name": "Friday Cup", "format": "arena", "starts": world.now() + 3_600_000});
     whole.as_object_mut().unwrap().extend(form.as_object().unwrap().clone());
     whole
-}
-
-fn each(list: &Value, field: &str) -> Vec<Value> {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
 /// Waits for the two to be given a match together.

@@ -12,15 +12,8 @@ on!([sqlite, postgres]:
 on!([sqlite]: a_bad_form_is_refused_with_its_cause, people_and_bots_never_mix, making_them_and_guessing_codes_are_rated);
 
 async fn ids_listed(http: Http) -> Vec<Value> {
-    let mut ids = Vec::new();
-    let mut cursor = json!("");
-    while let Some(next) = cursor.as_str() {
-        let mut page = http.get(&format!("/tournaments?limit=1&cursor={next}")).await;
-        let held = page["tournaments"].as_array().unwrap().iter().filter(|each| !each["organiser"].is_null());
-        ids.extend(held.map(|each| each["id"].clone()));
-        cursor = page["next"].take();
-    }
-    ids
+    let listed = http.all_pages("/tournaments?limit=1", "tournaments").await.into_iter();
+    listed.filter(|each| !each["organiser"].is_null()).map(|each| each["id"].clone()).collect()
 }
 
 async fn a_bad_form_is_refused_with_its_cause(backend: Backend) {
@@ -194,7 +187,7 @@ async fn a_moderators_orders_are_logged_and_reach_the_entrants(backend: Backend)
     let log = moderator.get("/admin/log?limit=5").await["entries"].take();
     assert_eq!(
         each(&log, "action"),
-        ["cancel_tournament", "set_role", "start_tournament", "change_tournament", "remove_entrant"]
+        json!(["cancel_tournament", "set_role", "start_tournament", "change_tournament", "remove_entrant"])
     );
     assert_eq!(log[3]["details"], json!({"tournament": arena.id, "name": "Friday Cup", "listed": true, "rated": true}));
 }

@@ -44,7 +44,7 @@ impl Matches {
         Ok(self.store.read().await?.has_parked(player, id).await?)
     }
 
-    pub async fn live_matches_of(&self, player: PlayerId) -> Result<Vec<Participant>> {
+    pub async fn participations(&self, player: PlayerId) -> Result<Vec<Participant>> {
         Ok(self.store.read().await?.participants(&[player]).await?)
     }
 

@@ -14,10 +14,6 @@ pub async fn take(traffic: &mut Traffic) {
     the_console(&world, traffic).await;
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
 async fn credentials(world: &World, provider: &Provider, traffic: &mut Traffic) {
     let http = world.http();
     traffic.get(&http, "/site").await;

@@ -96,7 +96,7 @@ impl Session {
         self.reread_challenges(connection).await?;
         self.reread_entries(connection).await?;
         if self.wants_parked && state.parked > 0 {
-            let live = self.services.matches.live_matches_of(self.mailbox.player).await?;
+            let live = self.services.matches.participations(self.mailbox.player).await?;
             self.follow_parked(connection, live.iter().map(LiveSeq::from)).await?;
         }
         Ok(())
