@@ -111,4 +111,9 @@ impl EntrantStatus {
     pub fn is_out(self) -> bool {
         matches!(self, Self::Eliminated | Self::Withdrawn | Self::Removed)
     }
+
+    /// Whether they are still in a tournament that is in that state.
+    pub fn is_current_in(self, state: TournamentState) -> bool {
+        !self.is_out() && !state.has_ended()
+    }
 }

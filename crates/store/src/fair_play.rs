@@ -26,10 +26,8 @@ pub struct Attendance {
     pub heard_at: Option<UnixMs>,
 }
 
-pub struct Block {
-    pub player: PlayerId,
-    pub blocked: PlayerId,
-}
+/// A player, and one whom they have blocked.
+pub type Block = (PlayerId, PlayerId);
 
 impl FromRow for Abort {
     fn from_row(row: &Row) -> Result<Abort> {
@@ -39,7 +37,7 @@ impl FromRow for Abort {
 
 impl FromRow for Block {
     fn from_row(row: &Row) -> Result<Block> {
-        Ok(Block { player: row.get("player")?, blocked: row.get("blocked")? })
+        Ok((row.get("player")?, row.get("blocked")?))
     }
 }
 
@@ -68,22 +66,21 @@ impl Connection {
     }
 
     /// These players' blocks of those who are in a queue.
-    pub async fn blocks_in_queues(&mut self, players: &[PlayerId]) -> Result<Vec<Block>> {
+    pub async fn blocks_in_queues(&mut self, players: &[PlayerId]) -> Result<HashSet<Block>> {
         let sql = format!(
             "SELECT b.player, b.blocked FROM blocks b {} WHERE b.player {} AND k.kind = 'ticket'",
             self.dialect().look_up("seeks", "k", "k.player = b.blocked AND k.is_activity"),
             self.dialect().in_short_list(),
         );
-        self.rows(&sql, &[Value::players(players)]).await
+        Ok(self.rows(&sql, &[Value::players(players)]).await?.into_iter().collect())
     }
 
     /// These players' blocks of each other.
-    pub async fn blocks_among(&mut self, players: &[PlayerId]) -> Result<Vec<Block>> {
+    pub async fn blocks_among(&mut self, players: &[PlayerId]) -> Result<HashSet<Block>> {
         let sql = format!("SELECT player, blocked FROM blocks WHERE player {}", self.dialect().in_list());
-        let mut blocks: Vec<Block> = self.rows(&sql, &[Value::players(players)]).await?;
+        let blocks: Vec<Block> = self.rows(&sql, &[Value::players(players)]).await?;
         let players: HashSet<_> = players.iter().collect();
-        blocks.retain(|block| players.contains(&block.blocked));
-        Ok(blocks)
+        Ok(blocks.into_iter().filter(|(_, blocked)| players.contains(blocked)).collect())
     }
 
     /// Notes that a socket of the player's has closed, and when it was last heard.

@@ -49,17 +49,8 @@ async fn add_account(database: &Database, name: &str, now: i64) -> String {
 
 /// Each entry's rank and name, from every page. `path` has a query.
 async fn board(world: &World, path: &str) -> Vec<String> {
-    let mut rows = Vec::new();
-    let mut cursor = String::new();
-    loop {
-        let page = world.http().get(&format!("{path}&cursor={cursor}")).await;
-        let row = |entry: &Value| format!("{} {}", entry["rank"], entry["player"]["name"].as_str().unwrap());
-        rows.extend(page["entries"].as_array().unwrap().iter().map(row));
-        match page["next"].as_str() {
-            Some(next) => cursor = next.into(),
-            None => return rows,
-        }
-    }
+    let row = |entry: &Value| format!("{} {}", entry["rank"], text(&entry["player"]["name"]));
+    world.http().all_pages(path, "entries").await.iter().map(row).collect()
 }
 
 async fn rating_of(world: &World, user: &User) -> f64 {

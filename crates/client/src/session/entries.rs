@@ -32,7 +32,7 @@ impl Entries {
     /// Whether that is news.
     pub fn note(&mut self, tournament: &Tournament, status: EntrantStatus) -> bool {
         self.unconfirmed.remove(&tournament.id);
-        if tournament.state.has_ended() || status.is_out() {
+        if !status.is_current_in(tournament.state) {
             self.current.retain(|held| held.tournament.id != tournament.id);
             return true;
         }

@@ -15,6 +15,7 @@ pub use crowd::{Crowd, Member, Tally};
 use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_store::{NodeId, SiteStatus};
 use derive_new::new;
+use futures_util::{Stream, StreamExt, stream};
 pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
 pub use notice::{EntrySummary, Frame, LiveSeq, Notice, OfferState, Topic, TournamentEntry};
@@ -130,6 +131,12 @@ impl Bus {
             Some(nats) => Box::pin(nats.has_listener(topic)).await,
             None => false,
         }
+    }
+
+    /// Those of these players who are online, as the answers come.
+    pub fn online_among(&self, players: impl IntoIterator<Item = PlayerId>) -> impl Stream<Item = PlayerId> {
+        let if_online = move |player| async move { self.is_online(player).await.then_some(player) };
+        stream::iter(players).map(if_online).buffer_unordered(PLAYERS_PROBED_AT_ONCE).filter_map(std::future::ready)
     }
 
     /// Whether any of the player's sockets, on any node, has sent a frame less than that long ago.

@@ -3,14 +3,13 @@
 use std::{cmp::Reverse, collections::HashSet, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use deepsix_protocol::{PlayerId, http};
+use deepsix_protocol::http;
 use deepsix_referee::pairing::{CASUAL_AFTER_MS, Queue, queues_of};
 use deepsix_store::{Connection, NodeId, Store, TicketCount};
 use derive_new::new;
 use futures_util::{
     FutureExt, StreamExt,
     future::{BoxFuture, Shared},
-    stream,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -18,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::{queue::queued_rulesets, rooms::still_open};
 use crate::{
     base::{Clock, Reads, Refusal, Result, SteadyMs, limits::Share},
-    bus::{Bus, PLAYERS_PROBED_AT_ONCE, Tally},
+    bus::{Bus, Tally},
     matches::summaries,
 };
 
@@ -105,7 +104,9 @@ impl Overview {
             let mut newest = connection.newest_listed_rooms(NEWEST_ROOMS_LOOKED_AT).await?;
             drop(connection);
             newest.retain(|hosted| !sampled.contains(&hosted.host.id));
-            let online = self.online_among(newest.iter().map(|hosted| hosted.host.id).collect()).await;
+            let hosts: HashSet<_> = newest.iter().map(|hosted| hosted.host.id).collect();
+            let online: HashSet<_> =
+                self.bus.online_among(hosts).take_until(tokio::time::sleep(WAIT_FOR_HOSTS)).collect().await;
             rooms.extend(newest.into_iter().filter(|hosted| online.contains(&hosted.host.id)));
         }
         rooms.sort_by_key(|hosted| Reverse(hosted.created));
@@ -114,12 +115,6 @@ impl Overview {
         let (firsts, others): (Vec<_>, Vec<_>) =
             still_open(rooms, &self.clock).into_iter().partition(|room| hosts.insert(room.host.id));
         Ok(firsts.into_iter().chain(others).take(ROOMS).collect())
-    }
-
-    async fn online_among(&self, players: HashSet<PlayerId>) -> HashSet<PlayerId> {
-        let if_online = |player| async move { self.bus.is_online(player).await.then_some(player) };
-        let answers = stream::iter(players).map(if_online).buffer_unordered(PLAYERS_PROBED_AT_ONCE);
-        answers.take_until(tokio::time::sleep(WAIT_FOR_HOSTS)).filter_map(std::future::ready).collect().await
     }
 
     fn headcount(&self) -> Headcount {

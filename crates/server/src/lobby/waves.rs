@@ -57,7 +57,6 @@ impl Lobby {
         let blocks = connection.blocks_in_queues(&players).await?;
         drop(connection);
 
-        let blocks: HashSet<_> = blocks.into_iter().map(|block| (block.player, block.blocked)).collect();
         let pairs = self.pairs_among(&everyone, &blocks, now);
         // Asking who is there costs requests in a cluster, so it waits until somebody could be paired.
         if pairs.is_empty() {

@@ -106,6 +106,6 @@ function note({ match, decided_by: decidedBy, deadline, missing, players }, isOv
     return h('small', { class: 'note' }, t(`bracket.by_${decidedBy}`));
   if (!deadline || isOver) return null;
   const names = players.flatMap((player, seat) => (player && missing?.includes(seat) ? playerName(player) : []));
-  const words = names.length ? t('bracket.waiting', { names: listOf(names) }) : t('bracket.waiting.both');
+  const words = t('bracket.waiting', { names: listOf(names) });
   return h('small', { class: 'note overdue' }, words, ' ', countdown(deadline, 'wait'));
 }

@@ -60,6 +60,9 @@ impl Transaction {
     /// Ended games that have not been counted. From this commit on, they have.
     pub async fn take_uncounted_games(&mut self, id: TournamentId, limit: u32) -> Result<Vec<Game>> {
         let games = self.uncounted_games(id, limit).await?;
+        if games.is_empty() {
+            return Ok(games);
+        }
         let ids: Vec<_> = games.iter().map(|game| game.match_id).collect();
         let sql = format!("UPDATE tournament_games SET counted = TRUE WHERE match_id {}", self.dialect().in_list());
         self.run(&sql, &[Value::matches(&ids)]).await?;

@@ -27,7 +27,6 @@ pub enum TournamentRef {
     Code(RoomCode),
 }
 
-#[derive(Clone)]
 pub struct StoredTournament {
     pub tournament: Tournament,
     /// Rises with each change, so that a late notice can be told from a new one.
@@ -44,11 +43,14 @@ pub struct UnendedTournaments {
 }
 
 impl StoredTournament {
-    /// Those that have not ended come first, soonest first, and then the rest, newest first.
     pub fn key(&self) -> TournamentKey {
-        let Tournament { id, starts, ended, .. } = self.tournament;
-        (ended.map_or(i64::MIN / 2 + starts, |ended| -ended), id)
+        (list_key(&self.tournament), self.tournament.id)
     }
+}
+
+/// Those that have not ended come first, soonest first, and then the rest, newest first.
+fn list_key(tournament: &Tournament) -> i64 {
+    tournament.ended.map_or(i64::MIN / 2 + tournament.starts, |ended| -ended)
 }
 
 /// The columns of a [`StoredTournament`], from `tournaments t` and [`with_organiser`].
@@ -106,7 +108,7 @@ impl Transaction {
             ended = $8, list_key = $9, version = $10, players = $11, joins = $12, games = $13 WHERE id = $1";
         let StoredTournament { ref tournament, version, joins, games } = *stored;
         let Tournament { id, ref name, ref name_id, starts, listed, rated, state, ended, players, .. } = *tournament;
-        let (list_key, _) = stored.key();
+        let list_key = list_key(tournament);
         let (name, name_id, starts, ended) = (name.as_str(), name_id.as_deref(), Time(starts), ended.map(Time));
         let state = state.name();
         let args =
@@ -151,7 +153,6 @@ impl Connection {
                 organiser, schedule_key, listed, rated, bots, state, list_key)
             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
             ON CONFLICT (schedule_key) DO NOTHING";
-        let (list_key, _) = StoredTournament { tournament: tournament.clone(), version: 0, joins: 0, games: 0 }.key();
         let rules = StoredRules::of(&tournament.rules);
         let args = args![
             tournament.id,
@@ -170,7 +171,7 @@ impl Connection {
             tournament.rated,
             tournament.bots,
             tournament.state.name(),
-            list_key,
+            list_key(tournament),
         ];
         self.run(sql, args).await.map(drop)
     }

@@ -12,7 +12,7 @@ use crate::bus::{EntrySummary, TournamentEntry};
 const PAST_ENTRIES_REMEMBERED: usize = 4;
 
 fn is_current(&(_, state, status): &EntrySummary) -> bool {
-    !state.has_ended() && !status.is_out()
+    status.is_current_in(state)
 }
 
 impl Session {

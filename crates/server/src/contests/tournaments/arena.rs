@@ -1,7 +1,5 @@
 //! Running an arena: pairing its free players, and counting their points.
 
-use std::collections::HashSet;
-
 use deepsix_protocol::{EntrantStatus, PlayerId, Tournament, TournamentId, TournamentState};
 use deepsix_referee::tournament::{
     GameResult, Score,
@@ -9,7 +7,7 @@ use deepsix_referee::tournament::{
     bracket::Presence,
 };
 use deepsix_rules::Seat;
-use deepsix_store::{Connection, Entrant, Game, TournamentRef};
+use deepsix_store::{Entrant, Game, TournamentRef};
 
 use super::{
     LockedTournament, Tournaments,
@@ -27,10 +25,6 @@ pub(super) fn score_after(score: Score, game: &Game, seat: Seat) -> Score {
 pub(super) fn set_score(entrant: &mut Entrant, score: Score) {
     entrant.score = score;
     entrant.sort_key = entrant.sort_key.and(Some(score.sort_key()));
-}
-
-async fn blocks_among(connection: &mut Connection, players: &[PlayerId]) -> Result<HashSet<(PlayerId, PlayerId)>> {
-    Ok(connection.blocks_among(players).await?.into_iter().map(|block| (block.player, block.blocked)).collect())
 }
 
 impl LockedTournament<'_> {
@@ -85,7 +79,7 @@ impl Tournaments {
         };
         let candidates: Vec<_> = idle.iter().map(candidate).collect();
         let players: Vec<_> = candidates.iter().map(|candidate| candidate.player).collect();
-        let blocks = blocks_among(&mut self.store.read().await?, &players).await?;
+        let blocks = self.store.read().await?.blocks_among(&players).await?;
         let seated = |places: [usize; 2]| {
             let seat = toss();
             [seat, seat.other()].map(|seat| players[places[seat]])
@@ -102,7 +96,7 @@ impl Tournaments {
         }
         let players = pairs.as_flattened();
         let mut summoned = Summoned::lock(&mut locked, players).await?;
-        let blocks = blocks_among(locked.transaction, players).await?;
+        let blocks = locked.transaction.blocks_among(players).await?;
         let mut battles = Vec::new();
         for &[one, other] in pairs {
             let is_blocked = blocks.contains(&(one, other)) || blocks.contains(&(other, one));

@@ -6,12 +6,11 @@ use deepsix_protocol::{Mode, PlayerId, UnratedCause};
 use deepsix_referee::{Occupant, Setup, ratings::newcomer, tournament::bracket::Presence};
 use deepsix_rules::Seat;
 use deepsix_store::{Entrant, NewGame, PlayerState};
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
 
 use super::{LockedTournament, Tournaments, locked::can_play};
 use crate::{
     base::{Result, limits::Share},
-    bus::PLAYERS_PROBED_AT_ONCE,
     matches::{Starting, who_can_be_summoned},
 };
 
@@ -41,9 +40,7 @@ impl Summoned {
 impl Tournaments {
     /// Those who are missing from it are offline. Hold no connection meanwhile: in a cluster it asks other nodes.
     pub(super) async fn presence_of(&self, players: Vec<PlayerId>) -> Result<HashMap<PlayerId, Presence>> {
-        let if_online = |player| async move { self.bus.is_online(player).await.then_some(player) };
-        let answers = stream::iter(players).map(if_online).buffer_unordered(PLAYERS_PROBED_AT_ONCE);
-        let online: Vec<_> = answers.filter_map(std::future::ready).collect().await;
+        let online: Vec<_> = self.bus.online_among(players).collect().await;
         if online.is_empty() {
             return Ok(HashMap::new());
         }

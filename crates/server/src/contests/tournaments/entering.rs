@@ -125,7 +125,7 @@ impl LockedTournament<'_> {
         // A final that has just been won stays won.
         self.count_results().await?;
         let entrant = self.transaction.entrant(self.id, player).await?;
-        let Some(mut entrant) = entrant.filter(|entrant| !entrant.status.is_out() && !self.state().has_ended()) else {
+        let Some(mut entrant) = entrant.filter(|entrant| entrant.status.is_current_in(self.state())) else {
             return Ok(());
         };
         if self.state() == TournamentState::Open {

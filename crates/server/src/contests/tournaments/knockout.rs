@@ -58,9 +58,6 @@ impl LockedTournament<'_> {
     }
 
     pub(super) async fn count_in_bracket(&mut self, games: &[Game]) -> Result<()> {
-        if games.is_empty() {
-            return Ok(());
-        }
         let mut bracket = self.transaction.bracket(self.id).await?.ok_or(Refusal::NoSuchTournament)?;
         let entrants = self.entrants(&games.iter().flat_map(|game| game.players).collect::<Vec<_>>()).await?;
         let is_gone = |player| entrants.get(&player).is_none_or(|entrant| !can_play(entrant, self.tournament()));

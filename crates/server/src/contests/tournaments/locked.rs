@@ -76,7 +76,7 @@ impl<'a> LockedTournament<'a> {
     }
 
     pub(super) async fn save_entrant(&mut self, entrant: &Entrant) -> Result<()> {
-        let is_current = !entrant.status.is_out() && !self.state().has_ended();
+        let is_current = entrant.status.is_current_in(self.state());
         Ok(self.transaction.save_entrant(self.id, entrant, is_current).await?)
     }
 
@@ -138,6 +138,9 @@ impl<'a> LockedTournament<'a> {
             return Ok(false);
         }
         let games = self.transaction.take_uncounted_games(self.id, RESULTS_AT_A_TIME).await?;
+        if games.is_empty() {
+            return Ok(false);
+        }
         if self.is_knockout() {
             self.count_in_bracket(&games).await?;
         } else {
