@@ -49,6 +49,7 @@ words! {
         Forbidden = "forbidden" as 38,
         SignUpClosed = "sign_up_closed",
         Paused = "paused",
+        NotEnded = "not_ended",
     } else Unknown as 37
 }
 

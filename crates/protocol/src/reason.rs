@@ -185,6 +185,11 @@ words! {
         TooManyTournaments = "too_many_tournaments",
         SiteHasTooManyTournaments = "site_has_too_many_tournaments",
         OpponentInTournament = "opponent_in_tournament",
+
+        // Reviews.
+        NotEnded = "not_ended",
+        NoSuchMove = "no_such_move",
+        Unreviewable = "unreviewable",
     } else Unknown
 }
 

@@ -1,6 +1,7 @@
 //! The bodies of the HTTP routes.
 
 mod accounts;
+mod analysis;
 mod credentials;
 mod lobby;
 mod moderation;
@@ -11,6 +12,7 @@ mod site;
 mod tournaments;
 
 pub use accounts::*;
+pub use analysis::*;
 pub use credentials::*;
 use derive_new::new;
 pub use lobby::*;

@@ -98,6 +98,32 @@ pub struct BoostingLead {
 #[non_exhaustive]
 pub struct BoostingLeads {
     pub leads: Vec<BoostingLead>,
+    /// The strongest first.
+    #[serde(default)]
+    #[new(default)]
+    pub peeking: Vec<PeekingLead>,
+}
+
+/// A player who hits more often than anyone could without knowing the fleet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, new)]
+#[non_exhaustive]
+pub struct PeekingLead {
+    pub player: Player,
+    pub shooting: Shooting,
+}
+
+/// What the reviews of a player's rated battles add up to.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, new)]
+#[non_exhaustive]
+pub struct Shooting {
+    pub battles: u32,
+    /// The mean.
+    pub accuracy: f64,
+    /// The mean.
+    pub luck: f64,
+    /// That they know where ships are. 100 is enough for a lead.
+    pub evidence: f64,
+    pub listed: bool,
 }
 
 /// A ban in force.
@@ -155,6 +181,10 @@ pub struct PlayerRecord {
     /// By ranked rule set, for those played.
     pub ratings: BTreeMap<String, Rating>,
     pub live: Vec<MatchSummary>,
+    /// Missing until a rated battle of theirs has been reviewed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[new(default)]
+    pub shooting: Option<Shooting>,
 }
 
 /// The body of `POST /admin/players/{id}/warnings`.
