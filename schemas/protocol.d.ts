@@ -2,7 +2,10 @@
 
 export type AnyWireType =
   | AbortCause
+  | AccuracyHistory
+  | AccuracyPoint
   | Activity
+  | Analysis
   | Announcement
   | AnnouncementRequest
   | Appointment
@@ -10,6 +13,7 @@ export type AnyWireType =
   | Ban
   | BanRequest
   | BannedPlayer
+  | BestMove
   | Blocks
   | BoostingLead
   | BoostingLeads
@@ -47,6 +51,8 @@ export type AnyWireType =
   | Followed
   | Follows
   | FoundPlayers
+  | Grade
+  | HeatMap
   | History
   | Identity
   | Impact
@@ -90,10 +96,12 @@ export type AnyWireType =
   | OwnSession
   | OwnSessions
   | PasswordChange
+  | PeekingLead
   | Place
   | Player
   | PlayerId
   | PlayerRecord
+  | Position
   | PreferenceChange
   | Preferences
   | Preset
@@ -126,22 +134,27 @@ export type AnyWireType =
   | RulesSpec
   | Rulesets
   | Salt
+  | ScanAnalysis
   | Scoring
   | Season
   | SeasonBoard
   | SeasonMark
   | Seasons
   | Seat
+  | SeatAnalysis
   | SeatState
   | SeatedPlayer
   | Session
   | Ship
+  | Shooting
   | Shot
+  | ShotAnalysis
   | ShotReport
   | ShotRule
   | SignUp
   | Site
   | Square
+  | SquareChance
   | Stage
   | Streak
   | Strike
@@ -162,6 +175,7 @@ export type AnyWireType =
   | Twist
   | Unlisted
   | UnratedCause
+  | Verdict
   | Warning
   | Weapon
   | WeeklyEvent
@@ -214,6 +228,10 @@ export type AnyWireType =
  */
 export type AbortCause = "resigned" | "not_ready" | "timeout" | "idle" | "too_long" | "server";
 /**
+ * A match's id. Knowing it is the right to watch.
+ */
+export type MatchId = string;
+/**
  * The one thing that a player is doing.
  */
 export type Activity =
@@ -242,9 +260,25 @@ export type Activity =
       match: MatchId;
     };
 /**
- * A match's id. Knowing it is the right to watch.
+ * A square, like `B7`. Input also takes `b 7`, `B-7` and Russian column letters.
  */
-export type MatchId = string;
+export type Square = string;
+/**
+ * What a shot is fired with.
+ */
+export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | "mine";
+/**
+ * How well a move was chosen.
+ */
+export type Grade = "best" | "good" | "loose" | "wasted";
+/**
+ * One of a match's two sides.
+ */
+export type Seat = 0 | 1;
+/**
+ * What decided a battle.
+ */
+export type Verdict = "skill" | "luck" | "skill_and_luck" | "close" | "unfinished";
 /**
  * What a player may do to others. Each may do all that the one before may.
  */
@@ -309,10 +343,6 @@ export type CredentialId = string;
  */
 export type Direction = "across" | "down";
 /**
- * A square, like `B7`. Input also takes `b 7`, `B-7` and Russian column letters.
- */
-export type Square = string;
-/**
  * Why a match ended.
  */
 export type EndReason = "sunk" | "draw" | "resigned" | "timeout" | "abandoned" | "aborted";
@@ -363,7 +393,8 @@ export type ErrorCode =
   | "already_fired"
   | "forbidden"
   | "sign_up_closed"
-  | "paused";
+  | "paused"
+  | "not_ended";
 /**
  * One step of a match's story, as one viewer may see it.
  */
@@ -519,14 +550,6 @@ export type UnratedCause = "meetings_cap";
  * The 32 random bytes in a seal, in hex.
  */
 export type Salt = string;
-/**
- * One of a match's two sides.
- */
-export type Seat = 0 | 1;
-/**
- * What a shot is fired with.
- */
-export type Weapon = "cannon" | "bomber" | "torpedo" | "airstrike" | "atomic" | "mine";
 /**
  * What a struck square held.
  */
@@ -686,7 +709,10 @@ export type FaultReason =
   | "too_many_entries"
   | "too_many_tournaments"
   | "site_has_too_many_tournaments"
-  | "opponent_in_tournament";
+  | "opponent_in_tournament"
+  | "not_ended"
+  | "no_such_move"
+  | "unreviewable";
 /**
  * A report's id.
  */
@@ -993,6 +1019,117 @@ export type ServerMessage =
     };
 
 /**
+ * A player's latest reviewed battles, oldest first.
+ */
+export interface AccuracyHistory {
+  points: AccuracyPoint[];
+}
+/**
+ * How a player shot in one battle.
+ */
+export interface AccuracyPoint {
+  accuracy: number;
+  luck: number;
+  match: MatchId;
+  /**
+   * Given for a rated set.
+   */
+  ruleset?: string | null;
+  time: number;
+}
+/**
+ * How well each side shot, and how lucky it was.
+ */
+export interface Analysis {
+  scans: ScanAnalysis[];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  seats: [SeatAnalysis, SeatAnalysis];
+  /**
+   * In the order fired, without the mines' replies.
+   */
+  shots: ShotAnalysis[];
+  verdict: Verdict;
+}
+/**
+ * One use of the radar.
+ */
+export interface ScanAnalysis {
+  /**
+   * From 0 to 100.
+   */
+  accuracy: number;
+  at: Square;
+  best: BestMove;
+  /**
+   * The probability of a count above 0.
+   */
+  chance: number;
+  grade: Grade;
+  seat: Seat;
+  seq: number;
+}
+/**
+ * The move to make. It is not always at the likeliest square.
+ */
+export interface BestMove {
+  at: Square;
+  chance: number;
+  /**
+   * True for a scan.
+   */
+  radar?: boolean | null;
+  weapon?: Weapon | null;
+}
+/**
+ * One side's shooting.
+ */
+export interface SeatAnalysis {
+  /**
+   * From 0 to 100, unless the seat made no move.
+   */
+  accuracy: number | null;
+  /**
+   * The indices in `shots` of up to three of its loose or wasted ones, the worst first.
+   */
+  costliest: number[];
+  expected_hits: number;
+  /**
+   * The ship squares struck, by its mine's reply too.
+   */
+  hits: number;
+  /**
+   * `hits` less `expected_hits`.
+   */
+  luck: number;
+}
+/**
+ * One shot, judged by what its shooter knew.
+ */
+export interface ShotAnalysis {
+  /**
+   * From 0 to 100.
+   */
+  accuracy: number;
+  at: Square;
+  best: BestMove;
+  /**
+   * The probability of at least one hit.
+   */
+  chance: number;
+  expected_hits: number;
+  grade: Grade;
+  hits: number;
+  seat: Seat;
+  /**
+   * That of its `fired` event.
+   */
+  seq: number;
+  weapon?: Weapon | null;
+}
+/**
  * An admin's message to everyone.
  */
 export interface Announcement {
@@ -1102,6 +1239,36 @@ export interface BoostingLead {
  */
 export interface BoostingLeads {
   leads: BoostingLead[];
+  /**
+   * The strongest first.
+   */
+  peeking?: PeekingLead[];
+}
+/**
+ * A player who hits more often than anyone could without knowing the fleet.
+ */
+export interface PeekingLead {
+  player: Player;
+  shooting: Shooting;
+}
+/**
+ * What the reviews of a player's rated battles add up to.
+ */
+export interface Shooting {
+  /**
+   * The mean.
+   */
+  accuracy: number;
+  battles: number;
+  /**
+   * That they know where ships are. 100 is enough for a lead.
+   */
+  evidence: number;
+  listed: boolean;
+  /**
+   * The mean.
+   */
+  luck: number;
 }
 /**
  * The body of `POST /oidc/callbacks`.
@@ -1498,6 +1665,25 @@ export interface FoundPlayers {
    */
   next: string | null;
   players: Player[];
+}
+/**
+ * What one shooter could know of each open square.
+ */
+export interface HeatMap {
+  best: BestMove;
+  seat: Seat;
+  /**
+   * In reading order.
+   */
+  squares: SquareChance[];
+}
+/**
+ * How likely a square was to hold a ship, and how a cannon shot there would have been graded.
+ */
+export interface SquareChance {
+  at: Square;
+  chance: number;
+  grade: Grade;
 }
 /**
  * A page of a player's ended matches, newest first.
@@ -2018,6 +2204,7 @@ export interface PlayerRecord {
    * To the hour.
    */
   seen: number;
+  shooting?: Shooting | null;
 }
 /**
  * A Glicko-2 rating as of now.
@@ -2027,6 +2214,16 @@ export interface Rating {
   games: number;
   provisional: boolean;
   rating: number;
+}
+/**
+ * The enemy's grid just before a move.
+ */
+export interface Position {
+  seq: number;
+  /**
+   * A simultaneous round has two.
+   */
+  shooters: HeatMap[];
 }
 /**
  * The body of `PUT /me/preferences`. What it leaves out stays as it is.

@@ -18,5 +18,6 @@ mod matches;
 mod operating;
 mod protocol;
 mod release;
+mod reviews;
 mod tools;
 mod tournaments;

@@ -9,7 +9,7 @@ use crate::places::{self, EMPTY_HEAT_MAP, HeatMap, Place, cell};
 /// How strongly hard avoids the squares that a density shooter tries first. More would make it an edge hugger.
 const EXPOSURE_AVOIDANCE: f32 = 1.5;
 /// A ship beside another is found by the shots that sink its neighbour.
-const TOUCHING_PENALTY: f32 = 0.1;
+pub const TOUCHING_PENALTY: f32 = 0.1;
 /// The penalty for each square that a wreck would rule out, where boats need the room to hide in.
 const ROOM_PENALTY: f32 = 0.7;
 const SWEEPS: usize = 6;

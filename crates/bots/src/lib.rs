@@ -1,12 +1,16 @@
-//! Internal to Deepsix, with no stable API: the computer opponent.
+//! Internal to Deepsix, with no stable API: the computer opponent, and the [`review`] of a battle.
 //!
 //! A shooter is handed a [`Sight`] and nothing else. A `Sight` is folded from protocol events and has no
 //! room for a layout, so the computer knows only what a player in its seat may know.
 
 pub mod arena;
+mod belief;
+mod habit;
 mod hard;
 mod hider;
+mod place_set;
 mod places;
+pub mod review;
 mod sight;
 mod simple;
 
@@ -46,4 +50,16 @@ fn think(level: Level, sight: &Sight, rng: &mut ShooterRng) -> Option<Move> {
         Level::Medium => simple::medium(sight, turn, rng),
         _ => hard::choose(sight, turn, rng).or_else(|| simple::medium(sight, turn, rng)),
     }
+}
+
+pub fn knob(name: &'static str, default: f32) -> f32 {
+    thread_local!(static SEEN: std::cell::RefCell<Vec<(&'static str, f32)>> = Default::default());
+    SEEN.with_borrow_mut(|seen| {
+        if let Some(found) = seen.iter().find(|each| each.0 == name) {
+            return found.1;
+        }
+        let value = std::env::var(name).ok().map_or(default, |text| text.parse().unwrap());
+        seen.push((name, value));
+        value
+    })
 }

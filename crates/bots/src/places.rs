@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use deepsix_rules::{Board, Rules, Ship, Square};
 
+use crate::place_set::PlaceSet;
+
 pub const MAX_GRID: usize = 12;
 /// The size of an array that is indexed by a ship's length.
 pub const LENGTHS: usize = 7;
@@ -24,25 +26,38 @@ pub fn peak(values: &[f32]) -> f32 {
 #[derive(Debug)]
 pub struct Place {
     pub ship: Ship,
+    /// Its number among the places of its length.
+    pub index: usize,
     pub squares: Board,
     /// The squares that it denies to other ships, its own included.
     pub keeps_clear: Board,
     /// Whether all of it lies on the grid's outermost squares.
     pub hugs_edge: bool,
+    /// The places of each length that it denies to other ships.
+    pub denies: [PlaceSet; LENGTHS],
     cells: Vec<u8>,
 }
 
 impl Place {
-    fn new(ship: Ship, rules: &Rules) -> Place {
+    fn new(index: usize, ship: Ship, rules: &Rules, all_squares: &[Vec<Board>; LENGTHS]) -> Place {
         let squares = ship.squares();
         let cells = squares.squares().map(|square| cell(square) as u8).collect();
         let outermost = |line: u8| line == 0 || line + 1 == rules.grid;
         let hugs_edge = squares.squares().all(|at| outermost(at.row()) || outermost(at.column()));
-        Place { ship, squares, keeps_clear: ship.keeps_clear(rules.grid, rules.touching), hugs_edge, cells }
+        let keeps_clear = ship.keeps_clear(rules.grid, rules.touching);
+        let denies = all_squares
+            .each_ref()
+            .map(|others| (0..others.len()).filter(|&other| others[other].intersects(keeps_clear)).collect());
+        Place { ship, index, squares, keeps_clear, hugs_edge, denies, cells }
     }
 
     pub fn len(&self) -> usize {
         self.cells.len()
+    }
+
+    /// Whether it lies beside any of these squares, where the rules forbid that.
+    pub fn touches(&self, squares: Board) -> bool {
+        (self.keeps_clear - self.squares).intersects(squares)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = usize> + '_ {
@@ -64,5 +79,16 @@ pub fn of_length(rules: &Rules, len: u8) -> &'static [Place] {
     let Some(places) = by_length.and_then(|by_length| by_length.get(usize::from(len))) else {
         return &[];
     };
-    places.get_or_init(|| Ship::placements(len, rules.grid).map(|ship| Place::new(ship, rules)).collect())
+    places.get_or_init(|| {
+        let all_squares =
+            std::array::from_fn(|len| Ship::placements(len as u8, rules.grid).map(Ship::squares).collect());
+        let ships = Ship::placements(len, rules.grid).enumerate();
+        ships.map(|(index, ship)| Place::new(index, ship, rules, &all_squares)).collect()
+    })
+}
+
+/// The place that a ship of a legal layout has.
+pub fn of_ship(rules: &Rules, ship: Ship) -> Option<&'static Place> {
+    let squares = ship.squares();
+    of_length(rules, ship.len).iter().find(|place| place.squares == squares)
 }

@@ -1,7 +1,7 @@
 use deepsix_protocol::EventKind;
-use deepsix_rules::{Board, Impact, Rules, Seat, SeatState, Square, Strike, Weapon, radar_area};
+use deepsix_rules::{Board, Impact, Rules, Seat, SeatState, Shot, ShotReport, Square, Strike, Weapon, radar_area};
 
-use crate::places::{self, Place};
+use crate::places::{self, LENGTHS, Place};
 
 /// All that one seat may know of the enemy's grid and of its own turn.
 #[derive(Debug, Clone)]
@@ -17,6 +17,8 @@ pub struct Sight {
     pub(crate) wrecks: Vec<Wreck>,
     pub(crate) scans: Vec<Scan>,
     pub(crate) atomic_used: bool,
+    /// The upper rows, counted from 1, that the enemy's battery may have. There are none once it is spent.
+    pub(crate) battery_rows: Vec<u8>,
 }
 
 /// A sunk ship. One that was only named may fit several places.
@@ -26,7 +28,7 @@ pub(crate) struct Wreck {
 }
 
 /// A radar's answer: `count` of these squares, which were open then, hold a ship.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Scan {
     pub squares: Board,
     pub count: usize,
@@ -44,6 +46,7 @@ impl Sight {
             wrecks: Vec::new(),
             scans: Vec::new(),
             atomic_used: false,
+            battery_rows: if rules.advanced { (1..rules.grid).collect() } else { Vec::new() },
             rules,
         }
     }
@@ -67,6 +70,30 @@ impl Sight {
         (self.state.shots > 0 && self.rules.check_ranges().is_ok()).then_some(self.state)
     }
 
+    pub(crate) fn fuel(&self) -> u16 {
+        self.state.fuel
+    }
+
+    pub(crate) fn afloat_by_length(&self) -> [u8; LENGTHS] {
+        std::array::from_fn(|len| self.afloat.iter().filter(|&&ship| usize::from(ship) == len).count() as u8)
+    }
+
+    /// The scans that counted more ship squares than have been hit since.
+    pub(crate) fn unanswered_scans(&self) -> impl Iterator<Item = &Scan> {
+        self.scans.iter().filter(|scan| !scan.is_answered(self.hits))
+    }
+
+    /// The hits, and the open squares under the unanswered scans.
+    pub(crate) fn leads(&self) -> Board {
+        self.unanswered_scans().fold(self.hits, |leads, scan| leads | (scan.squares & self.open))
+    }
+
+    /// The closed squares that held no ship, and the rest of each scan whose count has all been hit.
+    pub(crate) fn water(&self) -> Board {
+        let answered = self.scans.iter().filter(|scan| scan.is_answered(self.hits));
+        answered.fold(Board::full(self.rules.grid) - self.open, |water, scan| water | scan.squares) - self.hits
+    }
+
     /// The weapons beyond the cannon that this much fuel buys.
     pub(crate) fn affordable_weapons(&self, fuel: u16) -> impl Iterator<Item = Weapon> {
         let spent = self.atomic_used.then_some(Weapon::Atomic);
@@ -76,12 +103,15 @@ impl Sight {
             .filter(move |&weapon| (1..=fuel).contains(&weapon.fuel()) && Some(weapon) != spent)
     }
 
-    fn note_strike(&mut self, strike: &Strike) {
-        for shot in &strike.shots {
-            self.atomic_used |= shot.weapon == Weapon::Atomic;
-        }
-        strike.impacts().for_each(|impact| self.note_impact(impact));
+    pub(crate) fn note_strike(&mut self, strike: &Strike) {
+        strike.shots.iter().for_each(|report| self.note_shot(report));
         self.open = self.open - strike.marked.iter().copied().collect();
+    }
+
+    pub(crate) fn note_shot(&mut self, report: &ShotReport) {
+        self.atomic_used |= report.weapon == Weapon::Atomic;
+        self.battery_rows.retain(|&row| !report.intercepted && !shoots_down(row, report.shot()));
+        report.impacts.iter().for_each(|impact| self.note_impact(impact));
     }
 
     fn note_impact(&mut self, impact: &Impact) {
@@ -101,8 +131,16 @@ impl Sight {
     }
 
     fn note_scan(&mut self, at: Square, count: u8) {
-        self.scans.push(Scan { squares: radar_area(at, self.rules.grid) & self.open, count: count.into() });
+        let scan = Scan { squares: radar_area(at, self.rules.grid) & self.open, count: count.into() };
+        if !self.scans.contains(&scan) {
+            self.scans.push(scan);
+        }
     }
+}
+
+/// Whether a battery with that upper row, counted from 1, would stop the shot.
+pub(crate) fn shoots_down(battery_row: u8, shot: Shot) -> bool {
+    shot.weapon.is_aircraft() && (battery_row..=battery_row + 1).contains(&(shot.at.row() + 1))
 }
 
 impl Wreck {
@@ -114,7 +152,7 @@ impl Wreck {
 
 impl Scan {
     /// Whether every ship square that it counted has been hit.
-    pub fn is_answered(&self, hits: Board) -> bool {
+    fn is_answered(&self, hits: Board) -> bool {
         (self.squares & hits).len() >= self.count
     }
 }

@@ -1,10 +1,13 @@
 //! The `deepsix` command.
 
 mod admin;
+mod analyse;
 mod arena;
 mod loadtest;
 mod observe;
 mod play;
+mod replay_file;
+mod review_text;
 mod rules_argument;
 mod serve;
 mod settings;
@@ -43,6 +46,9 @@ enum Command {
     Arena(arena::Args),
     /// Check a replay offline against the seals published at its start
     Verify(verify::Args),
+    /// Review a replay offline: was it skill or luck?
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
     /// Play many real matches against a running server, and time each move
     Loadtest(loadtest::Args),
 }
@@ -57,6 +63,7 @@ fn main() -> ExitCode {
         Command::Play(args) => play::run(args),
         Command::Arena(args) => arena::run(args),
         Command::Verify(args) => return verify::run(&args),
+        Command::Analyse(args) => return analyse::run(&args),
         Command::Loadtest(args) => loadtest::run(args),
     };
     match outcome {

@@ -1,14 +1,11 @@
 //! `deepsix verify`.
 
-use std::{
-    fs::File,
-    io::{Read, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
-use deepsix_protocol::{MAX_REPLAY_BYTES, Replay, Verified, VerifyError};
+use deepsix_protocol::{Replay, Verified};
 use deepsix_rules::Seat;
+
+use crate::replay_file;
 
 #[derive(clap::Args)]
 #[command(
@@ -20,26 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> ExitCode {
-    let checked = read(args).and_then(|replay| Ok(report(&replay, &replay.verify()?)));
-    match checked {
-        Ok(report) => {
-            // A closed pipe doesn't change the verdict.
-            let _ = writeln!(std::io::stdout(), "{report}");
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("deepsix: {}: {error}", args.file.display());
-            ExitCode::from(if matches!(error, VerifyError::Broken { .. }) { 1 } else { 2 })
-        }
-    }
-}
-
-fn read(args: &Args) -> Result<Replay, VerifyError> {
-    let mut bytes = Vec::new();
-    // One byte past the limit is enough to know that the file is over it.
-    let read = File::open(&args.file).and_then(|file| file.take(MAX_REPLAY_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| VerifyError::NotAReplay(error.to_string()))?;
-    Replay::from_bytes(&bytes)
+    replay_file::report_on(&args.file, report)
 }
 
 fn report(replay: &Replay, verified: &Verified) -> String {

@@ -1,7 +1,7 @@
 //! Internal to Deepsix, with no stable API: the server.
 //!
 //! [`Server::run`] serves until told to stop. Each module imports only from those listed before it here:
-//! `base`, `bus`, `matches`, `accounts`, `lobby`, `contests`, `moderation`, `api`, `node`.
+//! `base`, `bus`, `matches`, `reviews`, `accounts`, `lobby`, `contests`, `moderation`, `api`, `node`.
 
 mod accounts;
 mod api;
@@ -12,6 +12,7 @@ mod lobby;
 mod matches;
 pub mod moderation;
 mod node;
+mod reviews;
 
 pub use api::openapi;
 pub use base::{Clock, ManualClock, metrics, settings, site::describe_site};

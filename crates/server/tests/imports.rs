@@ -11,7 +11,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 // Each may import only from those before it, so there can be no circle.
 const CRATES: [&str; 9] = ["rules", "protocol", "client", "referee", "bots", "store", "server", "load", "deepsix"];
-const FOLDERS: [&str; 9] = ["base", "bus", "matches", "accounts", "lobby", "contests", "moderation", "api", "node"];
+const FOLDERS: [&str; 10] =
+    ["base", "bus", "matches", "reviews", "accounts", "lobby", "contests", "moderation", "api", "node"];
 
 fn server() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

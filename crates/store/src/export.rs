@@ -127,6 +127,12 @@ pub const EXPORTED: &[Section] = &[
         columns: &[("id", Id), ("name", Text), ("format", Text), ("rules", Text), ("starts", Time), ("state", Text)],
     },
     Section {
+        // The evidence of peeking is a lead, and like an open report it is not the suspect's to read.
+        name: "shooting",
+        sql: "SELECT battles, accuracy_sum / battles AS accuracy, luck_sum / battles AS luck FROM shooting WHERE player = $1",
+        columns: &[("battles", Integer), ("accuracy", Real), ("luck", Real)],
+    },
+    Section {
         name: "aborts",
         sql: "SELECT * FROM aborts WHERE player = $1 ORDER BY match_id",
         columns: &[("match_id", Id), ("ended", Time), ("walked_out", Flag), ("spared", Flag)],

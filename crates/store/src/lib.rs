@@ -33,6 +33,7 @@ mod refunds;
 mod reports;
 mod results;
 mod retention;
+mod reviews;
 mod seasons;
 mod seeks;
 mod site;
@@ -70,6 +71,7 @@ pub use ratings::PoolRating;
 pub use refunds::{Refund, Setback};
 pub use reports::{ReportKey, ReportSubject};
 pub use results::{EXCUSED_FOR_MS, MatchResult, Outcome, PlayerResult};
+pub use reviews::ShootingTotals;
 pub use seasons::{FrozenLadder, StoredSeason};
 pub use seeks::{
     Decline, Expiry, HostedRoom, Offer, QueuedPlayer, Room, StoredChallenge, StoredRules, Ticket, TicketCount,

@@ -16,7 +16,7 @@ pub struct PlayerTotals {
     pub reports: u32,
 }
 
-const TOTALS: [(&str, &str); 10] = [
+const TOTALS: [(&str, &str); 11] = [
     ("accounts", "players WHERE registered IS NOT NULL"),
     ("guests", "players WHERE registered IS NULL"),
     ("banned", "players WHERE banned"),
@@ -25,6 +25,7 @@ const TOTALS: [(&str, &str); 10] = [
     ("live_matches", "live_matches"),
     ("ended_ranked_matches", "matches WHERE ended IS NOT NULL AND rated"),
     ("ended_unranked_matches", "matches WHERE ended IS NOT NULL AND NOT rated"),
+    ("awaiting_review", "review_queue"),
     ("reports", "reports"),
     ("servers", "nodes"),
 ];

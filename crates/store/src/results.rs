@@ -29,6 +29,7 @@ pub struct MatchResult<'a> {
     pub rating_pool: Option<&'a str>,
     pub settles_entries: bool,
     pub adds_to_standings: bool,
+    pub queues_for_review: bool,
     /// By seat, if it may be a tournament's.
     pub game_results: Option<[GameResult; 2]>,
     /// Its entries are settled, but are in no standings.
@@ -115,6 +116,10 @@ impl Transaction {
                 sql,
                 args![result.id, zero.name(), one.name(), Time(result.ended)],
             ));
+        }
+        if result.queues_for_review {
+            let sql = "INSERT INTO review_queue (match_id, ended, due) VALUES ($1, $2, $2)";
+            writes.push(Write::to("review_queue", sql, args![result.id, Time(result.ended)]));
         }
         for player in players {
             let id = player.state.player.id;

@@ -89,6 +89,12 @@ impl Transaction {
         self.run(&sql, args![Time(before), limit]).await
     }
 
+    pub async fn sweep_review_queue(&mut self, ended_before: UnixMs, limit: u32) -> Result<u64> {
+        let sql =
+            "DELETE FROM review_queue WHERE match_id IN (SELECT match_id FROM review_queue WHERE ended < $1 LIMIT $2)";
+        self.run(sql, args![Time(ended_before), limit]).await
+    }
+
     pub async fn sweep_flows(&mut self, now: UnixMs, limit: u32) -> Result<u64> {
         let sql = "DELETE FROM flows WHERE hash IN (SELECT hash FROM flows WHERE expires <= $1 LIMIT $2)";
         self.run(sql, args![Time(now), limit]).await

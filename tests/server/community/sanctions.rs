@@ -36,7 +36,7 @@ async fn a_ban_says_why_hides_the_profile_and_ends_by_itself(backend: Backend) {
         assert_eq!((status, &refusal["params"]), (403, &json!({"reason": "Peeking", "until": until})));
         assert_eq!(refusal["detail"], "this player is banned until 2026-12-26 12:01 UTC: Peeking");
     }
-    for rest in ["", "/matches", "/ratings/classic"] {
+    for rest in ["", "/matches", "/ratings/classic", "/accuracy"] {
         assert_eq!(http.error("GET", &format!("/players/Ada{rest}"), NONE).await, "404 not_found");
     }
     assert_eq!(

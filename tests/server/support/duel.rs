@@ -108,6 +108,20 @@ impl Duel {
         self.act(seat, fire).await;
     }
 
+    /// Makes moves like `B2`, `bomber:B2` and `radar:B2`, each for the seat that owes one.
+    pub async fn play(&mut self, moves: &str) {
+        for word in moves.split(' ') {
+            let seats = self.latest().await["next"]["seats"].take();
+            let seat = usize::from(seats[0]["shots"] == 0);
+            let step = &seats[seat]["step"];
+            let command = match word.split_once(':').unwrap_or(("cannon", word)) {
+                ("radar", at) => json!({"type": "radar", "step": step, "at": at}),
+                (weapon, at) => json!({"type": "fire", "step": step, "shots": [{"weapon": weapon, "at": at}]}),
+            };
+            self.act(seat, command).await;
+        }
+    }
+
     /// Makes one move that is owed, for `winner`'s good. False once the match has ended.
     pub async fn step(&mut self, winner: usize) -> bool {
         let next = self.latest().await["next"].take();

@@ -1,22 +1,18 @@
-//! Seeded trials of the shooters. This is the referee's side: it holds the layouts, and shows a shooter only events.
+//! Seeded trials of the shooters. This is the referee's side: it holds the layouts, and shows an honest shooter only events.
 
+mod shooter;
 mod trial;
 
 use std::{fmt, time::Duration};
 
-use deepsix_protocol::Level;
+use deepsix_protocol::{Event, Level};
 use deepsix_rules::{Board, Layout, LayoutError, MoveError, Repeats, Rules, RulesError, Seat, Shot};
 use rand::{SeedableRng, rngs::StdRng};
 
+pub use crate::habit::Habit;
 use crate::hider;
+pub use shooter::{Peek, Shooter};
 use trial::Trial;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shooter {
-    Level(Level),
-    /// Always fires at the likeliest square.
-    Density,
-}
 
 /// How the fleets under fire are laid out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,13 +57,12 @@ pub struct Sinking {
     pub ship_squares: Board,
 }
 
-impl fmt::Display for Shooter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Shooter::Level(level) => level.fmt(f),
-            Shooter::Density => f.pad("density"),
-        }
-    }
+/// A battle that has been played out.
+#[derive(Debug, Clone)]
+pub struct Fight {
+    pub winner: Option<Seat>,
+    /// As a spectator saw them, from its start to its last shot.
+    pub events: Vec<Event>,
 }
 
 impl fmt::Display for Fleets {
@@ -116,15 +111,26 @@ pub fn sink(rules: &Rules, shooter: Shooter, fleets: Fleets, seed: u64) -> Resul
 pub fn duel(rules: &Rules, levels: [Level; 2], seed: u64) -> Result<Option<Seat>, TrialError> {
     let rng = &mut StdRng::seed_from_u64(seed);
     let layouts = [hider::hide(levels[0], rules, rng)?, hider::hide(levels[1], rules, rng)?];
-    let first = if seed.is_multiple_of(2) { Seat::Zero } else { Seat::One };
-    let mut trial = Trial::new(rules.clone(), &layouts, first, rng)?;
-    while let Some(seat) = trial.seat_to_move() {
-        trial.play(seat, Shooter::Level(levels[seat]))?;
-    }
-    Ok(trial.battle.outcome().and_then(|outcome| outcome.winner()))
+    Ok(fight(rules, levels.map(Shooter::Level), &layouts, rng, seed)?.winner)
 }
 
-fn lay_out(fleets: Fleets, rules: &Rules, rng: &mut StdRng) -> Result<Layout, RulesError> {
+/// Plays one battle between any shooters and layouts. Seat 0 opens for even seeds.
+pub fn fight(
+    rules: &Rules,
+    shooters: [Shooter; 2],
+    layouts: &[Layout; 2],
+    rng: &mut StdRng,
+    seed: u64,
+) -> Result<Fight, TrialError> {
+    let first = if seed.is_multiple_of(2) { Seat::Zero } else { Seat::One };
+    let mut trial = Trial::new(rules.clone(), layouts, first, rng)?;
+    while let Some(seat) = trial.seat_to_move() {
+        trial.play(seat, shooters[seat])?;
+    }
+    Ok(Fight { winner: trial.battle.outcome().and_then(|outcome| outcome.winner()), events: trial.events })
+}
+
+pub fn lay_out(fleets: Fleets, rules: &Rules, rng: &mut StdRng) -> Result<Layout, RulesError> {
     match fleets {
         Fleets::Uniform => Layout::random(rules, rng),
         Fleets::Hard => hider::hide(Level::Hard, rules, rng),

@@ -3,12 +3,10 @@
 use deepsix_rules::{Board, Square};
 use rand::RngExt;
 
-use super::{
-    belief::{Chance, heat},
-    hunt::Hunt,
-};
+use super::hunt::Hunt;
 use crate::{
     ShooterRng,
+    belief::{Chance, heat},
     places::{HeatMap, cell},
 };
 
@@ -25,11 +23,15 @@ pub struct Prospects {
     pub hunt: Hunt,
     /// The probability that each square holds a ship that has been found.
     found: HeatMap,
+    /// The highest of those on an open square.
+    likeliest_found: f32,
 }
 
 impl Prospects {
     pub fn new(chances: &[Chance], open: Board) -> Prospects {
-        Prospects { open, hunt: Hunt::new(chances, open), found: heat(chances.iter().filter(|chance| chance.found)) }
+        let found = heat(chances.iter().filter(|chance| chance.found));
+        let likeliest_found = open.squares().map(|at| found[cell(at)]).fold(0.0, f32::max);
+        Prospects { open, hunt: Hunt::new(chances, open), found, likeliest_found }
     }
 
     /// How many squares of found ships the area should hold.
@@ -37,13 +39,24 @@ impl Prospects {
         area.squares().map(|at| self.found[cell(at)]).sum()
     }
 
+    /// Whether there is no found ship to fire at.
+    pub fn is_hunting(&self) -> bool {
+        self.likeliest_found < WORTH_FOLLOWING
+    }
+
     pub fn best_square(&self, rng: &mut ShooterRng) -> Option<Square> {
-        let likeliest = self.open.squares().map(|at| self.found[cell(at)]).fold(0.0, f32::max);
-        if likeliest < WORTH_FOLLOWING {
-            return best_of(self.open, rng, |at| self.hunt.worth[cell(at)]);
+        best_of(self.open, rng, |at| self.score(at))
+    }
+
+    /// What a cannon shot there is worth, beside one at another square.
+    pub fn score(&self, at: Square) -> f32 {
+        if self.is_hunting() {
+            self.hunt.worth[cell(at)]
+        } else if self.found[cell(at)] >= self.likeliest_found * CONTENDER {
+            self.hits_per_wasted_shot(at)
+        } else {
+            0.0
         }
-        let contenders = self.open.squares().filter(|&at| self.found[cell(at)] >= likeliest * CONTENDER).collect();
-        best_of(contenders, rng, |at| self.hits_per_wasted_shot(at))
     }
 
     fn hits_per_wasted_shot(&self, at: Square) -> f32 {

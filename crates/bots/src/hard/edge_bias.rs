@@ -1,8 +1,8 @@
 //! Whether the enemy is one of those who line their ships up along the edges.
 
-use super::belief::{Chance, same_length};
 use crate::{
     Sight,
+    belief::{Chance, same_length},
     places::{self, Place},
 };
 
@@ -10,22 +10,14 @@ use crate::{
 const ODDS_OF_A_HUGGER: f32 = 0.03;
 const HUGGER: EdgeBias = EdgeBias { edge_weight: 20.0 };
 
-/// What a shooter assumes about the way that the enemy lays a fleet out.
-#[derive(Clone, Copy)]
-pub enum EnemyModel {
-    Uniform,
-    MayHugEdges,
-}
-
 /// How many times likelier than any other the enemy is to pick a place along an edge.
 pub struct EdgeBias {
-    edge_weight: f32,
+    pub edge_weight: f32,
 }
 
-impl EnemyModel {
+impl EdgeBias {
     /// Weighs a hugger against a uniform enemy, by the wrecks and by the places still `possible` for the rest.
-    pub fn edge_bias(self, sight: &Sight, possible: &[Chance]) -> EdgeBias {
-        let EnemyModel::MayHugEdges = self else { return EdgeBias { edge_weight: 1.0 } };
+    pub fn judge(sight: &Sight, possible: &[Chance]) -> EdgeBias {
         let at_first = |place: &Place| HUGGER.mean_weight(places::of_length(&sight.rules, place.ship.len).iter());
         let mut odds = ODDS_OF_A_HUGGER;
         for wreck in &sight.wrecks {
@@ -42,9 +34,7 @@ impl EnemyModel {
         }
         EdgeBias { edge_weight: (1.0 + odds * scale * HUGGER.edge_weight) / (1.0 + odds * scale) }
     }
-}
 
-impl EdgeBias {
     pub fn weight(&self, place: &Place) -> f32 {
         if place.hugs_edge { self.edge_weight } else { 1.0 }
     }

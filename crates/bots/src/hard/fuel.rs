@@ -2,7 +2,10 @@
 
 use deepsix_rules::{Board, RADAR_FUEL, Shot, ShotRule, Square, Weapon, radar_area};
 
-use super::aim::{Prospects, best_of};
+use super::{
+    aim::{Prospects, best_of},
+    is_crowded,
+};
 use crate::{ShooterRng, Sight};
 
 /// What a unit of fuel must buy, or else it is kept for a better moment.
@@ -20,13 +23,13 @@ pub struct Purchase<T> {
     pub gain: f32,
 }
 
+pub fn would_scan(sight: &Sight, fuel: u16) -> bool {
+    fuel >= RADAR_FUEL && sight.unanswered_scans().count() < MOST_UNANSWERED_SCANS && !is_crowded(&sight.rules)
+}
+
 /// The best scan, if it is worth its fuel.
-pub fn best_scan(sight: &Sight, prospects: &Prospects, fuel: u16, rng: &mut ShooterRng) -> Option<Purchase<Square>> {
-    let unanswered = sight.scans.iter().filter(|scan| !scan.is_answered(sight.hits)).count();
-    if fuel < RADAR_FUEL || unanswered >= MOST_UNANSWERED_SCANS {
-        return None;
-    }
-    let worth = |at| prospects.hunt.worth_of(radar_area(at, sight.rules.grid));
+pub fn best_scan(sight: &Sight, prospects: &Prospects, rng: &mut ShooterRng) -> Option<Purchase<Square>> {
+    let worth = |at| scan_worth(sight, prospects, at);
     let at = best_of(Board::full(sight.rules.grid), rng, worth)?;
     best_purchase([Purchase { buys: at, gain: worth(at) - price(RADAR_FUEL) }])
 }
@@ -43,15 +46,17 @@ pub fn best_weapon(
         let aims = Board::full(grid).squares().filter(move |at| weapon != Weapon::Torpedo || at.column() == 0);
         aims.map(move |at| Shot { weapon, at })
     });
-    let forgone = worth(sight, prospects, Weapon::Cannon, Board::from_iter([cannon]));
-    best_purchase(shots.filter_map(|shot| {
-        let area = shot.weapon.area(shot.at, grid) & prospects.open;
-        let gain = worth(sight, prospects, shot.weapon, area) - forgone - price(shot.weapon.fuel());
-        (!area.is_empty()).then_some(Purchase { buys: shot, gain })
-    }))
+    let forgone = shot_worth(sight, prospects, Shot::cannon(cannon));
+    let gain = |shot: Shot| shot_worth(sight, prospects, shot) - forgone - price(shot.weapon.fuel());
+    best_purchase(shots.map(|shot| Purchase { buys: shot, gain: gain(shot) }))
 }
 
-fn worth(sight: &Sight, prospects: &Prospects, weapon: Weapon, area: Board) -> f32 {
+pub fn scan_worth(sight: &Sight, prospects: &Prospects, at: Square) -> f32 {
+    prospects.hunt.worth_of(radar_area(at, sight.rules.grid))
+}
+
+pub fn shot_worth(sight: &Sight, prospects: &Prospects, Shot { weapon, at }: Shot) -> f32 {
+    let area = weapon.area(at, sight.rules.grid) & prospects.open;
     let search = prospects.hunt.worth_of(area);
     let found = prospects.found_in(area);
     let extra_shot = if sight.rules.shots == ShotRule::HitStreak { found.min(1.0) } else { 0.0 };
@@ -61,7 +66,7 @@ fn worth(sight: &Sight, prospects: &Prospects, weapon: Weapon, area: Board) -> f
     }
 }
 
-fn price(fuel: u16) -> f32 {
+pub fn price(fuel: u16) -> f32 {
     FUEL_PRICE * f32::from(fuel)
 }
 

@@ -5,8 +5,10 @@
 
 use deepsix_rules::{Board, Square};
 
-use super::belief::{Chance, heat, same_length};
-use crate::places::{EMPTY_HEAT_MAP, HeatMap, LENGTHS, Place, cell, peak};
+use crate::{
+    belief::{Chance, heat, same_length},
+    places::{EMPTY_HEAT_MAP, HeatMap, LENGTHS, Place, cell, peak},
+};
 
 /// How steeply a ship's weight grows with the shots that it should take to find.
 const URGENCY: f32 = 1.2;

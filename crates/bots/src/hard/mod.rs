@@ -1,28 +1,57 @@
 //! Hard, which plays by the probability of each square.
 
-mod aim;
-mod belief;
+pub mod aim;
 mod edge_bias;
-mod fuel;
+pub mod fuel;
 mod hunt;
-mod scenario;
 
 use deepsix_rules::{Board, Rules, SeatState, Shot, Square, Weapon};
 
 use crate::{
     Move, ShooterRng, Sight,
-    places::{HeatMap, cell},
+    belief::{self, Chance, Effort, Estimate, Posterior},
+    places::{HeatMap, Place, cell},
 };
 use aim::{Prospects, best_of};
-use belief::Chance;
-use edge_bias::EnemyModel;
+use edge_bias::EdgeBias;
 
 /// What is left of a found ship's place once a shot of the same volley tries it.
 const ALREADY_TRIED: f32 = 0.7;
 
 /// `None` if the bounded search finds no way to explain what has been seen, as it may on a crowded grid.
 pub fn choose(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
-    let mut chances = belief::chances(sight, EnemyModel::MayHugEdges, rng);
+    let chances = chances(sight, rng);
+    choose_by(chances, sight, turn, rng)
+}
+
+fn chances(sight: &Sight, rng: &mut ShooterRng) -> Vec<Chance> {
+    let candidates = belief::candidates(sight);
+    let bias = EdgeBias::judge(sight, &candidates);
+    if bias.edge_weight < crate::knob("SUSPECT", 0.0) {
+        let effort = Effort {
+            widest_count: crate::knob("WIDE", 100.0) as usize,
+            scenarios: 200,
+            draws: crate::knob("DRAWS", 200.0) as usize,
+            most_rounds: 2,
+            layouts: 0,
+        };
+        return Posterior::of(sight, effort, rng).chances;
+    }
+    Estimate::new(sight, candidates, |place| bias.weight(place), Estimate::SCENARIOS, rng).chances()
+}
+
+/// As hard would move if it knew how much the enemy likes each place.
+pub fn choose_expecting(
+    liking: impl Fn(&Place) -> f32,
+    sight: &Sight,
+    turn: SeatState,
+    rng: &mut ShooterRng,
+) -> Option<Move> {
+    let chances = Estimate::new(sight, belief::candidates(sight), liking, Estimate::SCENARIOS, rng).chances();
+    choose_by(chances, sight, turn, rng)
+}
+
+fn choose_by(mut chances: Vec<Chance>, sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
     if chances.is_empty() {
         return None;
     }
@@ -43,8 +72,8 @@ pub fn choose(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Mo
         let weapons = sight.affordable_weapons(fuel).filter(|&weapon| !(atomic_aimed && weapon == Weapon::Atomic));
         let weapon = fuel::best_weapon(sight, &prospects, weapons, cannon);
         if shots.is_empty()
-            && !crowded
-            && let Some(scan) = fuel::best_scan(sight, &prospects, fuel, rng)
+            && fuel::would_scan(sight, fuel)
+            && let Some(scan) = fuel::best_scan(sight, &prospects, rng)
             && weapon.as_ref().is_none_or(|weapon| weapon.gain < scan.gain)
         {
             return Some(Move::Radar { step: turn.step, at: scan.buys });
@@ -60,19 +89,19 @@ pub fn choose(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Mo
 }
 
 /// Where ships are everywhere there is little to search for: the likeliest square does best, and a scan tells little.
-fn is_crowded(rules: &Rules) -> bool {
+pub fn is_crowded(rules: &Rules) -> bool {
     // A ship that may not touch takes a margin along two of its sides.
     let (margin, crowded_share) = if rules.touching { (0, 0.33) } else { (1, 0.66) };
     let taken: f32 = rules.fleet.iter().map(|&len| f32::from((len + margin) * (1 + margin))).sum();
     taken > crowded_share * f32::from(rules.grid + margin).powi(2)
 }
 
-fn likeliest(heat: &HeatMap, squares: Board, rng: &mut ShooterRng) -> Option<Square> {
+pub fn likeliest(heat: &HeatMap, squares: Board, rng: &mut ShooterRng) -> Option<Square> {
     best_of(squares, rng, |at| heat[cell(at)])
 }
 
 /// Spreads a volley: a place that one shot tries has less to offer the next.
-fn discount(chances: &mut Vec<Chance>, tried: Board) {
+pub fn discount(chances: &mut Vec<Chance>, tried: Board) {
     chances.retain_mut(|chance| {
         let is_tried = chance.place.squares.intersects(tried);
         if is_tried {
@@ -84,7 +113,8 @@ fn discount(chances: &mut Vec<Chance>, tried: Board) {
 
 /// The textbook density shooter, which the arena keeps as a yardstick: the likeliest squares, and nothing else.
 pub fn likeliest_squares(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
-    let heat = belief::heat(&belief::chances(sight, EnemyModel::Uniform, rng));
+    let estimate = Estimate::new(sight, belief::candidates(sight), |_| 1.0, Estimate::SCENARIOS, rng);
+    let heat = belief::heat(&estimate.chances());
     let mut untried = sight.open;
     let shots = (0..turn.shots).map(|_| {
         let at = likeliest(&heat, untried, rng)?;

@@ -137,6 +137,11 @@ impl Api {
         Ok(fetch::<http::RatingHistory>(self.get(&["players", name, "ratings", ruleset])).await?.points)
     }
 
+    /// A player's accuracy in each of their latest reviewed battles, oldest first.
+    pub async fn accuracy_history(&self, name: &str) -> Result<Vec<http::AccuracyPoint>, Error> {
+        Ok(fetch::<http::AccuracyHistory>(self.get(&["players", name, "accuracy"])).await?.points)
+    }
+
     /// The best players in a ranked rule set.
     pub async fn leaderboard(&self, ruleset: &str, ladder: Ladder, page: &Page) -> Result<http::Leaderboard, Error> {
         fetch(self.get(&["leaderboards", ruleset]).query(&ladder).query(page)).await
@@ -161,6 +166,16 @@ impl Api {
     /// A match as a spectator sees it.
     pub async fn replay(&self, match_id: MatchId) -> Result<Replay, Error> {
         fetch(self.get(&["matches", &match_id.to_string()])).await
+    }
+
+    /// An ended match's review.
+    pub async fn analysis(&self, match_id: MatchId) -> Result<http::Analysis, Error> {
+        fetch(self.get(&["matches", &match_id.to_string(), "analysis"])).await
+    }
+
+    /// Each open square's chance, as the shooter of the move with that `seq` saw it. The match must have ended.
+    pub async fn position(&self, match_id: MatchId, seq: u32) -> Result<http::Position, Error> {
+        fetch(self.get(&["matches", &match_id.to_string(), "analysis", &seq.to_string()])).await
     }
 
     /// The campaign's stages, with the caller's progress.

@@ -101,6 +101,7 @@ impl Task {
             Task::Staff(rows) => overview::staff(moderation, &rows).await,
             Task::Reports { about, recent } => overview::reports(moderation, about.as_deref(), &recent).await,
             Task::Boosting { meetings, recent } => overview::boosting(moderation, meetings, &recent).await,
+            Task::Peeking(rows) => overview::peeking(moderation, &rows).await,
             Task::Log { about, rows } => overview::log(moderation, about.as_deref(), &rows).await,
             Task::Online => overview::online(moderation).await,
             Task::Matches(rows) => overview::live_matches(moderation, &rows).await,

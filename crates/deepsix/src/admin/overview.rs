@@ -1,4 +1,4 @@
-use deepsix_protocol::http::{LogEntry, MatchSummary, ModeratedPlayer};
+use deepsix_protocol::http::{LogEntry, MatchSummary, ModeratedPlayer, PeekingLead};
 use deepsix_server::moderation::{Lead, Moderation, Page};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -122,6 +122,21 @@ pub async fn boosting(moderation: &Moderation, meetings: u32, recent: &Recent) -
         }
     });
     Ok(Field::List(rows.collect()))
+}
+
+pub async fn peeking(moderation: &Moderation, rows: &Rows) -> anyhow::Result<Field> {
+    let leads = moderation.peeking(rows.limit.try_into().unwrap_or(u32::MAX)).await?;
+    let show = |PeekingLead { player, shooting, .. }: &PeekingLead| {
+        record! {
+            "id": player.id,
+            "name": player.name,
+            "battles": shooting.battles,
+            "accuracy": shooting.accuracy,
+            "luck": shooting.luck,
+            "evidence": shooting.evidence,
+        }
+    };
+    Ok(Field::List(leads.iter().map(show).collect()))
 }
 
 pub async fn totals(moderation: &Moderation) -> anyhow::Result<Field> {

@@ -13,7 +13,8 @@ use super::output::{Field, record};
 
 pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
     let player = moderation.find_player(who).await?;
-    let PlayerDetails { account, state, parked, totals, ratings } = moderation.player_details(player.id).await?;
+    let PlayerDetails { account, state, parked, totals, ratings, shooting } =
+        moderation.player_details(player.id).await?;
     let last_match = state.latest_ended_match();
     let activity = state.activity.map(|activity| match activity {
         Activity::Queue(ticket) => record! { "queue": ticket.rulesets.join(","), "rated": ticket.rated },
@@ -42,6 +43,8 @@ pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
         "tokens": totals.tokens,
         "matches": totals.matches,
         "reports": totals.reports,
+        "accuracy": shooting.map(|shooting| shooting.accuracy),
+        "evidence_of_peeking": shooting.map(|shooting| shooting.evidence),
         "activity": activity.unwrap_or(Field::Plain(serde_json::Value::Null)),
         "parked": parked,
         "last_match": last_match,

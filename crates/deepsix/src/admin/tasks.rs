@@ -108,6 +108,8 @@ pub enum Task {
         #[command(flatten)]
         recent: Recent,
     },
+    /// List players who hit more often than anyone could without knowing the fleet
+    Peeking(Rows),
     /// List what moderators and operators have done, newest first
     Log {
         /// Only what was done to this player

@@ -21,6 +21,8 @@ To find an opponent
   challenges, withdraw     list them, or take yours back
   allow anyone             or accounts, following, nobody: who may challenge you
   follow NAME, unfollow NAME, following, find PREFIX
+After a battle
+  review                   see whether it was skill or luck, and the costliest shots
 In tournaments
   tournaments              list them
   enter CODE, enter 2      join one, or return from a pause
@@ -66,6 +68,7 @@ pub enum Request {
     /// A place in the list of battles, from 1.
     Battle(Option<usize>),
     Park,
+    Review,
     Tournaments,
     /// These three name a tournament by its code, or a place in the list of them.
     Enter(String),
@@ -121,6 +124,7 @@ pub fn read(line: &str) -> anyhow::Result<Option<Request>> {
             Request::Battle(Some(number.join(" ").parse().ok().context("`battle` takes a number from `battles`")?))
         }
         ("park", []) => Request::Park,
+        ("review", []) => Request::Review,
         ("tournaments", []) => Request::Tournaments,
         ("enter", _) => Request::Enter(code().context("`enter` takes a code, or a number from `tournaments`")?),
         ("leave", _) => Request::Leave(code()),
@@ -128,7 +132,7 @@ pub fn read(line: &str) -> anyhow::Result<Option<Request>> {
         ("challenge" | "accept" | "decline" | "withdraw" | "follow" | "unfollow" | "find", _) => {
             bail!("`{verb}` takes one name")
         }
-        ("lobby" | "challenges" | "following" | "battles" | "park" | "tournaments", _) => {
+        ("lobby" | "challenges" | "following" | "battles" | "park" | "review" | "tournaments", _) => {
             bail!("`{verb}` takes nothing more")
         }
         _ => return Ok(None),

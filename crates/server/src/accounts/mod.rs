@@ -33,7 +33,7 @@ pub use oidc::Providers;
 pub use passwords::Passwords;
 pub use places::{cutoffs, place_on};
 pub use preferences::check_challenger;
-pub use profiles::{Profiles, RATING_POINTS, history_of, rating_pool};
+pub use profiles::{CHART_POINTS, Profiles, history_of, rating_pool};
 pub use sign_up::SignUpPolicy;
 pub use taken_names::{check_skeletons_are_stored, give_up_name, take_name};
 pub use tokens::{Caller, TOUCH_EVERY_MS, hash_token};

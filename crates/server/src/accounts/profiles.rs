@@ -1,6 +1,6 @@
 use deepsix_protocol::{
     MatchId, Player, PlayerId, UnixMs,
-    http::{FoundPlayers, History, LadderRecord, Profile, RatingHistory, RatingPoint},
+    http::{AccuracyHistory, FoundPlayers, History, LadderRecord, Profile, RatingHistory, RatingPoint},
 };
 use deepsix_referee::ratings::{newcomer, shown, two_decimals};
 use deepsix_rules::Preset;
@@ -13,7 +13,7 @@ use crate::{
     matches::summary_of,
 };
 
-pub const RATING_POINTS: u32 = 200;
+pub const CHART_POINTS: u32 = 200;
 const SEASON_MARKS: u32 = 100;
 const TROPHIES: u32 = 100;
 
@@ -92,20 +92,29 @@ impl Profiles {
         history_of(&mut connection, player.id, viewer != Some(player.id), page).await
     }
 
+    /// Under the same rule as the history.
+    pub async fn accuracy_history(&self, name: &str, viewer: Option<PlayerId>) -> Result<AccuracyHistory> {
+        let mut connection = self.store.read().await?;
+        let player = named(&mut connection, name).await?;
+        let mut points = connection.accuracy_history(player.id, viewer != Some(player.id), CHART_POINTS).await?;
+        points.reverse();
+        Ok(AccuracyHistory::new(points))
+    }
+
     pub async fn rating_history(&self, name: &str, ruleset: &str) -> Result<RatingHistory> {
         let mut connection = self.store.read().await?;
         let player = named(&mut connection, name).await?;
         let pool = rating_pool(ruleset)?;
-        let results = connection.rating_history(player.id, pool, RATING_POINTS).await?;
+        let results = connection.rating_history(player.id, pool, CHART_POINTS).await?;
         let results =
             results.iter().rev().map(|past| RatingPoint::new(past.ended, two_decimals(past.rating), past.match_id));
         let mut points: Vec<_> = results.collect();
-        for refund in connection.refunds_in(player.id, pool, RATING_POINTS).await? {
+        for refund in connection.refunds_in(player.id, pool, CHART_POINTS).await? {
             let mut point = RatingPoint::new(refund.time, two_decimals(refund.rating), refund.match_id);
             point.refund = Some(true);
             points.push(point);
         }
         points.sort_by_key(|point| point.time);
-        Ok(RatingHistory::new(points.split_off(points.len().saturating_sub(RATING_POINTS as usize))))
+        Ok(RatingHistory::new(points.split_off(points.len().saturating_sub(CHART_POINTS as usize))))
     }
 }

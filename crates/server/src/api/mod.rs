@@ -21,6 +21,7 @@ use crate::{
     lobby::{Layouts, Lobby, Overview},
     matches::{Matches, Phrases},
     moderation::Moderation,
+    reviews::Reviews,
 };
 
 /// What the doors hold clients to. It lasts as long as the process.
@@ -51,6 +52,7 @@ pub struct Services {
     pub overview: Overview,
     pub matches: Arc<Matches>,
     pub phrases: Phrases,
+    pub reviews: Reviews,
     pub contests: Contests,
     pub tournaments: Tournaments,
     pub moderation: Moderation,

@@ -13,6 +13,7 @@ pub const BATCH_SIZE: &str = "deepsix_batch_size";
 pub const ERRORS: &str = "deepsix_errors_total";
 pub const RECOVERIES: &str = "deepsix_recoveries_total";
 pub const MATCHES_ENDED: &str = "deepsix_matches_ended_total";
+pub const REVIEWS_MADE: &str = "deepsix_reviews_made_total";
 
 /// Gives each metric its help text, and shows those without labels from the start.
 pub(crate) fn describe() {
@@ -26,9 +27,11 @@ pub(crate) fn describe() {
     describe_counter!(ERRORS, "Errors sent to clients");
     describe_counter!(RECOVERIES, "Times that this node dropped everything after an outage");
     describe_counter!(MATCHES_ENDED, "Matches that this node ended");
+    describe_counter!(REVIEWS_MADE, "Battles that this node reviewed");
     metrics::gauge!(SOCKETS).increment(0);
     metrics::gauge!(LIVE_MATCHES).increment(0);
     metrics::counter!(RECOVERIES).increment(0);
+    metrics::counter!(REVIEWS_MADE).increment(0);
     // Operators alert on a rise in this one, and Prometheus sees no rise in a series' first sample.
     metrics::counter!(ERRORS, "code" => ErrorCode::Unavailable.name()).increment(0);
 }

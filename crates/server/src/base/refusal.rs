@@ -232,6 +232,14 @@ pub enum Refusal {
     #[error("your opponent was called to a tournament, so you can't claim this battle yet")]
     OpponentInTournament { wait_ms: u64 },
 
+    // Reviews.
+    #[error("the match has not ended")]
+    NotEnded,
+    #[error("that `seq` is no move of this match")]
+    NoSuchMove,
+    #[error("the match's records are damaged, so it can't be reviewed")]
+    Unreviewable,
+
     // Moderation.
     #[error("a report can name a `tournament` only if `player` organises it, and then no `match`")]
     ReportedPlayerNotOrganiser,
@@ -346,6 +354,9 @@ impl From<Refusal> for Fault {
             Cooldown { wait_ms } => fault(Code::Cooldown, Reason::Cooldown).retry_after_ms(wait_ms),
             NoSuchRoom => fault(Code::NotFound, Reason::NoSuchRoom),
             OwnRoom => fault(Code::OwnRoom, Reason::OwnRoom),
+            NotEnded => fault(Code::NotEnded, Reason::NotEnded),
+            NoSuchMove => fault(Code::NotFound, Reason::NoSuchMove),
+            Unreviewable => fault(Code::NotFound, Reason::Unreviewable),
             NoSuchMatch => fault(Code::NotFound, Reason::NoSuchMatch),
             MatchNotEnded => fault(Code::WrongPhase, Reason::MatchNotEnded),
             OpponentDeleted => fault(Code::NotFound, Reason::OpponentDeleted),

@@ -54,6 +54,7 @@ pub async fn commit_ending(
             .is_none_or(|terms| terms.contest == Some(Contest::Tournament))
             .then(|| GameResult::of(ending)),
         adds_to_standings: !ending.is_aborted() && terms.is_some_and(|terms| terms.contest == Some(Contest::Weekly)),
+        queues_for_review: ending.ratings.is_some() && ending.shots_spent != [0, 0],
         // The computer's time-out says that the server was slow, and nothing of the player.
         sets_no_record: people.contains(&None) && ending.reason != EndReason::Sunk,
         unfought: ending.reason != EndReason::Sunk

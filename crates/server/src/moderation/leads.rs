@@ -25,7 +25,7 @@ impl Moderation {
     pub const MOST_LEADS: u32 = 50;
     pub const LEAST_CASES: u32 = 5;
 
-    /// [`boosting`](Self::boosting) over the last 30 days, as the console shows it.
+    /// [`boosting`](Self::boosting) over the last 30 days and [`peeking`](Self::peeking), as the console shows them.
     pub async fn leads(&self) -> Result<BoostingLeads> {
         let month = Period(std::time::Duration::from_secs(30 * 86_400));
         let leads = self.boosting(Self::LEAST_CASES, month, Self::MOST_LEADS).await?;
@@ -38,7 +38,9 @@ impl Moderation {
             lead.own_address_wins = feeding.evidence.own_address_wins;
             lead
         };
-        Ok(BoostingLeads::new(leads.into_iter().map(shown).collect()))
+        let mut leads = BoostingLeads::new(leads.into_iter().map(shown).collect());
+        leads.peeking = self.peeking(Self::MOST_LEADS).await?;
+        Ok(leads)
     }
 
     /// A sign takes at least `least` meetings, wins or accounts.

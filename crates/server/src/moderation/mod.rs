@@ -10,6 +10,7 @@ mod days;
 mod invites;
 mod leads;
 mod overview;
+mod peeking;
 mod players;
 mod refunds;
 mod reports;

@@ -2,7 +2,7 @@
 
 use deepsix_protocol::{
     MatchId, Player, PlayerId, Role, UnixMs,
-    http::{History, LiveMatches, ModeratedPlayer, ModeratedPlayers, OnlinePlayers, PlayerRecord},
+    http::{History, LiveMatches, ModeratedPlayer, ModeratedPlayers, OnlinePlayers, PlayerRecord, Shooting},
 };
 use deepsix_referee::ratings::shown;
 use deepsix_store::{Account, Connection, PlayerState, PlayerTotals, PoolRating};
@@ -23,6 +23,7 @@ pub struct PlayerDetails {
     pub parked: Vec<MatchId>,
     pub totals: PlayerTotals,
     pub ratings: Vec<PoolRating>,
+    pub shooting: Option<Shooting>,
 }
 
 impl Moderation {
@@ -57,11 +58,12 @@ impl Moderation {
             state: connection.player_state(player).await?.ok_or(Refusal::NoSuchPlayer)?,
             totals: connection.player_totals(player).await?.ok_or(Refusal::NoSuchPlayer)?,
             ratings: connection.ratings(player).await?,
+            shooting: connection.shooting(player).await?.map(|totals| self.shooting(totals)),
         })
     }
 
     pub async fn record(&self, player: PlayerId) -> Result<PlayerRecord> {
-        let PlayerDetails { account, totals, ratings, .. } = self.player_details(player).await?;
+        let PlayerDetails { account, totals, ratings, shooting, .. } = self.player_details(player).await?;
         let mut connection = self.read().await?;
         let live = connection.live_matches_of(player).await?;
         let live = summaries(&mut connection, &live).await?;
@@ -71,6 +73,7 @@ impl Moderation {
             PlayerRecord::new(player, totals.created, totals.seen, totals.matches, totals.reports, ratings, live);
         record.role = role;
         record.ban = ban;
+        record.shooting = shooting;
         Ok(record)
     }
 

@@ -15,7 +15,7 @@ mod rewind;
 mod server;
 mod upkeep;
 
-use std::{sync::Arc, time::Duration};
+use std::{num::NonZeroU8, sync::Arc, time::Duration};
 
 use deepsix_store::{NodeId, Store};
 use process::Process;
@@ -34,6 +34,7 @@ use crate::{
     lobby::{Layouts, Lobby, LobbySettings, Origins, Overview},
     matches::{Journal, MatchSettings, Matches, Phrases, Registry},
     moderation::Moderation,
+    reviews::Reviews,
 };
 
 /// A small ladder is right before anyone can read it. A large one goes on catching up beside play.
@@ -57,7 +58,8 @@ impl Node {
 
     /// Picks up what earlier nodes left, calls `ready`, and serves. Returns why it can't go on.
     async fn serve(self: &Arc<Node>, ready: impl FnOnce()) -> String {
-        let Services { accounts, matches, lobby, contests, tournaments, moderation, bus, tasks, .. } = &*self.services;
+        let Services { accounts, matches, reviews, lobby, contests, tournaments, moderation, bus, tasks, .. } =
+            &*self.services;
         let Process { settings, clock, modes, .. } = &*self.process;
         let starting = async {
             let (caught_up, ladder_is_right) = oneshot::channel();
@@ -80,6 +82,9 @@ impl Node {
                 settings.timing.pairing,
             ));
             tasks.spawn(director.run(settings.timing.sweep.0));
+            if let Some(percent) = NonZeroU8::new(settings.reviews.background_percent) {
+                tasks.spawn(reviews.clone().work_through_queue(percent, settings.timing.sweep.0));
+            }
             tasks.spawn(upkeep::run(Arc::clone(self)));
             tasks.spawn(reconcile::run(Arc::clone(self)));
             tasks.spawn(retention::run(
@@ -207,6 +212,14 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
             modes,
             policy.weekly_points_per_address,
             settings.ladder.clone(),
+        ),
+        reviews: Reviews::new(
+            store.clone(),
+            clock.clone(),
+            tasks.clone(),
+            reads.clone(),
+            process.review_workers.clone(),
+            rates.reviews.clone(),
         ),
         moderation: Moderation::new(store.clone(), clock.clone(), passwords.clone()),
         reads: reads.clone(),

@@ -28,6 +28,7 @@ pub struct Process {
     pub passwords: Passwords,
     pub layout_workers: Workers,
     pub computer_workers: Workers,
+    pub review_workers: Workers,
     pub reads: Reads,
 }
 
@@ -48,6 +49,8 @@ impl Process {
             layout_workers: Workers::new("drawing layouts", limits.layout_threads, limits.waiting_jobs)
                 .map_err(no_thread)?,
             computer_workers: Workers::new("thinking", limits.computer_threads, limits.waiting_jobs)
+                .map_err(no_thread)?,
+            review_workers: Workers::new("reviewing", settings.reviews.threads, limits.waiting_jobs)
                 .map_err(no_thread)?,
             settings,
             policy,

@@ -10,6 +10,7 @@ use crate::{
     contests::contest_of_week_at,
     lobby::{ABORTS_COUNT_FOR_MS, ADDRESS_ANSWERS_FOR_MS, DECLINES_COUNT_FOR_MS},
     moderation::Moderation,
+    reviews::QUEUED_FOR_MS,
 };
 
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(50);
@@ -23,13 +24,14 @@ enum Kind {
     Aborts,
     Declines,
     Reports,
+    ReviewQueue,
     Flows,
     HeldNames,
     OriginsOfAborts,
     OriginsOfEntries,
 }
 
-const KINDS: [Kind; 11] = {
+const KINDS: [Kind; 12] = {
     use Kind::*;
     [
         Tokens,
@@ -39,6 +41,7 @@ const KINDS: [Kind; 11] = {
         Aborts,
         Declines,
         Reports,
+        ReviewQueue,
         Flows,
         HeldNames,
         OriginsOfAborts,
@@ -81,6 +84,7 @@ async fn sweep(store: &Store, kind: Kind, keep: &Retention, clock: &Clock) -> Re
             Kind::Aborts => transaction.sweep_aborts(clock.ago(ABORTS_COUNT_FOR_MS), batch).await,
             Kind::Declines => transaction.sweep_declines(clock.ago(DECLINES_COUNT_FOR_MS), batch).await,
             Kind::Reports => transaction.sweep_reports(clock.ago(keep.reports.milliseconds()), batch).await,
+            Kind::ReviewQueue => transaction.sweep_review_queue(clock.ago(QUEUED_FOR_MS), batch).await,
             Kind::Flows => transaction.sweep_flows(clock.now(), batch).await,
             Kind::HeldNames => transaction.sweep_held_names(clock.now(), batch).await,
             Kind::OriginsOfAborts => {

@@ -3,6 +3,7 @@
 mod snapshots;
 mod tour;
 mod tour_of_community;
+mod tour_of_reviews;
 mod tour_of_tournaments;
 mod traffic;
 mod validation;

@@ -15,6 +15,7 @@ pub async fn take() -> Traffic {
     the_lobby(&mut world, &mut traffic).await;
     super::tour_of_community::take(&mut traffic).await;
     super::tour_of_tournaments::take(&mut traffic).await;
+    super::tour_of_reviews::take(&mut traffic).await;
     traffic
 }
 

@@ -33,6 +33,11 @@ impl Admin {
         Ok(fetch::<http::BoostingLeads>(self.get(&["leads"])).await?.leads)
     }
 
+    /// The players who hit more often than anyone could without knowing the fleet.
+    pub async fn peeking_leads(&self) -> Result<Vec<http::PeekingLead>, Error> {
+        Ok(fetch::<http::BoostingLeads>(self.get(&["leads"])).await?.peeking)
+    }
+
     /// What has been done to one player, or all that has been done, newest first.
     pub async fn log(&self, about: Option<PlayerId>, page: &Page) -> Result<http::LogEntries, Error> {
         fetch(self.get(&["log"]).query(&About { player: about }).query(page)).await

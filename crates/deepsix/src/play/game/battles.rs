@@ -7,7 +7,10 @@ use deepsix_protocol::{
 };
 
 use super::{Game, screen::check_seals};
-use crate::play::{actions::counted, listings, narrate};
+use crate::{
+    play::{actions::counted, listings, narrate},
+    review_text,
+};
 
 impl Game {
     pub(super) async fn list_battles(&mut self) -> anyhow::Result<()> {
@@ -40,6 +43,16 @@ impl Game {
         self.send(Park::new(id)).await?;
         self.screen = None;
         self.say("The battle is set aside, and goes on. `battles` lists it.")
+    }
+
+    /// Of the battle that has just ended, or else of the player's last.
+    pub(super) async fn review(&mut self) -> anyhow::Result<()> {
+        let id = match self.finished {
+            Some(id) => id,
+            None => self.api.me().await?.last_match.context("you have no ended battle to review")?,
+        };
+        let (analysis, replay) = (self.api.analysis(id).await?, self.api.replay(id).await?);
+        self.say(&review_text::outline(&analysis, &replay.summary))
     }
 
     /// Parks an untimed battle with the computer, which should never keep a player from a person.

@@ -43,7 +43,7 @@ pub struct Game {
     screen: Option<Screen>,
     /// The battle that the player was taken from, and returns to.
     interrupted: Option<MatchId>,
-    /// The latest match to end on the screen, which `rematch` is for.
+    /// The latest match to end on the screen, which `rematch` and `review` are for.
     finished: Option<MatchId>,
     /// The matches as `battles` last numbered them.
     listed_battles: Vec<MatchId>,
@@ -188,6 +188,7 @@ impl Game {
             Request::Battles => self.list_battles().await,
             Request::Battle(number) => self.go_on_with(number).await,
             Request::Park => self.park().await,
+            Request::Review => self.review().await,
             Request::Tournaments => self.list_tournaments().await,
             Request::Enter(which) => self.enter_tournament(&which).await,
             Request::Leave(which) => self.leave_tournament(which.as_deref()).await,

@@ -142,7 +142,7 @@ impl Game {
         } else if self.awaits_pairing() || (self.terminal.is_interactive && was_in_a_tournament) {
             self.say("Type `standings` to see how the tournament stands.")
         } else if self.terminal.is_interactive {
-            self.say("Type `rematch` or `quit`.")?;
+            self.say("Type `review`, `rematch` or `quit`.")?;
             self.mention_battles()
         } else {
             self.leaving = true;

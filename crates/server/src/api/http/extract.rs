@@ -25,6 +25,7 @@ use crate::{
     lobby::{Layouts, Lobby, Overview},
     matches::Matches,
     moderation::Moderation,
+    reviews::Reviews,
 };
 
 /// The one part that a handler calls, from the node that is serving now.
@@ -43,6 +44,7 @@ macro_rules! parts {
 parts! {
     accounts: Accounts,
     profiles: Profiles,
+    reviews: Reviews,
     layouts: Layouts,
     lobby: Lobby,
     overview: Overview,

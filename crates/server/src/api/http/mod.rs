@@ -20,6 +20,7 @@ mod play;
 mod players;
 mod problem;
 mod reader;
+mod reviews;
 mod site;
 mod spec;
 mod tournaments;
@@ -85,6 +86,8 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(play::draw_layout))
         .routes(routes!(play::room))
         .routes(routes!(play::replay))
+        .routes(routes!(reviews::analysis))
+        .routes(routes!(reviews::position))
         .routes(routes!(lobby::overview))
         .routes(routes!(lobby::own_matches))
         .routes(routes!(lobby::follows))
@@ -94,6 +97,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(players::profile))
         .routes(routes!(players::history))
         .routes(routes!(players::rating_history))
+        .routes(routes!(players::accuracy_history))
         .routes(routes!(ladder::leaderboard))
         .routes(routes!(ladder::seasons))
         .routes(routes!(ladder::season_board))

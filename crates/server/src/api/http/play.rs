@@ -75,13 +75,13 @@ pub async fn replay(
     let caching =
         tag.map(|tag| [(header::ETAG, format!("W/\"{tag}\"")), (header::CACHE_CONTROL, "private, no-cache".into())]);
     Ok(match json {
-        Some(json) => (caching, [(header::CONTENT_TYPE, "application/json")], in_pieces(json)).into_response(),
+        Some(json) => (caching, json_in_pieces(json)).into_response(),
         None => (StatusCode::NOT_MODIFIED, caching, ()).into_response(),
     })
 }
 
-/// A replay can take megabytes. Written at once, it would keep every socket waiting for milliseconds.
-fn in_pieces(body: Bytes) -> impl IntoResponse {
+/// A replay or a review can take megabytes. Written at once, it would keep every socket waiting for milliseconds.
+pub(super) fn json_in_pieces(body: Bytes) -> impl IntoResponse {
     const PIECE_BYTES: usize = 32 * 1024;
     let length = [(header::CONTENT_LENGTH, body.len())];
     let pieces = stream::unfold(body, async |mut rest| {
@@ -91,5 +91,5 @@ fn in_pieces(body: Bytes) -> impl IntoResponse {
         }
         (!piece.is_empty()).then_some((Ok::<_, Infallible>(piece), rest))
     });
-    (length, axum::body::Body::from_stream(pieces))
+    ([(header::CONTENT_TYPE, "application/json")], length, axum::body::Body::from_stream(pieces))
 }

@@ -1,7 +1,7 @@
 use axum::response::Response;
 use deepsix_protocol::{
     MatchId, UnixMs,
-    http::{FoundPlayers, History, Profile, RatingHistory},
+    http::{AccuracyHistory, FoundPlayers, History, Profile, RatingHistory},
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -14,7 +14,7 @@ use super::{
     reader::Reader,
 };
 use crate::{
-    accounts::{Caller, Profiles, RATING_POINTS},
+    accounts::{CHART_POINTS, Caller, Profiles},
     base::paging::Page,
 };
 
@@ -73,5 +73,18 @@ pub async fn rating_history(
     reader: Reader,
     Path((name, ruleset)): Path<(String, String)>,
 ) -> ApiResult<Response> {
-    reader.json(RATING_POINTS, async move { profiles.rating_history(&name, &ruleset).await }).await
+    reader.json(CHART_POINTS, async move { profiles.rating_history(&name, &ruleset).await }).await
+}
+
+/// A player's accuracy in each of their latest reviewed battles. Others see only the public ones.
+#[utoipa::path(get, path = "/players/{name}/accuracy", params(("name" = String, Path, description = "In any case")), security((), ("token" = [])),
+    responses((status = 200, description = "Oldest first", body = AccuracyHistory)))]
+pub async fn accuracy_history(
+    Part(profiles): Part<Profiles>,
+    reader: Reader,
+    onlooker: Onlooker,
+    Path(name): Path<String>,
+) -> ApiResult<Response> {
+    let viewer = onlooker.player().map(|viewer| viewer.id);
+    reader.json(CHART_POINTS, async move { profiles.accuracy_history(&name, viewer).await }).await
 }

@@ -28,6 +28,7 @@ fn status(code: ErrorCode) -> StatusCode {
         | ErrorCode::AlreadyRegistered
         | ErrorCode::Busy
         | ErrorCode::LimitReached
+        | ErrorCode::NotEnded
         | ErrorCode::WrongPhase => StatusCode::CONFLICT,
         ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,

@@ -27,6 +27,7 @@ pub struct RateLimits {
     pub accounts: AccountLimits,
     pub code_guesses: RateLimit<Address>,
     pub layouts: RateLimit<Address>,
+    pub reviews: RateLimit<Address>,
     pub reads: RateLimit<Share>,
     pub phrases: RateLimit<PlayerId>,
     pub reports: RateLimit<PlayerId>,
@@ -69,6 +70,7 @@ impl RateLimits {
             },
             code_guesses: limit("invite codes tried from this address", |rates| rates.code_guesses).into(),
             layouts: limit("layouts asked for from this address", |rates| rates.layouts).into(),
+            reviews: limit("reviews asked for from this address", |rates| rates.reviews).into(),
             reads: limit("events and rows read", |rates| rates.reads).into(),
             phrases: limit("phrases", |rates| rates.phrases).into(),
             reports: limit("reports", |rates| rates.reports).into(),
@@ -84,7 +86,9 @@ impl RateLimits {
     /// Forgets the keys whose allowance is full again.
     pub fn forget_idle(&self) {
         let accounts = &self.accounts;
-        for by_address in [&self.requests, &accounts.sign_ups, &accounts.sign_ins, &self.code_guesses, &self.layouts] {
+        for by_address in
+            [&self.requests, &accounts.sign_ups, &accounts.sign_ins, &self.code_guesses, &self.layouts, &self.reviews]
+        {
             by_address.forget_idle();
         }
         self.reads.forget_idle();

@@ -75,6 +75,7 @@ table!(Settings {
     limits: Limits = Limits::default(),
     fair_play: FairPlay = FairPlay::default(),
     ladder: Ladder = Ladder::default(),
+    reviews: Reviews = Reviews::default(),
     retention: Retention = Retention::default(),
     timing: Timing = Timing::default(),
 });
@@ -143,6 +144,8 @@ table!(Rates {
     code_guesses: Rate = rate(120, 300),
     /// Random layouts and checks of custom rules, by address.
     layouts: Rate = rate(200, 20),
+    /// Reviews that have yet to be made, by address.
+    reviews: Rate = rate(120, 600),
     /// Events and rows in replays, watches and lists, by address.
     reads: Rate = rate(100_000, 10),
     /// API requests and socket upgrades of any kind, by address.
@@ -178,7 +181,7 @@ table!(Limits {
     password_hashes: NonZeroU32 = count(2),
     layout_threads: NonZeroU32 = count(2),
     computer_threads: NonZeroU32 = count(1),
-    /// Password hashes, layouts or reads that may wait their turn.
+    /// Password hashes, layouts, reviews or reads that may wait their turn.
     waiting_jobs: NonZeroU32 = count(1_024),
     /// Messages waiting for one socket. Past this it is closed.
     socket_outbox: NonZeroU32 = count(512),
@@ -241,6 +244,12 @@ table!(Ladder {
     season: SeasonLength = SeasonLength::Quarter,
 });
 
+table!(Reviews {
+    threads: NonZeroU32 = count(1),
+    /// How much of one thread's time may go to rated battles that nobody has asked about. 0 reviews none.
+    background_percent: u8 = 25,
+});
+
 table!(Retention {
     /// Since last use.
     tokens: Period = days(90),
@@ -294,6 +303,7 @@ impl Settings {
                 self.limits.silence_timeout.0 <= self.limits.ping_interval.0,
                 "`limits.silence_timeout`: it must be longer than `limits.ping_interval`",
             ),
+            (self.reviews.background_percent > 100, "`reviews.background_percent`: it must be from 0 to 100"),
             // hyper panics on less.
             (self.limits.header_bytes.get() < 8192, "`limits.header_bytes`: it must be at least 8192"),
             // A use is stored only hourly, so a shorter time would sweep those who are playing.

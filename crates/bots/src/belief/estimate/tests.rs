@@ -1,4 +1,4 @@
-//! With two ships, and one of them found, the belief has nothing to approximate. So it must agree with a count
+//! With two ships, and one of them found, the estimate has nothing to approximate. So it must agree with a count
 //! of the layouts for which the rules would have given the same answers.
 
 use deepsix_protocol::EventKind;
@@ -6,7 +6,10 @@ use deepsix_rules::{Battle, BattleEvent, Layout, Preset, Repeats, Rules, Seat, S
 use rand::SeedableRng;
 
 use super::*;
-use crate::places::cell;
+use crate::{
+    belief::{candidates, heat},
+    places::cell,
+};
 
 const TRUTH: [(&str, u8); 2] = [("C3", 3), ("F3", 2)];
 
@@ -44,7 +47,8 @@ fn assert_exact(rules: &Rules, truth: [(&str, u8); 2], moves: &str) {
     let seen = answers(rules, &across(truth), moves).unwrap();
     let mut sight = Sight::new(rules.clone(), Seat::Zero);
     seen.iter().for_each(|event| sight.observe(&EventKind::from_battle(event, None, [false; 2])));
-    let believed = heat(&chances(&sight, EnemyModel::Uniform, &mut ShooterRng::seed_from_u64(1)));
+    let rng = &mut ShooterRng::seed_from_u64(1);
+    let believed = heat(&Estimate::new(&sight, candidates(&sight), |_| 1.0, Estimate::SCENARIOS, rng).chances());
 
     let layouts =
         Ship::placements(3, 7).flat_map(|long| Ship::placements(2, 7).map(move |short| Layout::new(vec![long, short])));

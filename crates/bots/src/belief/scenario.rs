@@ -1,18 +1,16 @@
 use deepsix_rules::{Board, Square};
 use rand::RngExt;
 
-use super::belief::Chance;
+use super::Chance;
 use crate::{
     ShooterRng, Sight,
     places::{LENGTHS, Place},
     sight::Scan,
 };
 
-/// Bounds the work of a move. With no more scenarios than this, none is left out.
-const MOST_SCENARIOS: usize = 200;
 /// About how much likelier a scenario ends up for each hit that it has already explained.
 const WORTH_OF_A_HIT: f64 = 6.0;
-const MOST_SHIPS: usize = 15;
+pub const MOST_SHIPS: usize = 15;
 
 /// Some ships in their places: one way to explain what has been seen.
 #[derive(Clone, Copy)]
@@ -20,7 +18,7 @@ pub struct Scenario {
     pub weight: f64,
     /// Where no further ship can lie.
     pub blocked: Board,
-    ship_squares: Board,
+    pub ship_squares: Board,
     /// How many ships of each length are afloat and not placed.
     left_over: [u8; LENGTHS],
     /// The placed ships afloat, as indices of their chances.
@@ -29,12 +27,12 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn new(afloat: &[u8], water: Board) -> Scenario {
+    pub fn new(sight: &Sight) -> Scenario {
         Scenario {
             weight: 1.0,
-            blocked: water,
+            blocked: sight.water(),
             ship_squares: Board::EMPTY,
-            left_over: std::array::from_fn(|len| afloat.iter().filter(|&&ship| usize::from(ship) == len).count() as u8),
+            left_over: sight.afloat_by_length(),
             placed: [0; MOST_SHIPS],
             placed_count: 0,
         }
@@ -68,7 +66,7 @@ impl Scenario {
     }
 
     /// Whether the scan's count can still come out right.
-    fn allows(&self, scan: &Scan) -> bool {
+    pub fn allows(&self, scan: &Scan) -> bool {
         let counted = (scan.squares & self.ship_squares).len();
         (counted..=counted + (scan.squares - self.blocked).len()).contains(&scan.count)
     }
@@ -78,7 +76,7 @@ impl Scenario {
     }
 
     /// Each length that has ships not yet placed, with their number.
-    pub fn left_over(&self) -> impl Iterator<Item = (usize, u8)> {
+    pub fn left_over(&self) -> impl DoubleEndedIterator<Item = (usize, u8)> + use<> {
         self.left_over.into_iter().enumerate().filter(|&(_, ships)| ships > 0)
     }
 
@@ -88,18 +86,17 @@ impl Scenario {
     }
 }
 
-/// Drops the scenarios that a scan refutes, and cuts the others down to the bound. The promising ones stay
-/// as they are, and of the rest a sample stays that carries the weight of them all.
-pub fn sift(mut scenarios: Vec<Scenario>, sight: &Sight, rng: &mut ShooterRng) -> Vec<Scenario> {
-    scenarios.retain(|scenario| sight.scans.iter().all(|scan| scenario.allows(scan)));
-    if scenarios.len() <= MOST_SCENARIOS {
+/// Cuts the scenarios down to about `most`. The promising ones stay as they are, and of the rest a sample stays that
+/// carries the weight of them all.
+pub fn sift(mut scenarios: Vec<Scenario>, most: usize, sight: &Sight, rng: &mut ShooterRng) -> Vec<Scenario> {
+    if scenarios.len() <= most {
         return scenarios;
     }
     let promises: Vec<f64> = scenarios.iter().map(|scenario| scenario.promise(sight)).collect();
     // Each round lowers the bar to use the slots that the scenarios above it leave empty.
     let bar = (0..4).fold(f64::INFINITY, |bar, _| {
         let below = promises.iter().filter(|&&promise| promise < bar);
-        let slots = (MOST_SCENARIOS + below.clone().count()).saturating_sub(promises.len());
+        let slots = (most + below.clone().count()).saturating_sub(promises.len());
         below.sum::<f64>() / slots.max(1) as f64
     });
     let mut credit: f64 = rng.random();

@@ -1,0 +1,46 @@
+//! A battle's moves, each with what its shooter knew just before.
+
+use deepsix_protocol::{Event, EventKind};
+use deepsix_rules::{Rules, Seat, Square, Strike};
+
+use crate::Sight;
+
+pub struct PastMove<'a> {
+    pub seq: u32,
+    pub seat: Seat,
+    pub sight: Sight,
+    pub act: Act<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Act<'a> {
+    Fire(&'a Strike),
+    /// The seat's mine fired back, which was not the seat's choice.
+    MineReply(&'a Strike),
+    /// Its shots land in a later [`Act::Fire`].
+    Lock,
+    Scan(Square),
+}
+
+pub fn moves<'a>(rules: &Rules, events: &'a [Event]) -> impl Iterator<Item = PastMove<'a>> + use<'a> {
+    let mut sights = Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat));
+    events.iter().flat_map(move |event| {
+        let mut before = sights.clone();
+        sights.iter_mut().for_each(|sight| sight.observe(&event.kind));
+        let past = |seat, sight: &Sight, act| PastMove { seq: event.seq, seat, sight: sight.clone(), act };
+        match event.kind {
+            EventKind::Locked { seat, .. } => vec![past(seat, &before[seat], Act::Lock)],
+            EventKind::Scanned { seat, at, .. } => vec![past(seat, &before[seat], Act::Scan(at))],
+            EventKind::Fired { ref strikes, .. } => {
+                let landing = |strike: &'a Strike| {
+                    let act = if strike.is_mine_reply() { Act::MineReply(strike) } else { Act::Fire(strike) };
+                    let landed = past(strike.seat, &before[strike.seat], act);
+                    before[strike.seat].note_strike(strike);
+                    landed
+                };
+                strikes.iter().map(landing).collect()
+            }
+            _ => Vec::new(),
+        }
+    })
+}

@@ -1,0 +1,83 @@
+//! Evidence that a shooter knows where the ships are.
+//!
+//! A battle's evidence is a log likelihood ratio: how much better its cannon shots are explained by a shooter who peeks
+//! at some, than by an honest one. The honest one is granted whichever habit of the hider's explains the most. A
+//! player's evidence adds these up and never falls below zero, which is Page's CUSUM test.
+
+use deepsix_protocol::Event;
+use deepsix_rules::{Layout, Rules, Seat, Square, Weapon};
+
+use super::{
+    excuses::habits_shown,
+    hits_of,
+    moves::{Act, moves},
+    odds::dice,
+};
+use crate::{
+    Sight,
+    belief::{self, Estimate},
+    habit::Habit,
+    places::{Place, cell},
+};
+
+/// The evidence at which a player is listed.
+pub const LISTED_AT: f64 = 100.0;
+/// How many of the hider's earlier layouts an honest shooter is taken to have studied.
+pub const LAYOUTS_STUDIED: usize = 20;
+
+/// The log likelihood ratio that [`LISTED_AT`] stands for.
+const THRESHOLD: f64 = 12.0;
+/// So that it takes several battles, and one freak lists nobody.
+const MOST_FROM_A_BATTLE: f64 = 3.0;
+/// The share of peeks that the test is keenest for.
+const PEEKS: f64 = 0.15;
+/// No hit is taken to be less likely than this, since no list of habits is complete.
+const LEAST_CHANCE: f64 = 0.04;
+
+/// A player's evidence after one more battle. It is capped, so that honest play clears it in time.
+pub fn add_up(evidence: f64, battle: f64) -> f64 {
+    (evidence + battle.min(MOST_FROM_A_BATTLE) * LISTED_AT / THRESHOLD).clamp(0.0, 2.0 * LISTED_AT)
+}
+
+/// Of the `seat`'s shots at `fleet`, whose owner has used the `earlier` layouts. It is negative for most honest battles.
+pub fn evidence(rules: &Rules, events: &[Event], seat: Seat, fleet: &Layout, earlier: &[Layout]) -> f64 {
+    // Many keep their ships apart where they need not.
+    let mut apart = rules.clone();
+    apart.touching = false;
+    let rules = if fleet.validate(&apart).is_ok() { &apart } else { rules };
+
+    let (hits, misses) = cannon_shots(rules, events, seat);
+    let peeks = crate::knob("PEEKS", PEEKS as f32) as f64;
+    let from_hits = |habit: &Habit| -> f64 {
+        let ratio =
+            |(sight, at): &(Sight, Square)| 1.0 - peeks + peeks / chance_with(habit, sight, *at).max(LEAST_CHANCE);
+        hits.iter().map(ratio).map(f64::ln).sum()
+    };
+    let least = habits_shown(rules, fleet, earlier).iter().map(from_hits).fold(f64::INFINITY, f64::min);
+    least + f64::from(misses) * (1.0 - peeks).ln()
+}
+
+/// Each hit with what was known before it, and the number of misses. A volley's shots count as answered one by one, or
+/// several hits on one ship would each be a surprise.
+fn cannon_shots(rules: &Rules, events: &[Event], seat: Seat) -> (Vec<(Sight, Square)>, u32) {
+    let (mut hits, mut misses) = (Vec::new(), 0);
+    for mut past in moves(rules, events).filter(|past| past.seat == seat) {
+        let Act::Fire(strike) = past.act else { continue };
+        for report in &strike.shots {
+            match (report.weapon, hits_of(report)) {
+                (Weapon::Cannon, 0) => misses += 1,
+                (Weapon::Cannon, _) => hits.push((past.sight.clone(), report.at)),
+                _ => {}
+            }
+            past.sight.note_shot(report);
+        }
+    }
+    (hits, misses)
+}
+
+fn chance_with(habit: &Habit, sight: &Sight, at: Square) -> f64 {
+    let liking = |place: &Place| habit.liking(place);
+    let chances = Estimate::new(sight, belief::candidates(sight), liking, Estimate::SCENARIOS, &mut dice()).chances();
+    // Where the estimate fails, the shooter has the benefit of the doubt.
+    if chances.is_empty() { 1.0 } else { f64::from(belief::heat(&chances)[cell(at)]).min(1.0) }
+}
