@@ -44,7 +44,7 @@ pub fn rearrange(layout: Layout, rules: &Rules, rng: &mut StdRng, weight: impl F
 }
 
 /// About how often a uniform layout covers each square.
-fn exposure(rules: &Rules) -> HeatMap {
+pub fn exposure(rules: &Rules) -> HeatMap {
     let mut heat = EMPTY_HEAT_MAP;
     for &len in &rules.fleet {
         let places = places::of_length(rules, len);
@@ -55,7 +55,6 @@ fn exposure(rules: &Rules) -> HeatMap {
 
 /// How well the place hides a ship.
 fn cover(place: &Place, others: Board, exposure: &HeatMap, rules: &Rules) -> f32 {
-    let exposed = place.cells().map(|cell| exposure[cell]).sum::<f32>() / place.len() as f32;
     let company = if rules.touching {
         if place.ship.surroundings(rules.grid).intersects(others) { TOUCHING_PENALTY } else { 1.0 }
     } else if place.len() > 1 && rules.fleet.contains(&1) {
@@ -63,7 +62,13 @@ fn cover(place: &Place, others: Board, exposure: &HeatMap, rules: &Rules) -> f32
     } else {
         1.0
     };
-    company * exposed.powf(-EXPOSURE_AVOIDANCE)
+    company * seclusion(place, exposure)
+}
+
+/// How far the place lies from a density shooter's favourite squares.
+pub fn seclusion(place: &Place, exposure: &HeatMap) -> f32 {
+    let exposed = place.cells().map(|cell| exposure[cell]).sum::<f32>() / place.len() as f32;
+    exposed.powf(-EXPOSURE_AVOIDANCE)
 }
 
 /// The mine goes where the enemy fires early and is likely to have a ship of its own for the reply to hit.

@@ -42,7 +42,7 @@ enum Command {
     Admin(admin::Admin),
     /// Play in the terminal
     Play(play::Args),
-    /// Measure the computer's levels against seeded fleets and each other
+    /// Measure the computer's levels against seeded fleets and each other, and check reviews
     Arena(arena::Args),
     /// Check a replay offline against the seals published at its start
     Verify(verify::Args),

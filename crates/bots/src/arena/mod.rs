@@ -1,17 +1,19 @@
 //! Seeded trials of the shooters. This is the referee's side: it holds the layouts, and shows an honest shooter only events.
 
 mod shooter;
+mod studies;
 mod trial;
 
 use std::{fmt, time::Duration};
 
 use deepsix_protocol::{Event, Level};
-use deepsix_rules::{Board, Layout, LayoutError, MoveError, Repeats, Rules, RulesError, Seat, Shot};
+use deepsix_rules::{Board, Layout, LayoutError, MoveError, Repeats, Rules, RulesError, Seat, Shot, Square};
 use rand::{SeedableRng, rngs::StdRng};
 
 pub use crate::habit::Habit;
-use crate::hider;
+use crate::{hider, places::Place};
 pub use shooter::{Peek, Shooter};
+pub use studies::{Defenses, Reviewed, defended_duel, learn, reviewed_battle, suspected_battle, suspected_of_a_repeat};
 use trial::Trial;
 
 /// How the fleets under fire are laid out.
@@ -22,6 +24,8 @@ pub enum Fleets {
     Hard,
     /// Every ship along an edge, room allowing.
     Edges,
+    /// Across the two long diagonals: a habit that is on no list.
+    Diagonals,
 }
 
 /// Why a trial could not be finished.
@@ -71,6 +75,7 @@ impl fmt::Display for Fleets {
             Fleets::Uniform => "uniform",
             Fleets::Hard => "hard's",
             Fleets::Edges => "edge-hugging",
+            Fleets::Diagonals => "on the diagonals",
         })
     }
 }
@@ -130,13 +135,14 @@ pub fn fight(
     Ok(Fight { winner: trial.battle.outcome().and_then(|outcome| outcome.winner()), events: trial.events })
 }
 
-pub fn lay_out(fleets: Fleets, rules: &Rules, rng: &mut StdRng) -> Result<Layout, RulesError> {
-    match fleets {
-        Fleets::Uniform => Layout::random(rules, rng),
-        Fleets::Hard => hider::hide(Level::Hard, rules, rng),
-        Fleets::Edges => {
-            let uniform = Layout::random(rules, rng)?;
-            Ok(hider::rearrange(uniform, rules, rng, |place, _| if place.hugs_edge { 1.0 } else { 1e-9 }))
-        }
-    }
+fn lay_out(fleets: Fleets, rules: &Rules, rng: &mut StdRng) -> Result<Layout, RulesError> {
+    let is_diagonal = |at: Square| at.row() == at.column() || at.row() + at.column() + 1 == rules.grid;
+    let weight: &dyn Fn(&Place) -> f32 = match fleets {
+        Fleets::Uniform => return Layout::random(rules, rng),
+        Fleets::Hard => return hider::hide(Level::Hard, rules, rng),
+        Fleets::Edges => &|place| if place.hugs_edge { 1.0 } else { 1e-9 },
+        Fleets::Diagonals => &|place| if place.squares.squares().any(is_diagonal) { 1.0 } else { 0.05 },
+    };
+    let uniform = Layout::random(rules, rng)?;
+    Ok(hider::rearrange(uniform, rules, rng, |place, _| weight(place)))
 }

@@ -48,7 +48,7 @@ fn a_small_count_lists_each_layout_once() {
 }
 
 /// The worst square's error, in each position of seat 0's that can be counted.
-fn sampling_errors(preset: Preset, level: Level, battles: u64, widest_count: usize) -> Vec<f32> {
+fn sampling_errors(preset: Preset, level: Level, battles: u64) -> Vec<f32> {
     let rules = preset.rules();
     let mut errors = Vec::new();
     for seed in 0..battles {
@@ -57,32 +57,27 @@ fn sampling_errors(preset: Preset, level: Level, battles: u64, widest_count: usi
         let mut sight = Sight::new(rules.clone(), Seat::Zero);
         for event in fight(&rules, [Shooter::Level(level); 2], &layouts, rng, seed).unwrap().events {
             sight.observe(&event.kind);
-            let Some(count) = sight.turn().and_then(|_| Count::of(&sight, &candidates(&sight), widest_count)) else {
+            let Some(count) = sight.turn().and_then(|_| Count::of(&sight, &candidates(&sight), 10_000)) else {
                 continue;
             };
             let exact = heat(&count.chances(&candidates(&sight)));
-            let effort = Effort { widest_count: 0, ..Effort::of_a_review(&rules) };
+            let effort = Effort::of_a_review(&rules);
             let sampled = heat(&Posterior::of(&sight, effort, &mut ShooterRng::seed_from_u64(seed)).chances);
             errors.push(sight.open.squares().map(|at| (exact[cell(at)] - sampled[cell(at)]).abs()).fold(0.0, f32::max));
         }
     }
-    errors.sort_by(f32::total_cmp);
     errors
 }
 
+/// `DEEPSIX_TEST_BATTLES=20` with `--nocapture` gives the figures for the manual.
 #[test]
-#[ignore]
-fn measure() {
-    for preset in Preset::RANKED.iter().chain(&[Preset::Russian8, Preset::Boxed]) {
-        for level in [Level::Easy, Level::Hard] {
-            let errors = sampling_errors(*preset, level, 6, 20_000);
-            let n = errors.len();
-            println!(
-                "{preset} {level}: {n} median {} p95 {} max {}",
-                errors[n / 2],
-                errors[n * 95 / 100],
-                errors[n - 1]
-            );
-        }
+fn a_review_comes_close_to_the_count_on_the_full_grid() {
+    let battles = std::env::var("DEEPSIX_TEST_BATTLES").map_or(1, |battles| battles.parse().unwrap());
+    for (&preset, bound) in Preset::RANKED.iter().zip([0.015, 0.05, 0.015, 0.02]) {
+        let mut errors = [Level::Easy, Level::Hard].map(|level| sampling_errors(preset, level, battles)).concat();
+        errors.sort_by(f32::total_cmp);
+        let [median, p95, worst] = [50, 95, 100].map(|percent| errors[(errors.len() - 1) * percent / 100]);
+        println!("{preset}: {} positions, median {median:.4}, p95 {p95:.4}, worst {worst:.4}", errors.len());
+        assert!(errors.len() >= 10 && p95 < bound, "{preset}");
     }
 }

@@ -50,6 +50,11 @@ impl Hunt {
         Hunt { worth: worth.map(|worth| worth / best), prizes }
     }
 
+    /// Whether every ship has been found.
+    pub fn is_over(&self) -> bool {
+        self.prizes.is_empty()
+    }
+
     /// What searching the whole area is worth, in well-aimed shots.
     pub fn worth_of(&self, area: Board) -> f32 {
         self.prizes.iter().filter(|(place, _)| place.squares.intersects(area)).map(|&(_, prize)| prize).sum()

@@ -4,11 +4,12 @@ use deepsix_rules::{Board, Direction, Layout, Rules, Square};
 
 use crate::{
     habit::Habit,
-    places::{self, Place, cell},
+    hider::{exposure, seclusion},
+    places::{self, EMPTY_HEAT_MAP, Place, cell},
 };
 
 /// A habit is granted if it makes the fleet this many times likelier.
-const SHOWS_A_HABIT: f64 = 3.0;
+const SHOWS_A_HABIT: f64 = 2.0;
 
 /// No habit at all is always one of them.
 pub fn habits_shown(rules: &Rules, fleet: &Layout, earlier: &[Layout]) -> Vec<Habit> {
@@ -20,7 +21,7 @@ pub fn habits_shown(rules: &Rules, fleet: &Layout, earlier: &[Layout]) -> Vec<Ha
     habits
 }
 
-/// The edges, the middle, the corners, one half of the grid, and ships that all run one way.
+/// Seldom-used squares, the edges, the middle, the corners, one half of the grid, and ships that all run one way.
 fn common_habits(rules: &Rules) -> Vec<Habit> {
     let last = rules.grid - 1;
     let from_edge = |line: u8| line.min(last - line);
@@ -37,7 +38,9 @@ fn common_habits(rules: &Rules) -> Vec<Habit> {
     let favouring =
         |times: f32, holds: &dyn Fn(&Place) -> bool| Habit::new(rules, |place| if holds(place) { times } else { 1.0 });
     let within = |region: Board| favouring(50.0, &|place| (place.squares - region).is_empty());
+    let usual = exposure(rules);
     let mut habits = vec![
+        Habit::new(rules, |place| seclusion(place, &usual)),
         favouring(4.0, &|place| place.hugs_edge),
         favouring(100.0, &|place| place.hugs_edge),
         favouring(20.0, &|place| !(place.squares - inside(1)).is_empty()),
@@ -56,21 +59,30 @@ fn common_habits(rules: &Rules) -> Vec<Habit> {
 
 /// The hider's favourite places and squares, and the earlier layout most like this one, turned or mirrored if need be.
 fn own_habits(rules: &Rules, fleet: &[&Place], earlier: &[Layout]) -> Vec<Habit> {
-    let used: Vec<Board> = earlier.iter().map(Layout::ship_squares).collect();
-    let uses = |at| used.iter().filter(|squares| squares.contains(at)).count() as f32;
-    let mut heat = places::EMPTY_HEAT_MAP;
-    Board::full(rules.grid).squares().for_each(|at| heat[cell(at)] = 0.5 + uses(at));
-    let mean_heat = |place: &Place| place.cells().map(|cell| heat[cell]).sum::<f32>() / place.len() as f32;
-    let mut habits = vec![Habit::of_places(rules, earlier, 0.02), Habit::new(rules, |place| mean_heat(place).powi(3))];
+    let own: Vec<_> = earlier.iter().map(|layout| image(layout, 0, rules.grid)).collect();
+    let images: Vec<_> =
+        earlier.iter().flat_map(|layout| (0..8).map(|symmetry| image(layout, symmetry, rules.grid))).collect();
+    let mut habits =
+        vec![Habit::of_places(rules, earlier, 0.02), favourite_squares(rules, &own), favourite_squares(rules, &images)];
 
-    let images = earlier.iter().flat_map(|layout| (0..8).map(move |symmetry| image(layout, symmetry, rules.grid)));
-    let shared = |image: &Vec<Board>| fleet.iter().filter(|place| image.contains(&place.squares)).count();
+    let shared = |image: &&Vec<Board>| fleet.iter().filter(|place| image.contains(&place.squares)).count();
     // Among so many images, some share a ship or two by chance.
-    let repeated = images.max_by_key(shared).filter(|image| 2 * shared(image) > fleet.len());
+    let repeated = images.iter().max_by_key(shared).filter(|image| 2 * shared(image) > fleet.len());
     habits.extend(
         repeated.map(|image| Habit::new(rules, |place| if image.contains(&place.squares) { 500.0 } else { 1.0 })),
     );
     habits
+}
+
+/// A place is liked for the squares in it that these fleets cover more often than chance would.
+fn favourite_squares(rules: &Rules, fleets: &[Vec<Board>]) -> Habit {
+    /// A square's record starts with this many uses that are just as expected, so that a short one says little.
+    const DOUBT: f32 = 3.0;
+    let mut uses = EMPTY_HEAT_MAP;
+    fleets.iter().flatten().flat_map(|ship| ship.squares()).for_each(|at| uses[cell(at)] += 1.0);
+    let usual = exposure(rules);
+    let rate = |cell: usize| (uses[cell] + DOUBT) / (usual[cell] * fleets.len() as f32 + DOUBT);
+    Habit::new(rules, |place| place.cells().map(rate).product::<f32>().powf(3.0 / place.len() as f32))
 }
 
 /// Each ship's squares under one of the grid's eight symmetries.

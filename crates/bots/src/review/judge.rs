@@ -158,7 +158,9 @@ impl<'a> Judge<'a> {
         } else {
             let worth = |shot| fuel::shot_worth(self.sight, &self.prospects, shot);
             let best = self.best_use_of_fuel(cannon, fuel::would_scan(self.sight, self.fuel));
-            (share(worth(shot), worth(Shot::cannon(cannon)) + best.gain + price(shot.weapon.fuel())), best.buys)
+            // Fuel is kept for the search, and has no better use once that is over.
+            let saved = if self.prospects.hunt.is_over() { 0.0 } else { price(shot.weapon.fuel()) };
+            (share(worth(shot), worth(Shot::cannon(cannon)) + best.gain + saved), best.buys)
         };
         Mark { quality: if is_wasted { 0.0 } else { quality }, is_wasted, best }
     }

@@ -30,9 +30,11 @@ const THRESHOLD: f64 = 12.0;
 /// So that it takes several battles, and one freak lists nobody.
 const MOST_FROM_A_BATTLE: f64 = 3.0;
 /// The share of peeks that the test is keenest for.
-const PEEKS: f64 = 0.15;
-/// No hit is taken to be less likely than this, since no list of habits is complete.
-const LEAST_CHANCE: f64 = 0.04;
+const PEEKS: f64 = 0.2;
+/// No list of habits is complete, so an honest shooter is granted the worth of this share of peeks.
+const HUNCHES: f64 = 0.04;
+/// A known layout gives only hits, each a little likelier for a cheat. This keeps those from adding up.
+const ALLOWANCE: f64 = 0.2;
 
 /// A player's evidence after one more battle. It is capped, so that honest play clears it in time.
 pub fn add_up(evidence: f64, battle: f64) -> f64 {
@@ -47,14 +49,17 @@ pub fn evidence(rules: &Rules, events: &[Event], seat: Seat, fleet: &Layout, ear
     let rules = if fleet.validate(&apart).is_ok() { &apart } else { rules };
 
     let (hits, misses) = cannon_shots(rules, events, seat);
-    let peeks = crate::knob("PEEKS", PEEKS as f32) as f64;
     let from_hits = |habit: &Habit| -> f64 {
-        let ratio =
-            |(sight, at): &(Sight, Square)| 1.0 - peeks + peeks / chance_with(habit, sight, *at).max(LEAST_CHANCE);
-        hits.iter().map(ratio).map(f64::ln).sum()
+        let chances = hits.iter().map(|(sight, at)| chance_with(habit, sight, *at));
+        chances.map(|chance| (with_peeks(chance, PEEKS) / with_peeks(chance, HUNCHES)).ln()).sum()
     };
     let least = habits_shown(rules, fleet, earlier).iter().map(from_hits).fold(f64::INFINITY, f64::min);
-    least + f64::from(misses) * (1.0 - peeks).ln()
+    least + f64::from(misses) * ((1.0 - PEEKS) / (1.0 - HUNCHES)).ln() - ALLOWANCE
+}
+
+/// The chance of a hit, for one who peeks at that share of their shots.
+fn with_peeks(chance: f64, share: f64) -> f64 {
+    share + (1.0 - share) * chance
 }
 
 /// Each hit with what was known before it, and the number of misses. A volley's shots count as answered one by one, or

@@ -3,8 +3,8 @@
 const Z_95: f64 = 1.96;
 
 /// The mean of two or more values, by the normal approximation.
-pub fn mean(values: impl IntoIterator<Item = u32>) -> String {
-    let values: Vec<f64> = values.into_iter().map(f64::from).collect();
+pub fn mean(values: impl IntoIterator<Item = impl Into<f64>>) -> String {
+    let values: Vec<f64> = values.into_iter().map(Into::into).collect();
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
     let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use comfy_table::{Table, presets::ASCII_MARKDOWN};
-use deepsix_bots::arena::{Fleets, Shooter, Sinking, Thinking, duel, sink};
+use deepsix_bots::arena::{Defenses, Fleets, Shooter, Sinking, Thinking, defended_duel, duel, learn, sink};
 use deepsix_protocol::Level::{Easy, Hard, Medium};
 use deepsix_rules::{Board, Seat};
 
@@ -52,16 +52,45 @@ pub fn hiding(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String
             };
             let density = against(Shooter::Density)?;
             let hard = against(Shooter::Level(Hard))?;
+            let habit = learn(rules, fleets)?;
+            let learner = against(Shooter::Expecting { habit: &habit, apart: fleets == Fleets::Hard })?;
             let coverage = coverage(&hard, rules.grid);
-            rows.push([name.clone(), fleets.to_string(), mean_shots(&density), mean_shots(&hard), coverage]);
+            rows.push([
+                name.clone(),
+                fleets.to_string(),
+                mean_shots(&density),
+                mean_shots(&hard),
+                coverage,
+                mean_shots(&learner),
+            ]);
         }
     }
     Ok(render(
         "Hiding",
         trials,
-        ["rules", "fleets", "density's shots", "hard's shots", "a square holds a ship in"],
+        ["rules", "fleets", "density's shots", "hard's shots", "a square holds a ship in", "a learner's shots"],
         rows,
     ))
+}
+
+pub fn defenses(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String> {
+    let mut rows = Vec::new();
+    for NamedRules { name, rules } in rule_sets {
+        for level in [Hard, Medium] {
+            let mut wins_with_hards = None;
+            for defenses in Defenses::ALL {
+                let won = |seed| Ok(defended_duel(rules, level, defenses, seed)? == Some(Seat::Zero));
+                let wins = trials.play(format!("{name}: {level} with {defenses}"), won)?;
+                let points = |won: &bool| 100.0 * f64::from(*won);
+                let pairs = wins.iter().zip(wins_with_hards.get_or_insert_with(|| wins.clone()).iter());
+                let change = interval::mean(pairs.map(|(these, hards)| points(these) - points(hards)));
+                let won = interval::share(wins.iter().filter(|&&won| won).count(), wins.len());
+                rows.push([name.clone(), level.to_string(), defenses.to_string(), won, change]);
+            }
+        }
+    }
+    let header = ["rules", "both shoot as", "defenses", "won", "points beside hard's"];
+    Ok(render("Defenses", trials, header, rows))
 }
 
 /// How often the least and the most used square held a ship.
@@ -76,11 +105,11 @@ fn mean_shots(sinkings: &[Sinking]) -> String {
     interval::mean(sinkings.iter().map(|sinking| sinking.shots))
 }
 
-fn milliseconds(time: Duration) -> String {
+pub fn milliseconds(time: Duration) -> String {
     format!("{:.3}", time.as_secs_f64() * 1e3)
 }
 
-fn render<const N: usize>(title: &str, trials: Trials, header: [&str; N], rows: Vec<[String; N]>) -> String {
+pub fn render<const N: usize>(title: &str, trials: Trials, header: [&str; N], rows: Vec<[String; N]>) -> String {
     let mut table = Table::new();
     table.load_preset(ASCII_MARKDOWN).set_header(header).add_rows(rows);
     format!("{title}: {} games a row, seed {}, 95% intervals\n{table}", trials.games, trials.seed)

@@ -9,6 +9,11 @@ pub struct Trials {
 }
 
 impl Trials {
+    /// The number, from 0, of the game that has this seed.
+    pub fn game_of(seed: u64) -> usize {
+        seed as u32 as usize
+    }
+
     /// Plays them all, with a progress bar if standard error is a terminal.
     pub fn play<T>(self, label: String, game: impl Fn(u64) -> Result<T, TrialError>) -> anyhow::Result<Vec<T>> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
