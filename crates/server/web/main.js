@@ -79,6 +79,7 @@ startRouter({
   recover: lazy(async () => (await import('./screens/recover.js')).recoverScreen),
   register: lazy(async () => (await import('./screens/register.js')).registerScreen),
   replay: lazy(async () => (await import('./screens/replay.js')).replayScreen),
+  review: lazy(async () => (await import('./review/routes.js')).reviewScreen),
   seasons: lazy(async () => (await import('./screens/seasons.js')).seasonsScreen),
   settings: settingsScreen,
   setup: lazy(async () => (await import('./screens/setup.js')).setupScreen),

@@ -156,6 +156,9 @@ export function shotsDue(battle, seat) {
   return battle.next?.seats[seat].shots ?? 0;
 }
 
+/** @param {Battle} battle */
+export const hadShots = ({ sides }) => sides.some(({ shots }) => shots.length > 0);
+
 /** Whether a turn's shots are all picked before any is fired. @param {Rules} rules */
 export function firesInVolleys(rules) {
   return rules.shots === 'volley' || isSimultaneous(rules);

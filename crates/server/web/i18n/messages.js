@@ -1,7 +1,8 @@
 // The page's words. Each language has one catalogue of whole messages, and `Intl` does the rest.
 
 /** @typedef {typeof import('../console/i18n/en.json') & typeof import('../tournaments/i18n/en.json')} LaterMessages */
-/** @typedef {keyof typeof import('./en.json') | keyof LaterMessages} MessageKey */
+/** @typedef {typeof import('../review/i18n/en.json')} ReviewMessages */
+/** @typedef {keyof typeof import('./en.json') | keyof LaterMessages | keyof ReviewMessages} MessageKey */
 /** @typedef {Partial<Record<Intl.LDMLPluralRule, string>>} PluralForms chosen by the parameter `count`, a whole number */
 /** @typedef {Record<string, string | PluralForms>} Catalogue */
 /** @typedef {Record<string, string | number>} Params */
@@ -49,6 +50,12 @@ export const lookUp = (key, otherwise, params) => (hasMessage(key) ? t(key, para
 
 /** @param {number} value */
 export const number = (value) => numbers.format(value);
+
+/** To one decimal, with its sign: +2.4. @param {number} value */
+export const signed = (value) =>
+  value
+    .toLocaleString(locale, { signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1 })
+    .replace('-', '−');
 
 /** @param {number} share from 0 to 1 */
 export const percent = (share) => share.toLocaleString(locale, { style: 'percent' });

@@ -3,7 +3,7 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Table } from './table.js' */
 import { icon } from '../art/icons.js';
-import { SEATS } from '../game/battle.js';
+import { SEATS, hadShots } from '../game/battle.js';
 import { sealHeld } from '../game/seal.js';
 import { describeEnd } from '../game/story.js';
 import { describeStakes, ratingChange } from '../game/words.js';
@@ -42,6 +42,7 @@ export function resultPanel(table) {
     isLocal(battle) ? scoreLine(battle) : fought && stats(figures(table, ended)),
     actions(
       nextSteps(table),
+      hadShots(battle) && link(t('review.action'), `/review/${battle.id}`, 'button'),
       fought && link(t('replay.action'), `/replay/${battle.id}`, 'button'),
       link(t('action.home'), '/', 'button'),
     ),
@@ -71,8 +72,8 @@ function figures({ battle, seat }, { ratings }) {
     ratings ? [[label, [number(ratings[side].after), ' ', h('small', {}, ratingChange(ratings[side]))]]] : [];
   if (seat === null) return SEATS.flatMap((side) => rating(seatName(battle, side), side));
   const { shots } = battle.sides[seat];
-  const accuracy = shots.length ? percent(shots.filter(Boolean).length / shots.length) : '–';
-  return [...rating(t('figure.rating'), seat), [t('figure.shots'), shots.length], [t('figure.accuracy'), accuracy]];
+  const hitRate = shots.length ? percent(shots.filter(Boolean).length / shots.length) : '–';
+  return [...rating(t('figure.rating'), seat), [t('figure.shots'), shots.length], [t('figure.hit_rate'), hitRate]];
 }
 
 /** @param {Battle} battle @param {number[]} seats whose seals to check */

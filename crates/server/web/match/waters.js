@@ -16,9 +16,13 @@ import { isLocal, isRemote, seatName } from './table.js';
 
 const SINKING_BANNER_MS = 1800;
 
+/** @typedef {{ sprites: Sprite[], describe: (at: string) => (string | false)[] }} Overlay */
+
 export class Waters {
   /** What the viewer is aiming here. @type {Sprite[]} */
   sights = [];
+  /** What a review draws here, and says of each square. @type {Overlay} */
+  overlay = { sprites: [], describe: () => [] };
   #name = h('bdi');
   #facts = h('span');
   #away = h('span', { class: 'away', role: 'status' });
@@ -58,7 +62,8 @@ export class Waters {
     // In pass-and-play the page knows both layouts, and must keep the other one out of the document.
     const layout = seat === this.owner || battle.ended ? side.layout : null;
     const ships = shipsBySquare(layout?.ships ?? side.wrecks);
-    this.board.draw([...fleetSprites(battle, side, layout), ...damageSprites(side), ...this.sights], animate);
+    const sprites = [...fleetSprites(battle, side, layout), ...damageSprites(side)];
+    this.board.draw([...sprites, ...this.sights, ...this.overlay.sprites], animate);
     this.board.label((at) => {
       const [ship, mark, scan] = [ships.get(at), side.marks.get(at), side.scans.findLast((sweep) => sweep.at === at)];
       const parts = [
@@ -66,6 +71,7 @@ export class Waters {
         mark ? t(`square.${mark}`) : at === layout?.mine && t('square.laid_mine'),
         scan && t('square.scanned', { found: scan.count }),
         this.sights.some((sight) => sight.at === at) && t('square.targeted'),
+        ...this.overlay.describe(at),
       ];
       return parts.filter(Boolean).join(', ') || t('square.open');
     });

@@ -15,6 +15,7 @@ import { blockAndReport } from '../match/conduct.js';
 import { get } from '../net/api.js';
 import { followedPlayers, setFollowed } from '../net/follows.js';
 import { currentPlayer, ensurePlayer } from '../net/session.js';
+import { accuracyHistory } from '../review/accuracy-history.js';
 import { actions, button, link } from '../ui/controls.js';
 import { h, setText } from '../ui/dom.js';
 import { ladderRoute } from '../ui/ladder.js';
@@ -36,7 +37,7 @@ export async function profileScreen([name = '', chosen], signal) {
     ? chosen
     : RANKED.reduce((most, key) => (games(key) > games(most) ? key : most));
   const isOther = viewer?.id !== player.id;
-  const [{ points }, history, followed] = await Promise.all([
+  const [{ points }, history, followed, accuracy] = await Promise.all([
     /** @type {Promise<RatingHistory>} */ (get(`${path}/ratings/${ruleset}`)),
     pagedTable({
       name: 'history',
@@ -47,6 +48,7 @@ export async function profileScreen([name = '', chosen], signal) {
     }),
     // If the list can't be had, Follow stays on offer: following twice does no harm.
     isOther ? followedPlayers().catch(() => []) : [],
+    accuracyHistory(path),
   ]);
   const isFollowed = followed.some((entry) => entry.player.id === player.id);
   const battles = points.filter(({ refund }) => !refund).length;
@@ -77,6 +79,7 @@ export async function profileScreen([name = '', chosen], signal) {
       ? ratingGraph([...origin, ...points])
       : h('p', { class: 'empty' }, t('profile.no_rated', { ruleset: presetName(ruleset) })),
     versus && versusPanel(versus, player),
+    accuracy,
     trophies.length > 0 && [h('h2', {}, t('profile.trophies')), trophyList(trophies)],
     marks.length > 0 && [h('h2', {}, t('profile.marks')), markList(marks, player)],
     h('h2', {}, t('profile.history')),

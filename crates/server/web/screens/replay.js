@@ -1,7 +1,7 @@
 /** @import { Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
-import { SEATS, foldBattle } from '../game/battle.js';
+import { SEATS, foldBattle, hadShots } from '../game/battle.js';
 import { clamp } from '../game/squares.js';
 import { narrate } from '../game/story.js';
 import { matchTitle } from '../game/words.js';
@@ -11,26 +11,31 @@ import { seatName, voiceOf } from '../match/table.js';
 import { occasion, tournamentLink } from '../match/tournament.js';
 import { Waters } from '../match/waters.js';
 import { get } from '../net/api.js';
-import { actions, button, copy, primary } from '../ui/controls.js';
+import { movesOf } from '../review/moves.js';
+import { Study } from '../review/study.js';
+import { loadAssets } from '../ui/assets.js';
+import { actions, button, copy, link, primary } from '../ui/controls.js';
 import { every, h, setText } from '../ui/dom.js';
 import { addressOf, redirect } from '../ui/router.js';
 
-const MOVES = ['started', 'fired', 'scanned', 'timed_out', 'ended'];
 const AUTOPLAY_MS = 700;
 
 /** @type {Screen} */
-export async function replayScreen([id = '', start], signal) {
-  /** @type {Replay} */
-  const replay = await get(`/matches/${encodeURIComponent(id)}`);
+export async function replayScreen([id = '', start, ...view], signal) {
+  const [replay] = await Promise.all([
+    /** @type {Promise<Replay>} */ (get(`/matches/${encodeURIComponent(id)}`)),
+    loadAssets('review'),
+  ]);
   const whole = foldBattle(replay.match.id, replay.events);
   if (!whole.ended) {
     redirect(`/match/${id}`);
     return h('div');
   }
-  const moves = replay.events.filter(({ kind }) => MOVES.includes(kind));
+  const moves = movesOf(whole);
   const table = { battle: whole, seat: null, signal };
   const waters = SEATS.map((owner) => new Waters(table, owner));
   const caption = h('p', { class: 'caption', 'aria-live': 'polite' });
+  const study = hadShots(whole) ? new Study({ ...table }, view, () => controls.redraw()) : null;
 
   /** @param {number} position @param {boolean} stepped */
   function show(position, stepped) {
@@ -42,13 +47,25 @@ export async function replayScreen([id = '', start], signal) {
       ended: whole.ended,
       sides: sides.map((side, seat) => ({ ...side, layout: whole.sides[seat].layout })),
     };
-    for (const side of waters) side.update(stepped ? move : undefined);
+    study?.show(position, stepped);
+    for (const side of waters) {
+      side.element.hidden = Boolean(study?.showsHeat);
+      side.update(stepped ? move : undefined);
+    }
     setText(
       caption,
       [t('replay.position', { move: position + 1, moves: moves.length }), ...narrate(move, voiceOf(table))].join(' '),
     );
   }
 
+  const controls = transport({
+    last: moves.length - 1,
+    start: Number(start) || 0,
+    show,
+    routeOf: (position) => ['/replay', id, position, ...(study?.view ?? [])].join('/'),
+    isHeld: () => Boolean(study?.isWaiting),
+    signal,
+  });
   const title = t('replay.title', { one: seatName(whole, 0), other: seatName(whole, 1) });
   return h(
     'section',
@@ -63,7 +80,8 @@ export async function replayScreen([id = '', start], signal) {
         h('h1', {}, title),
       ),
     ),
-    transport(id, moves.length - 1, Number(start) || 0, show, signal),
+    controls.element,
+    study?.elements,
     waters.map((side) => side.element),
     h(
       'div',
@@ -71,6 +89,7 @@ export async function replayScreen([id = '', start], signal) {
       caption,
       whole.ended.reveal[0] && sealVerdict(whole, SEATS),
       actions(
+        study && link(t('review.action'), `/review/${whole.id}`, 'button'),
         tournamentLink(whole.created, 'button'),
         button(t('replay.download'), () => download(replay)),
         button(t('action.copy_link'), () => copy(addressOf(`/replay/${id}`))),
@@ -80,10 +99,15 @@ export async function replayScreen([id = '', start], signal) {
 }
 
 /**
- * @param {string} id @param {number} last @param {number} start
- * @param {(position: number, stepped: boolean) => void} show @param {AbortSignal} signal
+ * @param {object} replay
+ * @param {number} replay.last
+ * @param {number} replay.start
+ * @param {(position: number, stepped: boolean) => void} replay.show
+ * @param {(position: number) => string} replay.routeOf
+ * @param {() => boolean} replay.isHeld whether playing must wait at this position
+ * @param {AbortSignal} replay.signal
  */
-function transport(id, last, start, show, signal) {
+function transport({ last, start, show, routeOf, isHeld, signal }) {
   let position = clamp(Math.trunc(start), 0, last);
   let playing = false;
   /** @param {number} wanted @param {boolean} [keepPlaying] */
@@ -97,7 +121,7 @@ function transport(id, last, start, show, signal) {
   /** Keeps the place in the address, for a reload. @param {number} wanted @param {boolean} [keepPlaying] */
   function go(wanted, keepPlaying) {
     seek(wanted, keepPlaying);
-    history.replaceState(null, '', `#/replay/${id}/${position}`);
+    history.replaceState(null, '', `#${routeOf(position)}`);
   }
   /** @type {HTMLInputElement} */
   const slider = h('input', {
@@ -110,9 +134,9 @@ function transport(id, last, start, show, signal) {
   const playButton = primary(t('replay.play'), () => go(position === last ? 0 : position, !playing));
   /** @param {'first' | 'back' | 'forward' | 'last'} glyph @param {() => number} wanted */
   const step = (glyph, wanted) => button(icon(glyph), () => go(wanted()), { 'aria-label': t(`replay.${glyph}`) });
-  every(AUTOPLAY_MS, signal, () => playing && go(position + 1, true));
+  every(AUTOPLAY_MS, signal, () => playing && !isHeld() && go(position + 1, true));
   seek(position);
-  return h(
+  const element = h(
     'div',
     { class: 'transport wide' },
     step('first', () => 0),
@@ -122,6 +146,7 @@ function transport(id, last, start, show, signal) {
     step('last', () => last),
     slider,
   );
+  return { element, redraw: () => go(position, playing) };
 }
 
 /** @param {Replay} replay */

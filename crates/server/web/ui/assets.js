@@ -29,7 +29,7 @@ function loadStyles({ href }) {
 /** @param {URL} url */
 const loadWords = (url) => fetch(url).then((response) => (response.ok ? response.json() : Promise.reject()));
 
-/** @param {'console' | 'tournaments'} folder */
+/** @param {'console' | 'review' | 'tournaments'} folder */
 export async function loadAssets(folder) {
   const language = currentLanguage();
   const [words] = await Promise.all([

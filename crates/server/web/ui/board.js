@@ -8,7 +8,7 @@ import { columnLetters, squareName } from './preferences.js';
 
 /**
  * Something drawn on a square. It stays in the document while its key does, so its animation plays once.
- * @typedef {{ key: string, at: string, layer: 'ships' | 'marks' | 'sights', art: () => SVGElement }} Sprite
+ * @typedef {{ key: string, at: string, layer: 'tints' | 'ships' | 'marks' | 'sights', art: () => SVGElement }} Sprite
  */
 
 /** @type {Record<string, Point | undefined>} */
@@ -49,7 +49,7 @@ export class Board {
   /** Called with the square under the pointer or the focus. @type {(at: string | null) => void} */
   onPoint = () => {};
 
-  #layers = { ships: svg('g'), marks: svg('g'), sights: svg('g') };
+  #layers = { tints: svg('g'), ships: svg('g'), marks: svg('g'), sights: svg('g') };
   /** @type {Map<string, SVGElement>} */
   #drawn = new Map();
   /** @type {Map<string, HTMLElement>} */
