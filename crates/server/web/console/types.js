@@ -9,12 +9,15 @@
  * @typedef {Paged & { reports: Report[] }} Reports
  * @typedef {{ wins: number, unfought_wins: number, new_account_wins: number, new_accounts: number, own_address_wins: number }} Evidence
  * @typedef {Evidence & { winner: string, loser: string, signs: string[], meetings: number, score: number }} Lead
+ * @typedef {{ battles: number, accuracy: number, luck: number, evidence: number, listed: boolean }} Shooting
+ * @typedef {{ player: Player, shooting: Shooting }} PeekingLead
+ * @typedef {{ leads: Lead[], peeking: PeekingLead[] }} Leads
  * @typedef {{ reason?: string, until?: number }} Ban
  * @typedef {{ players: number, points: number, results_voided: number }} Refund
  * @typedef {{ player: Player, role?: Role, ban?: Ban }} Standing
  * @typedef {Paged & { players: Standing[] }} Standings
  * @typedef {{ created: number, seen: number, matches: number, reports: number }} Counts
- * @typedef {Standing & Counts & { ratings: Profile['ratings'], live: MatchSummary[] }} PlayerRecord
+ * @typedef {Standing & Counts & { ratings: Profile['ratings'], live: MatchSummary[], shooting?: Shooting }} PlayerRecord
  * @typedef {{ online: number, players: Player[] }} Online
  * @typedef {{ code: string, uses: number, used: number, created: number, expires?: number }} Invite
  * @typedef {Paged & { invites: Invite[] }} Invites

@@ -19,6 +19,7 @@ import { logList } from '../log-list.js';
 import { banEnd, card, quotation, recordLink, standingTags } from '../parts.js';
 import { reportList } from '../report-list.js';
 import { banning, deletion, renaming, unbanning, warning } from '../sanctions.js';
+import { shootingCard } from '../shooting.js';
 import { ownRank } from '../staff.js';
 import { battleLink } from './battle.js';
 
@@ -31,7 +32,7 @@ export async function recordScreen([id = '']) {
     /** @type {Promise<PlayerRecord>} */ (read(`/players/${encodeURIComponent(id)}`)),
     ownRank(),
   ]);
-  const { player, ban, live } = record;
+  const { player, ban, live, shooting } = record;
   const [reports, ended, logged] = await Promise.all([
     reportList(rank, player.id, leave),
     endedBattles(player),
@@ -65,6 +66,7 @@ export async function recordScreen([id = '']) {
     summary,
     live.length > 0 && card(h('h2', {}, t('console.live')), liveList(live, rank)),
     card(h('h2', {}, t('console.tab.reports')), reports),
+    shooting && shootingCard(shooting),
     h(
       'div',
       { class: 'columns' },
@@ -118,10 +120,14 @@ function endedBattles(player) {
   function row(match) {
     const [result] = historyRow(match, player);
     const opponent = match.players.find(({ id }) => id !== player.id);
+    const review = match.reason !== 'aborted' && link(t('review.action'), `/review/${match.id}`);
     return [
       result,
       opponent ? recordLink(opponent) : t('profile.same_device'),
-      [battleLink(matchTitle(match), match.id), h('small', {}, dateAndTime(match.ended ?? match.created))],
+      [
+        h('div', { class: 'names ways' }, battleLink(matchTitle(match), match.id), review),
+        h('small', {}, dateAndTime(match.ended ?? match.created)),
+      ],
     ];
   }
   return pagedTable({

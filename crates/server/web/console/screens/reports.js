@@ -1,5 +1,5 @@
-// The reports, with the boosting leads beside them.
-/** @import { Lead } from '../types.js' */
+// The reports, with the leads beside them.
+/** @import { Lead, Leads } from '../types.js' */
 import { currentLocale, lookUp, t } from '../../i18n/messages.js';
 import { link } from '../../ui/controls.js';
 import { fill, h } from '../../ui/dom.js';
@@ -7,26 +7,41 @@ import { messageOf } from '../../ui/notices.js';
 import { read } from '../api.js';
 import { card } from '../parts.js';
 import { reportList } from '../report-list.js';
+import { describePeeking } from '../shooting.js';
 import { ownRank } from '../staff.js';
 
 export async function reportsScreen() {
   const reports = await reportList(await ownRank(), null);
+  /** @type {Promise<Leads>} */
+  const found = read('/leads');
+  const boosting = leadList(
+    found.then(({ leads }) => leads.map(describe)),
+    t('console.leads.none'),
+  );
+  const peeking = leadList(
+    found.then((all) => all.peeking.map(describePeeking)),
+    t('console.peeking.none'),
+  );
   return h(
     'div',
     { class: 'split' },
     card(h('h1', {}, t('console.tab.reports')), reports),
-    card(h('h2', {}, t('console.leads')), h('p', { class: 'muted' }, t('console.leads.hint')), leadList()),
+    h(
+      'div',
+      { class: 'stack' },
+      card(h('h2', {}, t('console.leads')), h('p', { class: 'muted' }, t('console.leads.hint')), boosting),
+      card(h('h2', {}, t('console.peeking')), h('p', { class: 'muted' }, t('console.peeking.hint')), peeking),
+    ),
   );
 }
 
-/** Leads take the server a while to find, so the reports don't wait for them. */
-function leadList() {
+/** Leads take the server a while to find, so the reports don't wait for them. @param {Promise<HTMLElement[]>} found @param {string} none */
+function leadList(found, none) {
   const slot = h('div', {}, h('p', { class: 'loading' }, t('app.loading')));
   /** @param {string} text */
   const say = (text) => fill(slot, h('p', { class: 'empty' }, text));
-  /** @type {Promise<{ leads: Lead[] }>} */ (read('/leads')).then(
-    ({ leads }) =>
-      leads.length ? fill(slot, h('ul', { class: 'leads' }, leads.map(describe))) : say(t('console.leads.none')),
+  found.then(
+    (items) => (items.length ? fill(slot, h('ul', { class: 'leads' }, items)) : say(none)),
     (error) => say(messageOf(error)),
   );
   return slot;
