@@ -19,8 +19,8 @@ const REST_MS = 300;
 export class HeatPanel {
   /** Whether the move on show lacks its answer. */
   isWaiting = false;
-  /** Tells an answer that has come too late. */
-  #turn = 0;
+  /** What is on show. An answer for anything else has come too late. @type {{ seq: number, seat: number } | null} */
+  #wanted = null;
   #lane = new Lane(REST_MS);
   #slot = h('div');
   #heading = h('h2');
@@ -47,15 +47,18 @@ export class HeatPanel {
 
   /** Forgets the move that was wanted. */
   stop() {
-    this.#turn++;
+    this.#wanted = null;
     this.#lane.clear();
     this.isWaiting = false;
   }
 
   /** @param {MatchEvent} move @param {number} seat one of its shooters @param {MatchEvent} [ahead] a move to fetch afterwards */
   show(move, seat, ahead) {
+    const [{ id }, { seq }, grid] = [this.#battle, move, this.#grids[seat]];
+    // The slider names a move once as it is dragged, and again as it is let go.
+    if (this.#wanted?.seq === seq && this.#wanted.seat === seat) return;
     this.stop();
-    const [turn, { id }, { seq }, grid] = [this.#turn, this.#battle, move, this.#grids[seat]];
+    const wanted = (this.#wanted = { seq, seat });
     this.isWaiting = true;
     this.#sides.hidden = shootersOf(move).length < 2;
     setText(this.#heading, t('review.to_move.other', { name: seatName(this.#battle, seat) }));
@@ -65,19 +68,20 @@ export class HeatPanel {
     fill(this.#findings, waitingNote());
     const retry = () => {
       this.#findings.focus({ preventScroll: true });
+      this.stop();
       this.show(move, seat);
     };
     const load = () =>
       readAnswer(id, seq, seat).then(
         (answer) => {
-          if (turn !== this.#turn) return;
+          if (wanted !== this.#wanted) return;
           this.isWaiting = false;
           grid.show(seq, answer);
           fill(this.#gist, gistOf(answer));
           fill(this.#findings, judgement(answer));
           if (ahead) this.#fetchAhead(ahead);
         },
-        (error) => turn === this.#turn && fill(this.#findings, failureNote(error, retry)),
+        (error) => wanted === this.#wanted && fill(this.#findings, failureNote(error, retry)),
       );
     if (hasPosition(id, seq)) load();
     else this.#lane.run(load);
