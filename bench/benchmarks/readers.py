@@ -24,15 +24,20 @@ from .rig.programs import driver_binary
 from .rig.seed import seed_week
 from .rig.servers import Target, deepsix, wait_until_serving
 
-USUAL_KINDS = ("replay", "watch_end", "standings", "rematch")
+USUAL_KINDS = ("replay", "watch_end", "standings", "rematch", "reviews")
 KINDS = (*USUAL_KINDS, "watch_all")
 MOST = 3
+MOST_BESIDE_REVIEWS = 2
+REVIEWS_A_SECOND = 40
+"""More than a thread can make, so that its queue is never empty."""
 # Ten moves a second in each keeps its players inside the default rate of commands.
 MATCHES, RATE = 30, 300
-# The players stand for many addresses, but have one. No reader comes near the defaults of these two rates.
+# The players stand for many addresses, but have one. No reader comes near the defaults of the first two rates,
+# and the last would soon leave no review to make.
 SETTINGS = """[rates]
 sign_ups = "100000/1s"
 code_guesses = "100000/1s"
+reviews = "100000/1s"
 """
 
 LONG_RULES = {"grid": 12, "fleet": [2] * 15, "shots": "volley", "repeats": "waste"}
@@ -87,12 +92,15 @@ def prepare(database: Postgres, options: Namespace) -> dict[str, list[object]]:
     note(f"Playing a match of {options.events:,} events, and seeding {options.entries:,} entries")
     with deepsix(database, graceful=True) as target:
         (match,) = battles(target, LONG_RULES, f"--events={options.events - 1}", "--resign")
+        wanted = REVIEWS_A_SECOND * options.seconds if "reviews" in options.kinds else 0
+        unreviewed = battles(target, {}, f"--count={wanted}", "--play-out")
     return {
         "replay": ["--at-once=500", "get", f"matches/{match}"],
         "watch_end": ["--at-once=200", "watch", match, options.events],
         "watch_all": ["--at-once=200", "watch", match, 0],
         "standings": ["--at-once=40", "get", seed_week(database, options.entries)],
         "rematch": ["--at-once=60", "rematch", json.dumps(DENSE_RULES)],
+        "reviews": ["--at-once=40", "get", *(f"matches/{each}/analysis" for each in unreviewed)],
     }
 
 
@@ -141,11 +149,12 @@ def wait_for_clock(target: Target, match: str) -> None:
         time.sleep(0.25)
 
 
-def run_trial(target: Target, kind: str, reader: Sequence[object], options: Namespace) -> Trial:
+def run_trial(database: Postgres, target: Target, kind: str, reader: Sequence[object], options: Namespace) -> Trial:
     trial = Trial()
     idle_battles = []
     for number in range(1, options.rounds + 1):
         note(f"{kind}: round {number} of {options.rounds}")
+        database.sql("DELETE FROM reviews")
         # A new address has its whole allowance, however short the calm stage was.
         for stages, arguments in ((trial.calm, []), (trial.heavy, [f"--from=127.0.1.{number}", *reader])):
             wait_until_serving(target)
@@ -179,7 +188,8 @@ def report(trials: dict[str, Trial]) -> Figures:
                 "failures": failures[who],
             }
             name = kind if who == PLAYERS else f"{kind}_{who.split()[-1]}"
-            targets[f"{name}_p99"] = Ratio(row["p99 ms"], row["calm p99 ms"], MOST, fault)
+            most = MOST_BESIDE_REVIEWS if kind == "reviews" else MOST
+            targets[f"{name}_p99"] = Ratio(row["p99 ms"], row["calm p99 ms"], most, fault)
         outcomes[kind] = {
             "its answers": listed(heavy.reader),
             "the bystander's": listed(bystander),
@@ -202,5 +212,5 @@ def run(options: Namespace) -> Figures:
         settings.write_text(SETTINGS)
         for kind in options.kinds:
             with deepsix(database, f"--config={settings}", rate_limits=True, graceful=True) as target:
-                trials[kind] = run_trial(target, kind, readers[kind], options)
+                trials[kind] = run_trial(database, target, kind, readers[kind], options)
     return report(trials)

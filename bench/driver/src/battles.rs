@@ -3,13 +3,14 @@
 use std::net::Ipv4Addr;
 
 use anyhow::{Context, Error, Result, bail};
+use deepsix_bots::{Move, Sight, choose_move};
 use deepsix_client::protocol::{
-    Days, EventKind, MatchId,
+    Days, EventKind, Level, MatchId,
     command::{Fire, Ready, Resign, RoomCreate, RoomJoin},
 };
-use deepsix_rules::{RulesSpec, Seat, Shot};
+use deepsix_rules::{Rules, RulesSpec, Seat, Shot};
 
-use crate::guest::Origin;
+use crate::guest::{Guest, Origin};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +25,9 @@ pub struct Args {
     /// Make them battles of this many days a move
     #[arg(long)]
     days: Option<u8>,
+    /// Fire as the easy computer does, until a fleet is sunk
+    #[arg(long, conflicts_with_all = ["events", "resign"])]
+    play_out: bool,
     /// Then end it, with one event more
     #[arg(long)]
     resign: bool,
@@ -48,6 +52,9 @@ async fn play(origin: &Origin, args: &Args) -> Result<MatchId> {
     host.send(Ready::new(id)).await?;
     guest.ask(Ready::new(id)).await??;
 
+    if args.play_out {
+        return play_out([host, guest], id, args.rules.resolve()?).await.map(|()| id);
+    }
     let shot = Shot::cannon("A1".parse()?);
     loop {
         let (_, event) = host.next_event().await?;
@@ -69,4 +76,25 @@ async fn play(origin: &Origin, args: &Args) -> Result<MatchId> {
         guest.ask(Resign::new(id)).await??;
     }
     Ok(id)
+}
+
+async fn play_out(mut guests: [Guest; 2], id: MatchId, rules: Rules) -> Result<()> {
+    let mut sights = Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat));
+    loop {
+        let (_, event) = guests[0].next_event().await?;
+        if matches!(event.kind, EventKind::Ended { .. }) {
+            return Ok(());
+        }
+        sights.iter_mut().for_each(|sight| sight.observe(&event.kind));
+        let owed = Seat::BOTH
+            .into_iter()
+            .find_map(|seat| Some((seat, choose_move(Level::Easy, &sights[seat], &mut rand::rng())?)));
+        if let Some((seat, Move::Fire { step, shots })) = owed {
+            let fire = Fire::new(id, step, shots);
+            match seat {
+                Seat::Zero => guests[0].send(fire).await?,
+                Seat::One => drop(guests[1].ask(fire).await??),
+            }
+        }
+    }
 }

@@ -43,8 +43,11 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Kind {
-    /// Ask for a route in volleys
-    Get { route: String },
+    /// Ask for these routes in turn, in volleys
+    Get {
+        #[arg(required = true)]
+        routes: Vec<String>,
+    },
     /// Watch a match again and again
     Watch { id: MatchId, after: u64 },
     /// Resign against the hard computer and ask for a rematch, under these rules in JSON
@@ -58,7 +61,7 @@ pub async fn run(port: u16, args: &Args) -> Result<()> {
     let origin = Origin::new(port, args.from)?;
     let outcomes = Outcomes::default();
     match &args.kind {
-        Kind::Get { route } => fire_volleys(&origin, route, args, &outcomes).await?,
+        Kind::Get { routes } => fire_volleys(&origin, routes, args, &outcomes).await?,
         Kind::Watch { id, after } => {
             let mut watch = Watch::new(*id);
             watch.after = Some(*after);
@@ -89,16 +92,18 @@ pub async fn run(port: u16, args: &Args) -> Result<()> {
 }
 
 /// A volley follows as soon as the last is answered and the address's allowance covers it.
-async fn fire_volleys(origin: &Origin, route: &str, args: &Args, outcomes: &Outcomes) -> Result<()> {
+async fn fire_volleys(origin: &Origin, routes: &[String], args: &Args, outcomes: &Outcomes) -> Result<()> {
     cue::wait().await?;
     let start = Instant::now();
+    let mut routes = routes.iter().cycle();
     for volley in 1.. {
         let allowed = start + REQUEST_PAUSE * (volley * args.at_once).saturating_sub(REQUEST_BURST);
         if allowed.max(Instant::now()) >= start + args.duration {
             break;
         }
         sleep_until(allowed).await;
-        let mut requests: FuturesUnordered<_> = (0..args.at_once).map(|_| origin.get(route)).collect();
+        let mut requests: FuturesUnordered<_> =
+            routes.by_ref().take(args.at_once as usize).map(|route| origin.get(route)).collect();
         while let Some(answer) = requests.next().await {
             outcomes.count_answer(answer);
         }

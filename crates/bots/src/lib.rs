@@ -51,15 +51,3 @@ fn think(level: Level, sight: &Sight, rng: &mut ShooterRng) -> Option<Move> {
         _ => hard::choose(sight, turn, rng).or_else(|| simple::medium(sight, turn, rng)),
     }
 }
-
-pub fn knob(name: &'static str, default: f32) -> f32 {
-    thread_local!(static SEEN: std::cell::RefCell<Vec<(&'static str, f32)>> = Default::default());
-    SEEN.with_borrow_mut(|seen| {
-        if let Some(found) = seen.iter().find(|each| each.0 == name) {
-            return found.1;
-        }
-        let value = std::env::var(name).ok().map_or(default, |text| text.parse().unwrap());
-        seen.push((name, value));
-        value
-    })
-}

@@ -52,6 +52,12 @@ fn hard_hides_from_a_density_shooter_without_favourite_squares() {
 }
 
 #[test]
+fn whole_layouts_show_hard_where_ships_that_may_not_touch_are_pushed() {
+    let shots = mean(&sinkings(Preset::TenShips, HARD, Fleets::Edges, 40), |sinking| sinking.shots);
+    assert!(shots < 31.5, "{shots}");
+}
+
+#[test]
 fn fuel_saves_hard_more_than_a_third_of_its_turns() {
     let turns = |preset| mean(&sinkings(preset, HARD, Fleets::Uniform, 40), |sinking| sinking.turns);
     assert!(turns(Preset::Advanced) < turns(Preset::Classic) * 0.66);

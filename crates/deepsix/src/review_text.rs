@@ -64,9 +64,11 @@ pub fn every_move(analysis: &Analysis, summary: &MatchSummary) -> String {
 fn verdict(verdict: Verdict, names: &[String; 2], winner: Option<Seat>) -> String {
     match (verdict, winner.map(|seat| &names[seat])) {
         (Verdict::Skill, Some(winner)) => format!("{winner} won by aiming better."),
-        (Verdict::Luck, Some(winner)) => format!("{winner} won by luck, with more hits than their shots were due."),
+        (Verdict::Luck, Some(winner)) => format!("{winner} won by being the luckier."),
         (Verdict::SkillAndLuck, Some(winner)) => format!("{winner} aimed better, and was luckier too."),
-        (Verdict::Close, Some(winner)) => format!("{winner} won, with no clear lead in skill or in luck."),
+        (Verdict::Close, Some(winner)) => {
+            format!("{winner} won without aiming clearly better, or being clearly luckier.")
+        }
         (Verdict::Close, None) => "It was a draw.".into(),
         _ => "No fleet was sunk, so the shooting didn't decide this battle.".into(),
     }
@@ -74,7 +76,15 @@ fn verdict(verdict: Verdict, names: &[String; 2], winner: Option<Seat>) -> Strin
 
 fn lesson(shot: &ShotAnalysis) -> String {
     let made = aimed(shot.weapon, shot.at);
-    format!("seq {}: {made} ({}) was {}. Best was {}.", shot.seq, percent(shot.chance), shot.grade, advice(shot.best))
+    let is_surprising = shot.best.chance <= shot.chance && shot.best.weapon.is_none() && shot.best.radar.is_none();
+    let why = if is_surprising && shot.weapon.is_none() { ", which adds more to the other shots" } else { "" };
+    format!(
+        "seq {}: {made} ({}) was {}. Best was {}{why}.",
+        shot.seq,
+        percent(shot.chance),
+        shot.grade,
+        advice(shot.best)
+    )
 }
 
 fn advice(best: BestMove) -> String {

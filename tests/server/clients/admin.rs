@@ -36,6 +36,7 @@ async fn from_a_report_to_a_ban_with_a_refund() {
     assert_eq!(admin.reports(Some(ada_id), &page).await.unwrap().reports, []);
     assert_eq!(admin.history(id, &page).await.unwrap().matches[0].id.to_string(), duel.id);
     assert_eq!(admin.leads().await.unwrap(), []);
+    assert_eq!(admin.peeking_leads().await.unwrap(), []);
     assert_eq!(admin.days().await.unwrap().last().unwrap().battles, 1);
 
     let mut ban = BanRequest::new("an engine");

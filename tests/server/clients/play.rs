@@ -159,3 +159,13 @@ async fn a_refund_is_told() {
     says(child, true, &["have got 162 points back. Your classic rating became 1500."]).await;
     assert_eq!(world.database.count("SELECT count(*) FROM refunds WHERE seen").await, 1);
 }
+
+#[tokio::test]
+async fn it_reviews_the_last_battle() {
+    let world = World::start(Backend::Sqlite).await;
+    let players = [world.account("Ada").await, world.account("Bo").await];
+    says(play_on(world.address(), "review\n", "--name Ada --lobby"), true, &["you have no ended battle"]).await;
+    Duel::hosted(players, json!({"shots": "one_shot"})).await.started().await.finish(0).await;
+    says(play_on(world.address(), "review\n", "--name Ada --lobby"), true, &["| accuracy |", "| Bo ", "Best was"])
+        .await;
+}

@@ -51,10 +51,13 @@ async fn a_refusal_has_its_reason_and_parameters() {
 async fn a_ranked_match_in_the_records() {
     let (world, api) = world_and_api().await;
     let mut duel = Duel::queued([world.account("Ada").await, world.account("Bo").await], "salvo").await.started().await;
-    duel.resign(duel.seat_of("Bo")).await;
+    duel.finish(duel.seat_of("Ada")).await;
 
     let id = api.history("ada", &Page::default()).await.unwrap().matches[0].id;
     assert!(api.replay(id).await.unwrap().verify().unwrap().started);
+    let analysis = api.analysis(id).await.unwrap();
+    assert_eq!(api.position(id, analysis.shots[0].seq).await.unwrap().shooters.len(), 2);
+    assert_eq!(api.accuracy_history("ada").await.unwrap()[0].match_id, id);
     assert_eq!(api.rating_history("ada", "salvo").await.unwrap()[0].match_id, id);
     let mut ladder = Ladder::default();
     ladder.provisional = true;

@@ -55,9 +55,15 @@ async fn odd_text_is_no_fault_of_the_database(backend: Backend) {
     let world = World::start(backend).await;
     let mut socket = world.account("Ada").await;
     for text in ["%00", "%ff", "a'--", "%25", "_da", "2026-W99", "99999999999-W01"] {
-        for route in
-            ["players/{}", "players/{}/matches", "players/Ada/ratings/{}", "leaderboards/{}", "rooms/{}", "events/{}"]
-        {
+        for route in [
+            "players/{}",
+            "players/{}/matches",
+            "players/{}/accuracy",
+            "players/Ada/ratings/{}",
+            "leaderboards/{}",
+            "rooms/{}",
+            "events/{}",
+        ] {
             let path = format!("/{}", route.replace("{}", text));
             assert_eq!(world.http().error("GET", &path, Value::Null).await, "404 not_found", "{path}");
         }

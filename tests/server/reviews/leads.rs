@@ -27,7 +27,7 @@ async fn all_reviewed(world: &World) {
 }
 
 async fn a_cheat_is_listed_and_nothing_is_done_to_them(backend: Backend) {
-    let world = World::with(backend, |settings| settings.reviews.background_percent = 100).await;
+    let world = World::of_today(backend).await;
     let console = world.http().by(&world.staff("Mod", Role::Moderator).await);
     let [ada, bo] = [world.http().account("Ada").await, world.http().account("Bo").await];
     let record = format!("/admin/players/{}", ada.id);
@@ -46,6 +46,7 @@ async fn a_cheat_is_listed_and_nothing_is_done_to_them(backend: Backend) {
     assert_eq!(leads, json!([{"player": world.http().get("/players/Ada").await["player"], "shooting": shooting}]));
     assert_eq!([&shooting["battles"], &shooting["listed"]], [&json!(battles), &json!(true)]);
     assert!(shooting["evidence"].as_f64() >= Some(100.0) && shooting["luck"].as_f64() > Some(4.0), "{shooting}");
+    assert_eq!(each(&admin(&world.database, &["peeking"]).await, "evidence"), json!([shooting["evidence"]]));
     let exported = world.http().by(&ada).get("/me/export").await["shooting"][0].take();
     assert_eq!([&exported["battles"], &exported["evidence"]], [&json!(battles), &Value::Null]);
     rated_battle(&world, [&ada, &bo]).await.resign(0).await;

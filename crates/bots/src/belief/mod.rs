@@ -11,7 +11,7 @@ mod scenario;
 
 use deepsix_rules::Board;
 pub use estimate::Estimate;
-pub use posterior::{Effort, Posterior};
+pub use posterior::{Effort, Posterior, is_small};
 
 use crate::{
     Sight,

@@ -12,7 +12,7 @@ const HUGGER: EdgeBias = EdgeBias { edge_weight: 20.0 };
 
 /// How many times likelier than any other the enemy is to pick a place along an edge.
 pub struct EdgeBias {
-    pub edge_weight: f32,
+    edge_weight: f32,
 }
 
 impl EdgeBias {
@@ -33,6 +33,11 @@ impl EdgeBias {
             scale += ships / sight.afloat.len() as f32 / weight;
         }
         EdgeBias { edge_weight: (1.0 + odds * scale * HUGGER.edge_weight) / (1.0 + odds * scale) }
+    }
+
+    /// Whether the enemy may as well be taken to be uniform.
+    pub fn is_slight(&self) -> bool {
+        self.edge_weight < 3.0
     }
 
     pub fn weight(&self, place: &Place) -> f32 {

@@ -17,25 +17,23 @@ use edge_bias::EdgeBias;
 
 /// What is left of a found ship's place once a shot of the same volley tries it.
 const ALREADY_TRIED: f32 = 0.7;
+/// Where ships that may not touch take more of the grid than this, they push each other towards its edges.
+const JOSTLING: f32 = 0.42;
 
 /// `None` if the bounded search finds no way to explain what has been seen, as it may on a crowded grid.
 pub fn choose(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
-    let chances = chances(sight, rng);
-    choose_by(chances, sight, turn, rng)
+    choose_by(chances(sight, rng), sight, turn, rng)
 }
 
 fn chances(sight: &Sight, rng: &mut ShooterRng) -> Vec<Chance> {
     let candidates = belief::candidates(sight);
     let bias = EdgeBias::judge(sight, &candidates);
-    if bias.edge_weight < crate::knob("SUSPECT", 0.0) {
-        let effort = Effort {
-            widest_count: crate::knob("WIDE", 100.0) as usize,
-            scenarios: 200,
-            draws: crate::knob("DRAWS", 200.0) as usize,
-            most_rounds: 2,
-            layouts: 0,
-        };
-        return Posterior::of(sight, effort, rng).chances;
+    // Elsewhere the estimate is close enough that the noise of a sample costs more than it gains.
+    if !sight.rules.touching && share_taken(&sight.rules) > JOSTLING && bias.is_slight() {
+        let posterior = Posterior::of(sight, Effort::OF_A_MOVE, rng);
+        if !posterior.is_guess {
+            return posterior.chances;
+        }
     }
     Estimate::new(sight, candidates, |place| bias.weight(place), Estimate::SCENARIOS, rng).chances()
 }
@@ -90,10 +88,14 @@ fn choose_by(mut chances: Vec<Chance>, sight: &Sight, turn: SeatState, rng: &mut
 
 /// Where ships are everywhere there is little to search for: the likeliest square does best, and a scan tells little.
 pub fn is_crowded(rules: &Rules) -> bool {
-    // A ship that may not touch takes a margin along two of its sides.
-    let (margin, crowded_share) = if rules.touching { (0, 0.33) } else { (1, 0.66) };
+    share_taken(rules) > if rules.touching { 0.33 } else { 0.66 }
+}
+
+/// Of the grid, by the fleet. A ship that may not touch takes a margin along two of its sides.
+fn share_taken(rules: &Rules) -> f32 {
+    let margin = u8::from(!rules.touching);
     let taken: f32 = rules.fleet.iter().map(|&len| f32::from((len + margin) * (1 + margin))).sum();
-    taken > crowded_share * f32::from(rules.grid + margin).powi(2)
+    taken / f32::from(rules.grid + margin).powi(2)
 }
 
 pub fn likeliest(heat: &HeatMap, squares: Board, rng: &mut ShooterRng) -> Option<Square> {

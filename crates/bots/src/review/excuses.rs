@@ -69,7 +69,7 @@ fn own_habits(rules: &Rules, fleet: &[&Place], earlier: &[Layout]) -> Vec<Habit>
     // Among so many images, some share a ship or two by chance.
     let repeated = images.iter().max_by_key(shared).filter(|image| 2 * shared(image) > fleet.len());
     habits.extend(
-        repeated.map(|image| Habit::new(rules, |place| if image.contains(&place.squares) { 500.0 } else { 1.0 })),
+        repeated.map(|image| Habit::new(rules, |place| if image.contains(&place.squares) { 5000.0 } else { 1.0 })),
     );
     habits
 }

@@ -20,12 +20,16 @@ use crate::{
     places::{HeatMap, cell},
 };
 
-const BEST: f32 = 0.93;
+pub const BEST: f32 = 0.93;
 const GOOD: f32 = 0.6;
 /// A place that another shot of the volley tries is still worth this much, since two hits sink it sooner.
 const SECOND_TRY: f32 = 0.25;
 /// Hard values a scan as if it struck its squares, though it only counts them.
 const RADAR_SHARE: f32 = 0.75;
+/// With less fuel than this, a player may be saving up for a weapon.
+const HOARD: u16 = Weapon::Airstrike.fuel();
+/// The most that leaving fuel unspent takes off a shot's mark, since the fuel is not lost.
+const MOST_FOR_HOARDING: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Choice {
@@ -38,6 +42,8 @@ pub struct Mark {
     /// The share of the best move's worth that this one had, from 0 to 1.
     pub quality: f32,
     pub is_wasted: bool,
+    /// A volley must be full, even when nothing is left to aim at.
+    pub is_forced: bool,
     pub best: Choice,
 }
 
@@ -57,6 +63,10 @@ pub struct Judge<'a> {
 }
 
 impl Mark {
+    fn forced(made: Choice) -> Mark {
+        Mark { quality: 1.0, is_wasted: true, is_forced: true, best: made }
+    }
+
     pub fn grade(&self) -> Grade {
         match self.quality {
             _ if self.is_wasted => Grade::Wasted,
@@ -67,50 +77,15 @@ impl Mark {
     }
 }
 
-/// Marks each shot beside the others, whatever their order. The worst goes first and is then taken to have been the
-/// best, so that one missed opportunity counts against one shot.
-pub fn mark_volley(sight: &Sight, odds: &Odds, shots: &[Shot]) -> Vec<Mark> {
-    let area = |shot: &Shot| shot.weapon.area(shot.at, sight.rules.grid);
-    let mut bettered = shots.to_vec();
-    let mark = |index: usize, bettered: &[Shot]| {
-        // A shot can't strike what an earlier one is sure to.
-        let sure = shots[..index].iter().filter(|shot| matches!(shot.weapon, Weapon::Cannon | Weapon::Atomic));
-        let own = sure.fold(area(&shots[index]), |own, earlier| own - area(earlier));
-        let others = [&bettered[..index], &bettered[index + 1..]].concat();
-        let aimed_at = shots.iter().map(|shot| shot.at).collect();
-        let judge = Judge::beside(sight, odds, &others, aimed_at, own);
-        let mark = judge.mark_shot(shots[index], !own.intersects(odds.posterior.possible));
-        (mark, judge.best_square())
-    };
-    let mut marks: Vec<Mark> = (0..shots.len()).map(|index| mark(index, shots).0).collect();
-    if shots.len() > 1 {
-        let mut worst_first: Vec<usize> = (0..shots.len()).collect();
-        worst_first.sort_by(|&a, &b| marks[a].quality.total_cmp(&marks[b].quality).then(shots[a].at.cmp(&shots[b].at)));
-        for index in worst_first {
-            let best_square;
-            (marks[index], best_square) = mark(index, &bettered);
-            if marks[index].quality < BEST && shots[index].weapon == Weapon::Cannon {
-                bettered[index] = best_square.map_or(shots[index], Shot::cannon);
-            }
-        }
-    }
-    marks
-}
-
 impl<'a> Judge<'a> {
     pub fn new(sight: &'a Sight, odds: &Odds) -> Judge<'a> {
-        Judge::beside(sight, odds, &[], Board::EMPTY, Board::EMPTY)
+        Judge::beside(sight, odds, &[], sight.open)
     }
 
-    /// For the shot that covers `own`, in a volley with `others`. It recommends no other square that was `aimed_at`.
-    fn beside(sight: &'a Sight, odds: &Odds, others: &[Shot], aimed_at: Board, own: Board) -> Judge<'a> {
+    /// For a shot in a volley with `others`, which leave it the `untried` squares.
+    pub fn beside(sight: &'a Sight, odds: &Odds, others: &[Shot], untried: Board) -> Judge<'a> {
         let mut chances = odds.posterior.chances.clone();
-        let mut taken = aimed_at;
-        for area in others.iter().map(|shot| shot.weapon.area(shot.at, sight.rules.grid)) {
-            hard::discount(&mut chances, area);
-            taken |= area;
-        }
-        let untried = sight.open - (taken - own);
+        others.iter().for_each(|shot| hard::discount(&mut chances, shot.weapon.area(shot.at, sight.rules.grid)));
         let worthwhile = untried & odds.posterior.possible;
         let mut heat = belief::heat(&chances);
         worthwhile.squares().for_each(|at| heat[cell(at)] += SECOND_TRY * odds.chance(at) as f32);
@@ -142,27 +117,37 @@ impl<'a> Judge<'a> {
 
     pub fn mark_scan(&self, at: Square) -> Mark {
         let is_wasted = !radar_area(at, self.sight.rules.grid).intersects(self.worthwhile);
-        let Some(cannon) = self.best_square() else { return Mark { quality: 1.0, is_wasted, best: Choice::Scan(at) } };
+        let Some(cannon) = self.best_square() else { return Mark::forced(Choice::Scan(at)) };
         let best = self.best_use_of_fuel(cannon, true);
         let worth = RADAR_SHARE * fuel::scan_worth(self.sight, &self.prospects, at);
-        Mark { quality: share(worth, best.gain + price(RADAR_FUEL)), is_wasted, best: best.buys }
+        Mark { quality: share(worth, best.gain + price(RADAR_FUEL)), is_wasted, is_forced: false, best: best.buys }
     }
 
-    fn mark_shot(&self, shot: Shot, is_wasted: bool) -> Mark {
-        // A volley must be full, even when nothing is left to aim at.
-        let Some([likeliest, cannon]) = self.favourites else {
-            return Mark { quality: 1.0, is_wasted, best: Choice::Shot(shot) };
-        };
+    pub fn mark_shot(&self, shot: Shot, is_wasted: bool) -> Mark {
+        let Some([likeliest, cannon]) = self.favourites else { return Mark::forced(Choice::Shot(shot)) };
         let (quality, best) = if shot.weapon == Weapon::Cannon {
             (self.quality_of_square(shot.at, likeliest), Choice::Shot(Shot::cannon(cannon)))
         } else {
-            let worth = |shot| fuel::shot_worth(self.sight, &self.prospects, shot);
             let best = self.best_use_of_fuel(cannon, fuel::would_scan(self.sight, self.fuel));
             // Fuel is kept for the search, and has no better use once that is over.
             let saved = if self.prospects.hunt.is_over() { 0.0 } else { price(shot.weapon.fuel()) };
-            (share(worth(shot), worth(Shot::cannon(cannon)) + best.gain + saved), best.buys)
+            (share(self.worth(shot), self.worth(Shot::cannon(cannon)) + best.gain + saved), best.buys)
         };
-        Mark { quality: if is_wasted { 0.0 } else { quality }, is_wasted, best }
+        Mark { quality: if is_wasted { 0.0 } else { quality }, is_wasted, is_forced: false, best }
+    }
+
+    /// Marks a cannon shot down if it was fired in search of a ship, with fuel piled up that would have searched more.
+    pub fn with_hoarding(&self, mark: Mark) -> Mark {
+        let is_hoarding = self.fuel >= HOARD && self.prospects.is_hunting();
+        let Some(cannon) = self.best_square().filter(|_| is_hoarding) else { return mark };
+        let best = self.best_use_of_fuel(cannon, fuel::would_scan(self.sight, self.fuel));
+        let worth = self.worth(Shot::cannon(cannon));
+        let kept = share(worth, worth + best.gain).max(1.0 - MOST_FOR_HOARDING);
+        if kept < BEST { Mark { quality: mark.quality * kept, best: best.buys, ..mark } } else { mark }
+    }
+
+    fn worth(&self, shot: Shot) -> f32 {
+        fuel::shot_worth(self.sight, &self.prospects, shot)
     }
 
     fn quality_of_square(&self, at: Square, likeliest: Square) -> f32 {

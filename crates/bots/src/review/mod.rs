@@ -10,61 +10,107 @@ mod odds;
 mod pattern;
 pub mod peeking;
 mod summary;
+mod volley;
 
 use deepsix_protocol::{
     Event,
     http::{Analysis, BestMove, HeatMap, Position, ScanAnalysis, ShotAnalysis, SquareChance},
 };
-use deepsix_rules::{Board, Rules, Shot, ShotReport, Weapon};
-use judge::{Choice, Judge, mark_volley};
-use moves::{Act, PastMove, moves};
+use deepsix_rules::{Board, Rules, Seat, Shot, ShotReport, Square, Strike, Weapon};
+use judge::{Choice, Judge};
+use moves::{Act, PastMove, Sights, moves};
 use odds::Odds;
 use summary::Totals;
+use volley::mark_volley;
 
 use crate::Sight;
 
 /// Rises when the same replay would get another review, so that those which were kept are made again.
 pub const METHOD: u32 = 1;
 
+/// A review under way. One on a crowded grid takes seconds, and so a server makes it in spells.
+pub struct Review {
+    sights: Sights,
+    events_read: usize,
+    totals: [Totals; 2],
+    shots: Vec<ShotAnalysis>,
+    scans: Vec<ScanAnalysis>,
+}
+
 pub fn analyse(rules: &Rules, events: &[Event]) -> Analysis {
-    let mut totals = [Totals::default(); 2];
-    let (mut shots, mut scans) = (Vec::new(), Vec::new());
-    let mut latest = [LatestOdds::default(), LatestOdds::default()];
-    for PastMove { seq, seat, sight, act } in moves(rules, events) {
-        match act {
-            Act::Lock => {}
-            Act::Scan(at) => {
-                let odds = latest[seat].at(&sight);
-                let mark = Judge::new(&sight, odds).mark_scan(at);
-                totals[seat].add_mark(mark.quality);
-                let chance = shown_chance(odds.chance_of_a_count(&sight, at), mark.is_wasted);
-                let best = best_move(&sight, odds, mark.best);
-                scans.push(ScanAnalysis::new(seq, seat, at, chance, percent(mark.quality.into()), mark.grade(), best));
-            }
-            Act::MineReply(strike) => {
-                let odds = latest[seat].at(&sight);
-                strike.shots.iter().for_each(|report| totals[seat].add_hits(hits_of(report), odds.chance(report.at)));
-            }
-            Act::Fire(strike) => {
-                let odds = latest[seat].at(&sight);
-                let volley: Vec<Shot> = strike.shots.iter().map(ShotReport::shot).collect();
-                let judged = odds.of_volley(&sight, &volley).into_iter().zip(mark_volley(&sight, odds, &volley));
-                for (report, (forecast, mark)) in strike.shots.iter().zip(judged) {
-                    totals[seat].add_mark(mark.quality);
-                    totals[seat].add_hits(hits_of(report), forecast.hits);
-                    let chance = shown_chance(forecast.chance, mark.is_wasted);
-                    let best = best_move(&sight, odds, mark.best);
-                    let accuracy = percent(mark.quality.into());
-                    let mut shot = ShotAnalysis::new(seq, seat, report.at, chance, accuracy, mark.grade(), best);
-                    shot.weapon = beyond_the_cannon(report.weapon);
-                    shot.hits = hits_of(report);
-                    shot.expected_hits = rounded(forecast.hits, 4).max(chance);
-                    shots.push(shot);
-                }
-            }
+    Review::new(rules).finish(events)
+}
+
+impl Review {
+    pub fn new(rules: &Rules) -> Review {
+        Review {
+            sights: Sights::new(rules),
+            events_read: 0,
+            totals: Default::default(),
+            shots: Vec::new(),
+            scans: Vec::new(),
         }
     }
-    summary::sum_up(totals, shots, scans, events)
+
+    /// Goes on through the battle's events, until `should_pause` says so after one. True once all are read.
+    pub fn advance(&mut self, events: &[Event], should_pause: impl Fn() -> bool) -> bool {
+        // These can be large, and so don't outlast a spell.
+        let mut latest = [LatestOdds::default(), LatestOdds::default()];
+        for event in events.iter().skip(self.events_read) {
+            for PastMove { seq, seat, sight, act } in self.sights.read(event) {
+                let latest = &mut latest[seat];
+                match act {
+                    Act::Lock => {}
+                    Act::Scan(at) => self.add_scan(seq, seat, &sight, latest.at(&sight), at),
+                    Act::Fire(strike) => self.add_volley(seq, &sight, latest.at(&sight), strike),
+                    Act::MineReply(strike) => self.add_reply(latest.at(&sight), strike),
+                }
+            }
+            self.events_read += 1;
+            if should_pause() {
+                break;
+            }
+        }
+        self.events_read >= events.len()
+    }
+
+    pub fn finish(mut self, events: &[Event]) -> Analysis {
+        self.advance(events, || false);
+        summary::sum_up(self.totals, self.shots, self.scans, events)
+    }
+
+    fn add_scan(&mut self, seq: u32, seat: Seat, sight: &Sight, odds: &Odds, at: Square) {
+        let mark = Judge::new(sight, odds).mark_scan(at);
+        self.totals[seat].add_mark(mark);
+        let chance = shown_chance(odds.chance_of_a_count(sight, at), mark.is_wasted);
+        let best = best_move(sight, odds, mark.best);
+        self.scans.push(ScanAnalysis::new(seq, seat, at, chance, percent(mark.quality.into()), mark.grade(), best));
+    }
+
+    fn add_volley(&mut self, seq: u32, sight: &Sight, odds: &Odds, strike: &Strike) {
+        let seat = strike.seat;
+        let volley: Vec<Shot> = strike.shots.iter().map(ShotReport::shot).collect();
+        let judged = odds.of_volley(sight, &volley).into_iter().zip(mark_volley(sight, odds, &volley));
+        for (report, (forecast, mark)) in strike.shots.iter().zip(judged) {
+            self.totals[seat].add_mark(mark);
+            self.totals[seat].add_hits(hits_of(report), forecast.hits);
+            let chance = shown_chance(forecast.chance, mark.is_wasted);
+            let best = best_move(sight, odds, mark.best);
+            let mut shot =
+                ShotAnalysis::new(seq, seat, report.at, chance, percent(mark.quality.into()), mark.grade(), best);
+            shot.weapon = beyond_the_cannon(report.weapon);
+            shot.hits = hits_of(report);
+            shot.expected_hits = rounded(forecast.hits, 4).max(chance);
+            self.shots.push(shot);
+        }
+    }
+
+    fn add_reply(&mut self, odds: &Odds, strike: &Strike) {
+        strike
+            .shots
+            .iter()
+            .for_each(|report| self.totals[strike.seat].add_hits(hits_of(report), odds.chance(report.at)));
+    }
 }
 
 /// The enemy's grid as the shooters of that event saw it, or `None` if it is no move.

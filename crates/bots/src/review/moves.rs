@@ -22,11 +22,18 @@ pub enum Act<'a> {
     Scan(Square),
 }
 
-pub fn moves<'a>(rules: &Rules, events: &'a [Event]) -> impl Iterator<Item = PastMove<'a>> + use<'a> {
-    let mut sights = Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat));
-    events.iter().flat_map(move |event| {
-        let mut before = sights.clone();
-        sights.iter_mut().for_each(|sight| sight.observe(&event.kind));
+/// What both seats know, as a battle's events are read in order.
+pub struct Sights([Sight; 2]);
+
+impl Sights {
+    pub fn new(rules: &Rules) -> Sights {
+        Sights(Seat::BOTH.map(|seat| Sight::new(rules.clone(), seat)))
+    }
+
+    /// Takes in the next event, and gives the moves in it.
+    pub fn read<'a>(&mut self, event: &'a Event) -> Vec<PastMove<'a>> {
+        let mut before = self.0.clone();
+        self.0.iter_mut().for_each(|sight| sight.observe(&event.kind));
         let past = |seat, sight: &Sight, act| PastMove { seq: event.seq, seat, sight: sight.clone(), act };
         match event.kind {
             EventKind::Locked { seat, .. } => vec![past(seat, &before[seat], Act::Lock)],
@@ -42,5 +49,10 @@ pub fn moves<'a>(rules: &Rules, events: &'a [Event]) -> impl Iterator<Item = Pas
             }
             _ => Vec::new(),
         }
-    })
+    }
+}
+
+pub fn moves<'a>(rules: &Rules, events: &'a [Event]) -> impl Iterator<Item = PastMove<'a>> + use<'a> {
+    let mut sights = Sights::new(rules);
+    events.iter().flat_map(move |event| sights.read(event))
 }

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 
 use crate::{
     ShooterRng, Sight,
-    belief::{self, Effort, Posterior},
+    belief::{self, Effort, Posterior, is_small},
     places::{HeatMap, cell},
     sight::shoots_down,
 };
@@ -40,7 +40,11 @@ impl Odds {
 
     /// That the square is open and holds a ship.
     pub fn chance(&self, at: Square) -> f64 {
-        if self.posterior.possible.contains(at) { f64::from(self.heat[cell(at)]).min(1.0) } else { 0.0 }
+        if self.posterior.possible.contains(at) {
+            f64::from(self.heat[cell(at)]).min(self.posterior.ceiling)
+        } else {
+            0.0
+        }
     }
 
     /// That a scan there counts a ship.
@@ -84,13 +88,15 @@ impl Odds {
                 }
             }
         }
+        forecasts.iter_mut().for_each(|forecast| forecast.chance = forecast.chance.min(self.posterior.ceiling));
         forecasts
     }
 
     /// Their shares add up to one.
     fn layouts(&self, sight: &Sight) -> &[(Board, f64)] {
         self.layouts.get_or_init(|| {
-            let layouts = self.posterior.layouts(Effort::of_a_review(&sight.rules).layouts, &mut dice());
+            let most = if is_small(&sight.rules) { 50_000 } else { 10_000 };
+            let layouts = self.posterior.layouts(most, &mut dice());
             let total: f64 = layouts.iter().map(|(_, weight)| weight).sum();
             layouts.into_iter().map(|(ships, weight)| (ships, weight / total)).collect()
         })

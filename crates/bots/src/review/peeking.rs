@@ -30,11 +30,11 @@ const THRESHOLD: f64 = 12.0;
 /// So that it takes several battles, and one freak lists nobody.
 const MOST_FROM_A_BATTLE: f64 = 3.0;
 /// The share of peeks that the test is keenest for.
-const PEEKS: f64 = 0.2;
+const PEEKS: f64 = 0.18;
 /// No list of habits is complete, so an honest shooter is granted the worth of this share of peeks.
-const HUNCHES: f64 = 0.04;
+const HUNCHES: f64 = 0.03;
 /// A known layout gives only hits, each a little likelier for a cheat. This keeps those from adding up.
-const ALLOWANCE: f64 = 0.2;
+const ALLOWANCE: f64 = 0.1;
 
 /// A player's evidence after one more battle. It is capped, so that honest play clears it in time.
 pub fn add_up(evidence: f64, battle: f64) -> f64 {

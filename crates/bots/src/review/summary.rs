@@ -6,10 +6,10 @@ use deepsix_protocol::{
 };
 use deepsix_rules::Seat;
 
-use super::{percent, rounded};
+use super::{judge::Mark, percent, rounded};
 
 const COSTLIEST: usize = 3;
-/// A lead in accuracy, and one in luck, that are each worth about two shots of a classic battle.
+/// In points of accuracy, and in hits.
 const CLEARLY_MORE_ACCURATE: f64 = 5.0;
 const CLEARLY_LUCKIER: f64 = 1.0;
 
@@ -22,9 +22,11 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add_mark(&mut self, quality: f32) {
-        self.moves += 1;
-        self.quality += f64::from(quality);
+    pub fn add_mark(&mut self, mark: Mark) {
+        if !mark.is_forced {
+            self.moves += 1;
+            self.quality += f64::from(mark.quality);
+        }
     }
 
     pub fn add_hits(&mut self, hits: u32, expected: f64) {

@@ -89,6 +89,28 @@ fn fuel_is_judged_against_its_other_uses() {
 }
 
 #[test]
+fn searching_by_cannon_with_fuel_piled_up_is_loose() {
+    let shots = own_shots(&Preset::Advanced.rules(), "E4 F3 G6 D7 C3 F7 D5 E5");
+    let told_to_spend =
+        |shot: &ShotAnalysis| shot.grade == Loose && (shot.best.radar.is_some() || shot.best.weapon.is_some());
+    // The sixth turn brings the price of an airstrike, and the last shot follows a hit.
+    assert_eq!(
+        shots.iter().map(told_to_spend).collect::<Vec<_>>(),
+        [false, false, false, false, false, true, true, false]
+    );
+}
+
+#[test]
+fn shots_that_only_fill_a_volley_count_for_nothing() {
+    let rules = rules(Preset::Classic, |rules| (rules.fleet, rules.shots) = (vec![3], ShotRule::Salvo3));
+    let events = scripted(&rules, &across(&rules, "A1"), "A1,B1,A2 C1,H8,J9");
+    let review = analyse(&rules, &events);
+    let before = analyse(&rules, &events[..4]).seats[0].accuracy.unwrap();
+    assert!((review.seats[0].accuracy.unwrap() - (3.0 * before + 100.0) / 4.0).abs() < 0.1);
+    assert!(review.seats[0].costliest.iter().all(|&index| index < 3));
+}
+
+#[test]
 fn spare_fuel_may_go_on_the_last_ship() {
     let rules = rules(Preset::Advanced, |rules| rules.fleet = vec![2]);
     let shots = own_shots(&rules, "A1 B2 C3 D4 E3 F4 G5 H6 B6 C9 atomic:C9");

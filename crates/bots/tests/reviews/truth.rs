@@ -2,7 +2,7 @@
 
 use deepsix_bots::{
     arena::{Shooter, reviewed_battle},
-    review::analyse,
+    review::{Review, analyse},
 };
 use deepsix_protocol::{
     EndReason, Event, EventKind, Level,
@@ -43,6 +43,15 @@ fn a_review_knows_nothing_that_the_shooter_did_not() {
     assert_eq!(review("A1 A5 A9 H7 A10"), review("E9 B5 A1 G2 I4"));
 }
 
+#[test]
+fn a_review_made_in_spells_is_the_same() {
+    let rules = Preset::Advanced.rules();
+    let events = played(&rules, [SHOOTERS[1], SHOOTERS[3]], 1);
+    let mut review = Review::new(&rules);
+    let spells = (1..).find(|_| review.advance(&events, || true));
+    assert_eq!((spells, review.finish(&events)), (Some(events.len()), analyse(&rules, &events)));
+}
+
 /// If this fails, reviews have changed, and `review::METHOD` must rise.
 #[test]
 fn the_same_battle_has_the_same_review_on_every_machine() {
@@ -81,6 +90,7 @@ fn the_most_crowded_grids_get_a_review_that_makes_sense() {
         let review = analyse(&rules, &played(&rules, [Shooter::Level(Level::Easy), Shooter::Level(Level::Hard)], 1));
         for shot in &review.shots {
             assert!((0.0..=1.0).contains(&shot.chance) && (0.0..=100.0).contains(&shot.accuracy), "{shot:?}");
+            assert!(shot.hits > 0 || shot.chance < 1.0, "{shot:?}");
             assert!(shot.hits == 0 || (shot.chance > 0.0 && shot.grade != Grade::Wasted), "{shot:?}");
         }
         assert!(review.seats.iter().all(|seat| seat.luck.abs() < f64::from(seat.hits) / 2.0), "{:?}", review.seats);

@@ -45,7 +45,12 @@ impl Workers {
         self.run_however_busy(share, job).await
     }
 
-    /// For a job of which a match has one at most, so that the number of matches bounds them. It takes its turn in a task
+    /// Whether [`run`](Self::run) would take a job now.
+    pub fn check_room(&self, share: Share) -> Result<()> {
+        self.turns.check_room(share)
+    }
+
+    /// For jobs that something else bounds, such as the number of matches. It takes its turn in a task
     /// of its own: a future that its owner has set aside would be handed the turn, and keep it from all behind.
     pub fn spawn<T: Send + 'static>(
         &self,

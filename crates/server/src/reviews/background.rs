@@ -19,6 +19,8 @@ use crate::{
 pub const QUEUED_FOR_MS: i64 = 7 * DAY;
 /// Until one whose node died, or that failed, is tried again.
 const CLAIM_MS: i64 = 10 * MINUTE;
+/// A rated battle takes less work than this. The rest of a longer time was spent waiting for others' reviews.
+const LONGEST_WORK: Duration = Duration::from_millis(500);
 /// Other nodes may be after the first of them.
 const CLAIMS_TRIED: u32 = 8;
 
@@ -32,7 +34,8 @@ impl Reviews {
                     if let Err(fault) = self.take_in(id).await {
                         tracing::warn!(match_id = %id, %fault, "a battle was not reviewed, and will be tried again");
                     }
-                    started.elapsed() * u32::from(100u8.saturating_sub(percent.get())) / u32::from(percent.get())
+                    started.elapsed().min(LONGEST_WORK) * u32::from(100u8.saturating_sub(percent.get()))
+                        / u32::from(percent.get())
                 }
                 // A failure of the store has been logged.
                 Ok(None) | Err(_) => idle,
@@ -64,7 +67,7 @@ impl Reviews {
             None => self.make(Share::SERVER, Arc::clone(&battle)).await?,
         };
         let analysis: Analysis = serde_json::from_slice(&json).map_err(|_| Refusal::Unreviewable)?;
-        let evidence = [self.evidence(&battle, Seat::Zero).await?, self.evidence(&battle, Seat::One).await?];
+        let evidence = self.evidence(Arc::clone(&battle)).await?;
 
         let mut transaction = self.store.begin().await?;
         if !transaction.dequeue_review(id).await? {
@@ -89,18 +92,24 @@ impl Reviews {
         Ok(transaction.commit().await?)
     }
 
-    /// That the seat knew where its enemy's ships were.
-    async fn evidence(&self, battle: &Arc<EndedBattle>, seat: Seat) -> Result<f64> {
-        let Some(fleet) = battle.layouts.as_ref().map(|layouts| layouts[seat.other()].clone()) else { return Ok(0.0) };
-        let (store, battle) = (self.store.for_readers(), Arc::clone(battle));
+    /// For each seat, that it knew where its enemy's ships were.
+    async fn evidence(&self, battle: Arc<EndedBattle>) -> Result<[f64; 2]> {
+        let Some(layouts) = battle.layouts.clone() else { return Ok([0.0; 2]) };
+        let store = self.store.for_readers();
         let read = async move {
-            let earlier = battle.earlier_layouts(&mut store.read().await?, seat.other(), LAYOUTS_STUDIED).await?;
+            let connection = &mut store.read().await?;
+            let earlier = [
+                battle.earlier_layouts(connection, Seat::Zero, LAYOUTS_STUDIED).await?,
+                battle.earlier_layouts(connection, Seat::One, LAYOUTS_STUDIED).await?,
+            ];
             Ok((battle, earlier))
         };
         let (battle, earlier) = self.reads.run(Share::SERVER, 0, read).await?;
-        self.workers
-            .run(Share::SERVER, move || peeking::evidence(&battle.rules, &battle.events, seat, &fleet, &earlier))
-            .await
+        let weigh = move |seat: Seat| {
+            let hider = seat.other();
+            peeking::evidence(&battle.rules, &battle.events, seat, &layouts[hider], &earlier[hider])
+        };
+        self.in_turn(Share::SERVER, move || Seat::BOTH.map(weigh)).await
     }
 
     async fn drop_from_queue(&self, id: MatchId) -> Result<()> {

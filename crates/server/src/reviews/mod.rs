@@ -7,12 +7,13 @@ use std::{
     collections::HashMap,
     io::{Read, Write},
     sync::Arc,
+    time::{Duration, Instant},
 };
 
 pub use background::QUEUED_FOR_MS;
 use battle::EndedBattle;
 use bytes::Bytes;
-use deepsix_bots::review;
+use deepsix_bots::review::{self, Review};
 use deepsix_protocol::{
     MatchId,
     http::{Analysis, Position},
@@ -39,6 +40,9 @@ const SHOTS_TO_JUDGE_BY: usize = 10;
 /// A kept review is charged as a replay of the same size would be.
 const BYTES_OF_AN_EVENT: usize = 200;
 
+/// A review gives up its thread after this long, so that a long one keeps nobody waiting for all of it.
+const SPELL: Duration = Duration::from_millis(100);
+
 type Making = Shared<oneshot::Receiver<Result<Bytes>>>;
 
 #[derive(Clone, new)]
@@ -63,6 +67,7 @@ impl Reviews {
             return Ok(json);
         }
         let battle = self.ended_battle(share, id).await?;
+        self.workers.check_room(share)?;
         self.rate.check(from)?;
         self.make(share, battle).await
     }
@@ -118,12 +123,22 @@ impl Reviews {
 
     async fn make_and_keep(&self, share: Share, battle: Arc<EndedBattle>) -> Result<Bytes> {
         let (id, people) = (battle.id, battle.people);
-        let analyse = move || {
-            let analysis = review::analyse(&battle.rules, &battle.events);
+        let mut review = Review::new(&battle.rules);
+        let mut is_read = false;
+        while !is_read {
+            let battle = Arc::clone(&battle);
+            let spell = move || {
+                let started = Instant::now();
+                (review.advance(&battle.events, || started.elapsed() >= SPELL), review)
+            };
+            (is_read, review) = self.in_turn(share, spell).await?;
+        }
+        let finish = move || {
+            let analysis = review.finish(&battle.events);
             let json = serde_json::to_vec(&analysis)?;
             Ok::<_, std::io::Error>((analysis, pack(&json)?, json))
         };
-        let (analysis, packed, json) = self.workers.run(share, analyse).await?.map_err(|_| Refusal::Unreviewable)?;
+        let (analysis, packed, json) = self.in_turn(share, finish).await?.map_err(|_| Refusal::Unreviewable)?;
         metrics::counter!(REVIEWS_MADE).increment(1);
 
         let mut transaction = self.store.begin().await?;
@@ -138,6 +153,11 @@ impl Reviews {
         }
         transaction.commit().await?;
         Ok(json.into())
+    }
+
+    /// For work that has been let in, and that a full queue must not undo.
+    async fn in_turn<T: Send + 'static>(&self, share: Share, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        self.workers.spawn(share, job).await.map_err(|_| Refusal::NotServing)?
     }
 }
 
