@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Sight,
-    belief::{self, Estimate},
+    belief::{self, Effort, Estimate, Posterior},
     habit::Habit,
     places::{Place, cell},
 };
@@ -43,17 +43,22 @@ pub fn add_up(evidence: f64, battle: f64) -> f64 {
 
 /// Of the `seat`'s shots at `fleet`, whose owner has used the `earlier` layouts. It is negative for most honest battles.
 pub fn evidence(rules: &Rules, events: &[Event], seat: Seat, fleet: &Layout, earlier: &[Layout]) -> f64 {
+    let may_touch = rules.touching;
     // Many keep their ships apart where they need not.
     let mut apart = rules.clone();
     apart.touching = false;
     let rules = if fleet.validate(&apart).is_ok() { &apart } else { rules };
 
     let (hits, misses) = cannon_shots(rules, events, seat);
-    let from_hits = |habit: &Habit| -> f64 {
-        let chances = hits.iter().map(|(sight, at)| chance_with(habit, sight, *at));
+    let from_hits = |chance_of: &dyn Fn(&Sight, Square) -> f64| -> f64 {
+        let chances = hits.iter().map(|(sight, at)| chance_of(sight, *at));
         chances.map(|chance| (with_peeks(chance, PEEKS) / with_peeks(chance, HUNCHES)).ln()).sum()
     };
-    let least = habits_shown(rules, fleet, earlier).iter().map(from_hits).fold(f64::INFINITY, f64::min);
+    let habits = habits_shown(rules, fleet, earlier);
+    let by_habit = habits.iter().map(|habit| from_hits(&|sight, at| chance_with(habit, sight, at)));
+    // Where ships may not touch, an honest shooter can do better than the estimate with no habit to go by.
+    let by_whole_layouts = (!may_touch).then(|| from_hits(&sampled_chance));
+    let least = by_habit.chain(by_whole_layouts).fold(f64::INFINITY, f64::min);
     least + f64::from(misses) * ((1.0 - PEEKS) / (1.0 - HUNCHES)).ln() - ALLOWANCE
 }
 
@@ -85,4 +90,9 @@ fn chance_with(habit: &Habit, sight: &Sight, at: Square) -> f64 {
     let chances = Estimate::new(sight, belief::candidates(sight), liking, Estimate::SCENARIOS, &mut dice()).chances();
     // Where the estimate fails, the shooter has the benefit of the doubt.
     if chances.is_empty() { 1.0 } else { f64::from(belief::heat(&chances)[cell(at)]).min(1.0) }
+}
+
+fn sampled_chance(sight: &Sight, at: Square) -> f64 {
+    let posterior = Posterior::of(sight, Effort { draws: 1000, ..Effort::OF_A_MOVE }, &mut dice());
+    f64::from(belief::heat(&posterior.chances)[cell(at)]).min(1.0)
 }
