@@ -29,6 +29,7 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
     let expected = json!({
         "id": id, "name": "Ёжик", "guest": false, "bot": false, "created": time, "seen": time,
         "role": "none", "banned": false, "ban_reason": null, "ban_until": null,
+        "accuracy": null, "evidence": null,
         "tokens": 1, "matches": 1, "reports": 0, "activity": {"room": room["code"]}, "parked": [], "last_match": duel.id,
         "ratings": [{"ruleset": "classic", "rating": 1662.31, "games": 1, "updated": time}],
     });
@@ -42,7 +43,7 @@ async fn a_player_and_the_totals_are_shown(backend: Backend) {
 
     let totals = json!({
         "accounts": 2, "guests": 2, "banned": 0, "queued": 0, "open_rooms": 1, "live_matches": 1,
-        "ended_ranked_matches": 1, "ended_unranked_matches": 0, "reports": 0, "servers": 1,
+        "ended_ranked_matches": 1, "ended_unranked_matches": 0, "awaiting_review": 0, "reports": 0, "servers": 1,
     });
     assert_eq!(admin(&world.database, &["totals"]).await, totals);
 }

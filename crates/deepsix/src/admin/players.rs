@@ -44,7 +44,7 @@ pub async fn show(moderation: &Moderation, who: &str) -> anyhow::Result<Field> {
         "matches": totals.matches,
         "reports": totals.reports,
         "accuracy": shooting.map(|shooting| shooting.accuracy),
-        "evidence_of_peeking": shooting.map(|shooting| shooting.evidence),
+        "evidence": shooting.map(|shooting| shooting.evidence),
         "activity": activity.unwrap_or(Field::Plain(serde_json::Value::Null)),
         "parked": parked,
         "last_match": last_match,
