@@ -19,13 +19,13 @@ use crate::{
 pub const QUEUED_FOR_MS: i64 = 7 * DAY;
 /// Until one whose node died, or that failed, is tried again.
 const CLAIM_MS: i64 = 10 * MINUTE;
-/// A rated battle takes less work than this. The rest of a longer time was spent waiting for others' reviews.
+/// Few rated battles take more work than this. Most of a longer time was spent waiting for others' reviews.
 const LONGEST_WORK: Duration = Duration::from_millis(500);
 /// Other nodes may be after the first of them.
 const CLAIMS_TRIED: u32 = 8;
 
 impl Reviews {
-    /// Works for `percent` of the time at most. With nothing to do, it looks again after `idle`.
+    /// Works for about `percent` of the time. With nothing to do, it looks again after `idle`.
     pub async fn work_through_queue(self, percent: NonZeroU8, idle: Duration) {
         loop {
             let started = Instant::now();
