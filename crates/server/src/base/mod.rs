@@ -1,6 +1,7 @@
 //! What every part may use, and what knows nothing of them.
 
 mod clock;
+pub mod gzip;
 pub mod health;
 pub mod limits;
 pub mod metrics;

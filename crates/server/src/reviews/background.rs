@@ -4,7 +4,10 @@ use std::{num::NonZeroU8, sync::Arc, time::Duration};
 
 use deepsix_bots::review::peeking::{self, LAYOUTS_STUDIED, LISTED_AT};
 use deepsix_protocol::{ErrorCode, MatchId, http::Analysis};
-use deepsix_referee::time::{DAY, MINUTE};
+use deepsix_referee::{
+    time::{DAY, MINUTE},
+    view::seat_of,
+};
 use deepsix_rules::Seat;
 use deepsix_store::ShootingTotals;
 use tokio::time::{Instant, sleep};
@@ -76,7 +79,7 @@ impl Reviews {
         // A player who has been deleted has no state to lock.
         for state in transaction.lock_players(&distinct(battle.people).collect::<Vec<_>>()).await? {
             let player = state.player.id;
-            let seat = if battle.people[Seat::Zero] == Some(player) { Seat::Zero } else { Seat::One };
+            let Some(seat) = seat_of(player, battle.people) else { continue };
             let Some(accuracy) = analysis.seats[seat].accuracy else { continue };
             let before = transaction.shooting(player).await?.unwrap_or_default();
             let evidence = peeking::add_up(before.evidence, evidence[seat]);

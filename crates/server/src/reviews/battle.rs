@@ -1,7 +1,11 @@
 //! Reading back what a review needs.
 
 use deepsix_protocol::{Event, MatchId, PlayerId, UnixMs};
-use deepsix_referee::{MatchLog, Occupant, record::RecordKind, view::Viewer};
+use deepsix_referee::{
+    MatchLog,
+    record::RecordKind,
+    view::{Viewer, seat_of},
+};
 use deepsix_rules::{Layout, Rules, Seat};
 use deepsix_store::{Connection, PastMatch};
 
@@ -52,7 +56,7 @@ impl EndedBattle {
 fn layout_in(past: &PastMatch, player: PlayerId, rules: &Rules) -> Option<Layout> {
     let ends = MatchLog::decode(&past.head, &[], Some(&past.tail), 1).ok()?;
     let setup = ends.setup().filter(|setup| (setup.rules.grid, &setup.rules.fleet) == (rules.grid, &rules.fleet))?;
-    let seat = Seat::BOTH.into_iter().find(|&seat| setup.occupants[seat] == Occupant::Person(player))?;
+    let seat = seat_of(player, setup.people())?;
     let RecordKind::Ended(ending) = &ends.records.last()?.kind else { return None };
     Some(ending.reveal.as_ref()?[seat].layout.clone())
 }

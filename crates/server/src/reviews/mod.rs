@@ -5,7 +5,6 @@ mod battle;
 
 use std::{
     collections::HashMap,
-    io::{Read, Write},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -21,14 +20,13 @@ use deepsix_protocol::{
 use deepsix_rules::Seat;
 use deepsix_store::Store;
 use derive_new::new;
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use futures_util::{FutureExt, future::Shared};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use crate::{
     base::{
-        Clock, Reads, Refusal, Result, Tasks, Workers,
+        Clock, Reads, Refusal, Result, Tasks, Workers, gzip,
         limits::{Address, RateLimit, Share},
         metrics::REVIEWS_MADE,
     },
@@ -83,7 +81,7 @@ impl Reviews {
         let read = async move {
             let packed = store.for_readers().read().await?.review(id, review::METHOD).await?;
             // One that is damaged is made again.
-            let Some(json) = packed.and_then(|packed| unpack(&packed).ok()) else { return Ok(None) };
+            let Some(json) = packed.and_then(|packed| gzip::decompress(&packed).ok()) else { return Ok(None) };
             reads.charge(share, (json.len() / BYTES_OF_AN_EVENT) as u32)?;
             Ok(Some(json.into()))
         };
@@ -136,7 +134,7 @@ impl Reviews {
         let finish = move || {
             let analysis = review.finish(&battle.events);
             let json = serde_json::to_vec(&analysis)?;
-            Ok::<_, std::io::Error>((analysis, pack(&json)?, json))
+            Ok::<_, std::io::Error>((analysis, gzip::compress(&json)?, json))
         };
         let (analysis, packed, json) = self.in_turn(share, finish).await?.map_err(|_| Refusal::Unreviewable)?;
         metrics::counter!(REVIEWS_MADE).increment(1);
@@ -164,16 +162,4 @@ impl Reviews {
 fn charted_accuracy(analysis: &Analysis, seat: Seat) -> Option<f64> {
     let shots = analysis.shots.iter().filter(|shot| shot.seat == seat).count();
     analysis.seats[seat].accuracy.filter(|_| shots >= SHOTS_TO_JUDGE_BY)
-}
-
-fn pack(json: &[u8]) -> std::io::Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(json)?;
-    encoder.finish()
-}
-
-fn unpack(packed: &[u8]) -> std::io::Result<Vec<u8>> {
-    let mut json = Vec::new();
-    GzDecoder::new(packed).read_to_end(&mut json)?;
-    Ok(json)
 }

@@ -1,12 +1,13 @@
 //! Bodies that never change, and so are compressed once.
 
-use std::{borrow::Cow, io::Write, sync::OnceLock};
+use std::{borrow::Cow, sync::OnceLock};
 
 use axum::{
     http::{HeaderMap, HeaderName, header},
     response::{IntoResponse, Response},
 };
-use flate2::{Compression, write::GzEncoder};
+
+use crate::base::gzip;
 
 /// For every answer about such a body, a 304 included.
 pub const VARY: [(HeaderName, &str); 1] = [(header::VARY, "accept-encoding")];
@@ -32,11 +33,7 @@ impl StaticBody {
 
     /// Compressed when it is first asked for. `None` if that saves nothing.
     fn gzipped(&self) -> Option<&[u8]> {
-        let compress = || {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-            encoder.write_all(&self.plain).ok()?;
-            encoder.finish().ok().filter(|gzipped| gzipped.len() < self.plain.len())
-        };
+        let compress = || gzip::compress(&self.plain).ok().filter(|gzipped| gzipped.len() < self.plain.len());
         self.gzipped.get_or_init(compress).as_deref()
     }
 }
