@@ -22,8 +22,8 @@ impl Session {
     /// If the reply is lost, the session catches up and looks whether the command worked. Only if it did not
     /// is it sent again. A `say` leaves no trace, so it fails with [`Error::Interrupted`] instead.
     /// A move whose match turns out to have been rewound is dropped, with [`Error::Rewound`].
-    /// Pushes that arrive meanwhile are kept for [`next`](Self::next). A `watch` always gets what the view lacks,
-    /// and is tried again for as long as the server is too busy for it.
+    /// Pushes that arrive meanwhile are kept for [`next`](Self::next). A `watch` always gets what the view lacks.
+    /// It and a move are tried again for as long as the server puts them off.
     ///
     /// A listed room or a challenge may be taken up before the session learns that it was made. The reply then has the
     /// `match_id` in place of the `code` or `challenge`. A command that may start a match parked first reads
@@ -114,7 +114,7 @@ impl Session {
                 }
                 Some(Err(fault)) => {
                     let error = Error::from(fault);
-                    if !(error.is_shed() && matches!(command, Command::Watch(_))) {
+                    if !(error.is_shed() && resend::match_of(command).is_some()) {
                         return Err(error);
                     }
                     self.pause(self.link.timing.wait_after(&error, times_shed)).await?;
