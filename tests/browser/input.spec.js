@@ -1,4 +1,4 @@
-import { pointOf } from '../../crates/server/web/game/squares.js';
+import { pointOf } from '../../crates/server/web/client/squares.js';
 import { fightToTheEnd } from './support/admiral.js';
 import { PHONE, expect, test } from './support/fixtures.js';
 

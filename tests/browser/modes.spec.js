@@ -1,5 +1,5 @@
-import { shipsBySquare } from '../../crates/server/web/game/layout.js';
-import { allPoints, squareOf } from '../../crates/server/web/game/squares.js';
+import { shipsBySquare } from '../../crates/server/web/client/layout.js';
+import { allPoints, squareOf } from '../../crates/server/web/client/squares.js';
 import { fightToTheEnd } from './support/admiral.js';
 import { expect, test } from './support/fixtures.js';
 import { SHIP } from './support/visitor.js';

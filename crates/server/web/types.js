@@ -1,27 +1,16 @@
 // Types only: the page never loads this file.
 /** @import * as Wire from '../../../schemas/protocol.js' */
+/** @import { EventOf, MatchEvent, Rules, ServerMessage } from './client/types.js' */
 
 /**
  * The socket's types, generated from the server's.
  * @typedef {Wire.Activity} Activity
  * @typedef {Extract<Activity, { kind: 'queue' }>} Ticket
  * @typedef {Wire.Challenge} Challenge
- * @typedef {Wire.Event} MatchEvent
- * @typedef {Wire.Layout} Layout
  * @typedef {Wire.Level} Level
- * @typedef {Wire.Next} Next
  * @typedef {Wire.Phrase} Phrase
  * @typedef {Wire.Player} Player
- * @typedef {Wire.Reply} Ok
- * @typedef {Wire.Rules} Rules
- * @typedef {Wire.ServerMessage} ServerMessage
- * @typedef {Wire.Ship} Ship
- * @typedef {Wire.Strike} Strike
- * @typedef {Exclude<Wire.Weapon, 'mine'>} Weapon
- * @typedef {Wire.Shot & { weapon: Weapon }} Shot
  */
-
-/** @template {MatchEvent['kind']} Kind @typedef {Extract<MatchEvent, { kind: Kind }>} EventOf */
 
 /**
  * The page counts seats and days in plain numbers, and always sends whole rules.
@@ -31,8 +20,6 @@
 /** @typedef {AsSent<Wire.Command>} Command */
 
 /** @typedef {{ rulesets: string[], rated: boolean, or_casual?: boolean }} Terms what a search is for */
-
-/** @typedef {{ x: number, y: number }} Point a square, counted from 0 */
 
 /**
  * The HTTP answers, as far as the page reads them.
@@ -99,4 +86,4 @@
  * @typedef {Pick<Tournament, 'name' | 'name_id' | 'format' | 'players'> & { tournament: string, rank: number, ended: number }} Trophy
  */
 
-export {};
+export * from './client/types.js';

@@ -1,6 +1,6 @@
 // Plays a battle of single shots against the computer to its end, from the squares' names alone.
 import { expect } from '@playwright/test';
-import { pointOf, squareOf } from '../../../crates/server/web/game/squares.js';
+import { pointOf, squareOf } from '../../../crates/server/web/client/squares.js';
 
 const DIRECTIONS = [
   [1, 0],

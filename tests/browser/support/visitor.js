@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { pointOf } from '../../../crates/server/web/game/squares.js';
+import { pointOf } from '../../../crates/server/web/client/squares.js';
 import { audit } from './audit.js';
 
 export const PASSWORD = 'a long password';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { foldBattle } from '../../../crates/server/web/client/battle.js';
+import { areaOf } from '../../../crates/server/web/client/weapons.js';
 import { Aim } from '../../../crates/server/web/game/aim.js';
-import { foldBattle } from '../../../crates/server/web/game/battle.js';
 import { dailyShareText } from '../../../crates/server/web/game/share.js';
 import { narrate } from '../../../crates/server/web/game/story.js';
-import { areaOf } from '../../../crates/server/web/game/weapons.js';
 import { speak } from '../support/catalogues.js';
 import { eventsOf, vectors } from '../support/vectors.js';
 

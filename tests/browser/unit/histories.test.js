@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Histories } from '../../../crates/server/web/net/histories.js';
+import { Histories } from '../../../crates/server/web/client/histories.js';
 
 const welcome = (seq) => ({ type: 'welcome', activity: { kind: 'match', match: 'm' }, seq });
 const events = (from, times, match = 'm') => ({

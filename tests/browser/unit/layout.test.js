@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { canonical, findFault } from '../../../crates/server/web/game/layout.js';
+import { canonical, findFault } from '../../../crates/server/web/client/layout.js';
 import { describeFault } from '../../../crates/server/web/game/words.js';
 import { speak } from '../support/catalogues.js';
 import { vectors } from '../support/vectors.js';

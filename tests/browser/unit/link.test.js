@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Link } from '../../../crates/server/web/net/link.js';
+import { Link } from '../../../crates/server/web/client/link.js';
 
 const TICK_MS = 10;
 

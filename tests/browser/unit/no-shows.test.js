@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { foldBattle } from '../../../crates/server/web/game/battle.js';
+import { foldBattle } from '../../../crates/server/web/client/battle.js';
 import { freeLeaveAt, unsealedSeats } from '../../../crates/server/web/game/no-shows.js';
 import { describeEnd } from '../../../crates/server/web/game/story.js';
 import { speak } from '../support/catalogues.js';

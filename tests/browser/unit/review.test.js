@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { foldBattle } from '../../../crates/server/web/game/battle.js';
+import { foldBattle } from '../../../crates/server/web/client/battle.js';
 import { signed } from '../../../crates/server/web/i18n/messages.js';
 import { Lane } from '../../../crates/server/web/review/lane.js';
 import {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { foldBattle } from '../../../crates/server/web/game/battle.js';
-import { commitmentOf, sealHeld } from '../../../crates/server/web/game/seal.js';
-import { sha256 } from '../../../crates/server/web/game/sha256.js';
+import { foldBattle } from '../../../crates/server/web/client/battle.js';
+import { commitmentOf, sealHeld } from '../../../crates/server/web/client/seal.js';
+import { sha256 } from '../../../crates/server/web/client/sha256.js';
 import { eventsOf, vectors } from '../support/vectors.js';
 
 const SALT = 'ab'.repeat(32);

@@ -1,7 +1,7 @@
 // What is drawn on a square, centred on the origin. Each mark has a shape of its own, not only a colour.
-/** @import { Mark } from '../game/battle.js' */
-/** @import { Tool } from '../game/weapons.js' */
-import { range } from '../game/squares.js';
+/** @import { Mark } from '../client/battle.js' */
+/** @import { Tool } from '../client/weapons.js' */
+import { range } from '../client/squares.js';
 import { path, picture, svg } from '../ui/dom.js';
 import { ICONS } from './icons.js';
 

@@ -1,4 +1,4 @@
-import { range } from '../game/squares.js';
+import { range } from '../client/squares.js';
 import { path, picture, svg } from '../ui/dom.js';
 
 const WARSHIP = `M0-20 14 4H318L346-28 250-21H244V-31L238-35H218L214-31V-21H208V-43L202-47H186V-58H191V-65H183V-76H177

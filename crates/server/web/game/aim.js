@@ -1,8 +1,8 @@
+/** @import { Battle } from '../client/battle.js' */
+/** @import { Tool } from '../client/weapons.js' */
 /** @import { Shot } from '../types.js' */
-/** @import { Battle } from './battle.js' */
-/** @import { Tool } from './weapons.js' */
-import { shotsDue } from './battle.js';
-import { TOOLS, areaOf } from './weapons.js';
+import { shotsDue } from '../client/battle.js';
+import { TOOLS, areaOf } from '../client/weapons.js';
 
 /** What one seat has picked, and not yet sent. */
 export class Aim {

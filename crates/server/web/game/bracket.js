@@ -1,6 +1,6 @@
 // Cutting a bracket into parts that fit a screen.
 /** @import { Tie } from '../types.js' */
-import { range } from './squares.js';
+import { range } from '../client/squares.js';
 
 /** The 16 ties that open five rounds are about as tall as a projector's picture. */
 const SECTION_ROUNDS = 5;

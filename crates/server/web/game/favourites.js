@@ -1,7 +1,7 @@
 // The layouts that a player keeps, a few for each fleet.
 /** @import { Layout, Rules } from '../types.js' */
+import { canonical, findFault } from '../client/layout.js';
 import { device } from '../net/storage.js';
-import { canonical, findFault } from './layout.js';
 
 export const FAVOURITES_A_FLEET = 4;
 const FLEETS_REMEMBERED = 20;

@@ -1,6 +1,6 @@
 // When a player who is ready may leave a queue's match for nothing. The server decides; this foretells it.
-/** @import { Battle } from './battle.js' */
-import { SEATS } from './battle.js';
+/** @import { Battle } from '../client/battle.js' */
+import { SEATS } from '../client/battle.js';
 
 const OFFLINE_MS = 10_000;
 const UNREADY_MS = 45_000;

@@ -1,5 +1,5 @@
+import { range } from '../client/squares.js';
 import { t } from '../i18n/messages.js';
-import { range } from './squares.js';
 
 const SHOTS_A_LINE = 10;
 export const TILES = { hit: '💥', miss: '🌊' };

@@ -1,6 +1,6 @@
 // The game's things by name, and its rules in plain words.
+/** @import { Fault } from '../client/layout.js' */
 /** @import { EventOf, Layout, Level, Player, Rules, Stage, Terms, Tournament, Twist } from '../types.js' */
-/** @import { Fault } from './layout.js' */
 import { capitalise, lookUp, number, t } from '../i18n/messages.js';
 
 export const RANKED = ['classic', 'ten_ships', 'salvo', 'advanced'];

@@ -1,5 +1,5 @@
 /** @import { Table } from './table.js' */
-import { shotsDue } from '../game/battle.js';
+import { shotsDue } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { serverNow } from '../net/socket.js';
 import { every, h, setText } from '../ui/dom.js';

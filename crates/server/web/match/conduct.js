@@ -1,7 +1,7 @@
 // Ways out of a battle, and ways to deal with an opponent.
 /** @import { Player } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
-import { SEATS, shotsDue } from '../game/battle.js';
+import { SEATS, shotsDue } from '../client/battle.js';
 import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';

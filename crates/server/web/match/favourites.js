@@ -1,6 +1,6 @@
 /** @import { Layout, Rules } from '../types.js' */
+import { pointOf } from '../client/squares.js';
 import { FAVOURITES_A_FLEET, favouritesFor, sameLayout, saveFavourites } from '../game/favourites.js';
-import { pointOf } from '../game/squares.js';
 import { t } from '../i18n/messages.js';
 import { button, enable } from '../ui/controls.js';
 import { fill, h, picture, setText, svg } from '../ui/dom.js';

@@ -1,8 +1,8 @@
 // Follows a match over the socket, across reconnections, at a pace that a person can follow.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { MatchEvent } from '../types.js' */
-import { applyEvent, foldBattle, isSimultaneous } from '../game/battle.js';
-import { Emitter } from '../net/emitter.js';
+import { applyEvent, foldBattle, isSimultaneous } from '../client/battle.js';
+import { Emitter } from '../client/emitter.js';
 import { backOff, isShed, refusedWith, unreachable } from '../net/refusal.js';
 import { forgetRematch } from '../net/session.js';
 import { link, linkDown, pushed, send, sendOnce } from '../net/socket.js';

@@ -1,7 +1,7 @@
 // The two grids, from the first shot to the result.
 /** @import { MatchEvent } from '../types.js' */
 /** @import { Table, View } from './table.js' */
-import { SEATS, isSimultaneous, shotsDue } from '../game/battle.js';
+import { SEATS, isSimultaneous, shotsDue } from '../client/battle.js';
 import { describeOwnLoss, narrate } from '../game/story.js';
 import { describeStakes, matchTitle } from '../game/words.js';
 import { t } from '../i18n/messages.js';

@@ -1,13 +1,13 @@
 // Aiming and firing: the enemy grid's input, the weapons and the Fire button.
-/** @import { Tool } from '../game/weapons.js' */
+/** @import { Tool } from '../client/weapons.js' */
 /** @import { MatchEvent } from '../types.js' */
 /** @import { SeatedTable } from './table.js' */
 /** @import { Waters } from './waters.js' */
 import { icon } from '../art/icons.js';
 import { targetArt } from '../art/marks.js';
+import { firesInVolleys } from '../client/battle.js';
+import { TOOLS, TOOL_KEYS, areaOf } from '../client/weapons.js';
 import { Aim } from '../game/aim.js';
-import { firesInVolleys } from '../game/battle.js';
-import { TOOLS, TOOL_KEYS, areaOf } from '../game/weapons.js';
 import { t } from '../i18n/messages.js';
 import { linkDown, send } from '../net/socket.js';
 import { tab } from '../net/storage.js';

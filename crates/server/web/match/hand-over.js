@@ -1,8 +1,8 @@
 // Pass-and-play: who may look at the screen, and the curtain between turns.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { SeatedTable, View } from './table.js' */
 import { icon } from '../art/icons.js';
-import { SEATS, shotsDue } from '../game/battle.js';
+import { SEATS, shotsDue } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { sendOnce } from '../net/socket.js';
 import { actions, primary } from '../ui/controls.js';

@@ -1,9 +1,9 @@
 // The things that a player moves about their own waters: ships, the mine and the battery.
+/** @import { Fault } from '../client/layout.js' */
 /** @import { Layout, Point } from '../types.js' */
-/** @import { Fault } from '../game/layout.js' */
 import { mineArt } from '../art/marks.js';
 import { CELL, shipArt } from '../art/ships.js';
-import { clamp, pointOf, squareOf } from '../game/squares.js';
+import { clamp, pointOf, squareOf } from '../client/squares.js';
 import { shipName } from '../game/words.js';
 import { capitalise, t } from '../i18n/messages.js';
 import { ARROWS } from '../ui/board.js';

@@ -1,6 +1,6 @@
 /** @import { Layout, Rules } from '../types.js' */
 /** @import { SeatedTable, View } from './table.js' */
-import { canonical, findFault } from '../game/layout.js';
+import { canonical, findFault } from '../client/layout.js';
 import { describeFault } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';

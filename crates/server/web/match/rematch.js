@@ -1,5 +1,5 @@
 // The rematch of an ended battle: offering it, answering it, and the way to it once it exists.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Table } from './table.js' */
 import { t } from '../i18n/messages.js';
 import { hasBlocked } from '../net/blocks.js';

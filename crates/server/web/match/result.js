@@ -1,10 +1,10 @@
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { EventOf } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Table } from './table.js' */
 import { icon } from '../art/icons.js';
-import { SEATS, hadShots } from '../game/battle.js';
-import { sealHeld } from '../game/seal.js';
+import { SEATS, hadShots } from '../client/battle.js';
+import { sealHeld } from '../client/seal.js';
 import { describeEnd } from '../game/story.js';
 import { describeStakes, ratingChange } from '../game/words.js';
 import { listOf, number, percent, t } from '../i18n/messages.js';

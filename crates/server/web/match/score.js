@@ -1,7 +1,7 @@
 // The score of a pass-and-play series. Rounds are chained by `rematch_of`, so the page need store nothing.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Replay } from '../types.js' */
-import { SEATS, foldBattle } from '../game/battle.js';
+import { SEATS, foldBattle } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { get } from '../net/api.js';
 import { fill, h } from '../ui/dom.js';

@@ -1,4 +1,4 @@
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Voice } from '../game/story.js' */
 /** @import { MatchEvent } from '../types.js' */
 import { unsealedSeats } from '../game/no-shows.js';

@@ -1,11 +1,11 @@
 // One seat's waters: its name, its grid and what is left of its fleet.
-/** @import { Battle, Side } from '../game/battle.js' */
+/** @import { Battle, Side } from '../client/battle.js' */
 /** @import { MatchEvent, Ship, Strike } from '../types.js' */
 /** @import { Sprite } from '../ui/board.js' */
 /** @import { Table } from './table.js' */
 import { latestArt, markArt, mineArt, sweepArt } from '../art/marks.js';
 import { CELL, shipArt, shipIcon } from '../art/ships.js';
-import { shipsBySquare } from '../game/layout.js';
+import { shipsBySquare } from '../client/layout.js';
 import { describeSinking } from '../game/story.js';
 import { ratingText, shipName } from '../game/words.js';
 import { capitalise, t } from '../i18n/messages.js';

@@ -1,5 +1,5 @@
 // Since when each player of a match has been offline, as far as this page can vouch.
-import { remember } from './recent.js';
+import { remember } from '../client/recent.js';
 import { linkDown, pushed, serverNow } from './socket.js';
 
 /** By match, and then by seat. @type {Map<string, (number | null)[]>} */

@@ -1,4 +1,4 @@
-import { Emitter } from './emitter.js';
+import { Emitter } from '../client/emitter.js';
 import { Refusal, backOff, isShed, unreachable } from './refusal.js';
 import { device } from './storage.js';
 

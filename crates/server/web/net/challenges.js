@@ -1,6 +1,6 @@
 // The challenges that stand, to this player and from them.
 /** @import { Challenge, ServerMessage } from '../types.js' */
-import { Emitter } from './emitter.js';
+import { Emitter } from '../client/emitter.js';
 import { refusedWith } from './refusal.js';
 import { session } from './session.js';
 import { pushed, send } from './socket.js';

@@ -1,7 +1,7 @@
 // The tournaments that the player has entered, as the socket has told them.
 /** @import { Entry } from '../types.js' */
-import { Emitter } from './emitter.js';
-import { remember } from './recent.js';
+import { Emitter } from '../client/emitter.js';
+import { remember } from '../client/recent.js';
 import { ensurePlayer, session } from './session.js';
 import { pushed, send } from './socket.js';
 

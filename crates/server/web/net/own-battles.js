@@ -1,6 +1,6 @@
 // The player's live battles, parked ones too, as far as the socket has told them.
 /** @import { EventOf, MatchEvent, ServerMessage } from '../types.js' */
-import { remember } from './recent.js';
+import { remember } from '../client/recent.js';
 
 /**
  * @typedef {object} OwnBattle

@@ -1,7 +1,7 @@
 // Refunds, warnings and new names. The server repeats each notice after every welcome, until it is dismissed.
 /** @import { ServerMessage } from '../types.js' */
+import { Emitter } from '../client/emitter.js';
 import { request } from './api.js';
-import { Emitter } from './emitter.js';
 import { noteName, session } from './session.js';
 import { pushed } from './socket.js';
 import { device, onSavedByAnotherTab } from './storage.js';

@@ -1,6 +1,6 @@
 // The player's role on the site. It decides only what is offered: the server checks every request.
+import { Emitter } from '../client/emitter.js';
 import { get } from './api.js';
-import { Emitter } from './emitter.js';
 import { session } from './session.js';
 import { pushed } from './socket.js';
 

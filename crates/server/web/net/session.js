@@ -1,9 +1,9 @@
 // Who is playing, and what the server last said of them.
 /** @import { Activity, EventOf, Grant, Player, ServerMessage } from '../types.js' */
+import { Emitter } from '../client/emitter.js';
+import { remember } from '../client/recent.js';
 import { request, storedToken, tokenRefused } from './api.js';
-import { Emitter } from './emitter.js';
 import { OwnBattles } from './own-battles.js';
-import { remember } from './recent.js';
 import { Refusal, refusedWith } from './refusal.js';
 import { rereadSite, site } from './site.js';
 import { banned, checkLinkOnWaking, connect, link, pushed, untilOnline } from './socket.js';

@@ -1,7 +1,7 @@
 // What the operator has set: the site's name, who gets in, and any announcement or pause.
 /** @import { Site } from '../types.js' */
+import { Emitter } from '../client/emitter.js';
 import { get, storedToken } from './api.js';
-import { Emitter } from './emitter.js';
 import { pushed } from './socket.js';
 
 /** For a page with no socket, to which nothing is pushed. */

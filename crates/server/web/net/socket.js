@@ -1,9 +1,9 @@
 // Commands and their replies, across reconnections, and the server's time.
 /** @import { Command, Ok, ServerMessage } from '../types.js' */
+import { Emitter } from '../client/emitter.js';
+import { Histories } from '../client/histories.js';
+import { Link } from '../client/link.js';
 import { apiUrl, storedToken, tokenRefused } from './api.js';
-import { Emitter } from './emitter.js';
-import { Histories } from './histories.js';
-import { Link } from './link.js';
 import { Refusal, backOff, isShed, refusedWith, unreachable } from './refusal.js';
 
 const OFFLINE_LIMIT_MS = 10_000;

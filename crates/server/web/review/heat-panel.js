@@ -1,7 +1,7 @@
 // The replay's heat map: one shooter's view before a move, and what the review makes of the move.
 /** @import { Table } from '../match/table.js' */
 /** @import { MatchEvent } from '../types.js' */
-import { SEATS } from '../game/battle.js';
+import { SEATS } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { seatName } from '../match/table.js';
 import { choice } from '../ui/controls.js';

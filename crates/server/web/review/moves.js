@@ -1,8 +1,8 @@
 // A battle's moves: whose they were, what their maker knew, and where the page shows them.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { MatchEvent } from '../types.js' */
 /** @import { Analysis, Answer, HeatMap } from './types.js' */
-import { SEATS, foldBattle } from '../game/battle.js';
+import { SEATS, foldBattle } from '../client/battle.js';
 
 const MOVES = ['started', 'fired', 'scanned', 'timed_out', 'ended'];
 

@@ -1,8 +1,8 @@
 // Both sides' hits over a battle. Their lines differ in their dashes, and not only in colour.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Analysis } from './types.js' */
 import { lineGraph, lineThrough, spotsOf } from '../art/graph.js';
-import { SEATS } from '../game/battle.js';
+import { SEATS } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { seatName } from '../match/table.js';
 import { h, path, picture } from '../ui/dom.js';

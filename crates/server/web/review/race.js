@@ -1,4 +1,4 @@
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Strike } from '../types.js' */
 /** @import { Analysis } from './types.js' */
 

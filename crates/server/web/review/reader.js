@@ -1,4 +1,4 @@
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 import { voiceOf } from '../match/table.js';
 import { ownSeat } from '../net/session.js';
 

@@ -1,6 +1,6 @@
 // The routes of a review. Its words and styles are fetched with them.
 /** @import { Screen } from '../ui/router.js' */
-import { hadShots } from '../game/battle.js';
+import { hadShots } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { noSuchPage } from '../net/refusal.js';
 import { currentPlayer } from '../net/session.js';

@@ -1,9 +1,9 @@
 // Reads reviews. They never change and cost the server much, so the latest are kept.
 /** @import { Replay } from '../types.js' */
 /** @import { Analysis, Answer, Position } from './types.js' */
-import { foldBattle } from '../game/battle.js';
+import { foldBattle } from '../client/battle.js';
+import { remember } from '../client/recent.js';
 import { get } from '../net/api.js';
-import { remember } from '../net/recent.js';
 import { Refusal } from '../net/refusal.js';
 import { playedAt } from './moves.js';
 

@@ -1,10 +1,10 @@
 // The enemy's waters as a shooter knew them before a move, and the heat map over them.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Table } from '../match/table.js' */
 /** @import { Overlay } from '../match/waters.js' */
 /** @import { Sprite } from '../ui/board.js' */
 /** @import { Answer } from './types.js' */
-import { TOOL_KEYS, areaOf } from '../game/weapons.js';
+import { TOOL_KEYS, areaOf } from '../client/weapons.js';
 import { t } from '../i18n/messages.js';
 import { Waters } from '../match/waters.js';
 import { SHADES, chanceArt, pointerArt } from './heat-art.js';

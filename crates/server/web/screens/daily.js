@@ -1,7 +1,7 @@
 /** @import { Daily, Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { markIcon } from '../art/marks.js';
-import { foldBattle } from '../game/battle.js';
+import { foldBattle } from '../client/battle.js';
 import { TILES, dailyShareText } from '../game/share.js';
 import { levelName, twistWords } from '../game/words.js';
 import { contestDays, inTime, t } from '../i18n/messages.js';

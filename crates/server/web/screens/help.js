@@ -1,9 +1,9 @@
-/** @import { Mark } from '../game/battle.js' */
+/** @import { Mark } from '../client/battle.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
 import { markIcon } from '../art/marks.js';
-import { TOOLS, TOOL_KEYS } from '../game/weapons.js';
+import { TOOLS, TOOL_KEYS } from '../client/weapons.js';
 import { RANKED, presetName, presetPitch } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { h } from '../ui/dom.js';

@@ -1,9 +1,9 @@
 // A match, live: picks the view for its phase and for whoever is looking.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 /** @import { Table, View } from '../match/table.js' */
 /** @import { MatchEvent, Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
-import { shotsDue } from '../game/battle.js';
+import { shotsDue } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { followMatch } from '../match/feed.js';
 import { fightView, proclaim } from '../match/fight.js';

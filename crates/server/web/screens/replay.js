@@ -1,8 +1,8 @@
 /** @import { Replay } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
 import { icon } from '../art/icons.js';
-import { SEATS, foldBattle, hadShots } from '../game/battle.js';
-import { clamp } from '../game/squares.js';
+import { SEATS, foldBattle, hadShots } from '../client/battle.js';
+import { clamp } from '../client/squares.js';
 import { narrate } from '../game/story.js';
 import { matchTitle } from '../game/words.js';
 import { t } from '../i18n/messages.js';

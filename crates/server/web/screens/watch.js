@@ -1,11 +1,11 @@
 // Follows the best live battle, and then the next.
 /** @import { Lobby } from '../types.js' */
 /** @import { Screen } from '../ui/router.js' */
+import { remember } from '../client/recent.js';
 import { LOBBY_POLL_MS } from '../game/lobby.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
 import { poll } from '../net/poll.js';
-import { remember } from '../net/recent.js';
 import { refusedWith } from '../net/refusal.js';
 import { currentPlayer, ensurePlayer } from '../net/session.js';
 import { actions, button, enable, link } from '../ui/controls.js';

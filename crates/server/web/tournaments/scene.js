@@ -1,6 +1,6 @@
 // A tournament as one viewer has it, kept up to date.
 /** @import { EntryStatus, Standing, TournamentView } from '../types.js' */
-import { Emitter } from '../net/emitter.js';
+import { Emitter } from '../client/emitter.js';
 import { entries, entriesChanged } from '../net/entries.js';
 import { poll } from '../net/poll.js';
 import { refusedWith } from '../net/refusal.js';

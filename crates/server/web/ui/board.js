@@ -1,7 +1,7 @@
 // A grid: a drawing, under a layer of named squares that take the pointer and the keyboard.
 /** @import { Point } from '../types.js' */
 import { CELL } from '../art/ships.js';
-import { clamp, pointOf, range, squareOf } from '../game/squares.js';
+import { clamp, pointOf, range, squareOf } from '../client/squares.js';
 import { t } from '../i18n/messages.js';
 import { h, path, picture, svg } from './dom.js';
 import { columnLetters, squareName } from './preferences.js';

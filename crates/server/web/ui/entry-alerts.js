@@ -1,9 +1,9 @@
 // Tells an entrant what has just happened in their tournament, in a hidden tab too.
 /** @import { Entry } from '../types.js' */
+import { remember } from '../client/recent.js';
 import { tournamentName, tournamentRoute } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { entries, entriesChanged } from '../net/entries.js';
-import { remember } from '../net/recent.js';
 import { liveCreated } from '../net/session.js';
 import { toast } from './notices.js';
 import { notify } from './notifications.js';

@@ -1,6 +1,6 @@
 // An open room, as its host and as its guest see it.
 /** @import { Room } from '../types.js' */
-import { isSimultaneous } from '../game/battle.js';
+import { isSimultaneous } from '../client/battle.js';
 import { t } from '../i18n/messages.js';
 import { get } from '../net/api.js';
 import { refusedWith } from '../net/refusal.js';

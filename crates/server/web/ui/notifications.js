@@ -1,9 +1,9 @@
 // The device's notifications, for a turn, a pairing or a challenge while no tab is in view.
+import { remember } from '../client/recent.js';
 import { playerName } from '../game/words.js';
 import { t } from '../i18n/messages.js';
 import { challengeArrived, challengeClosed } from '../net/challenges.js';
 import { opponentIn } from '../net/own-battles.js';
-import { remember } from '../net/recent.js';
 import { liveMatch, session } from '../net/session.js';
 import { preferences } from './preferences.js';
 import { addressOf } from './router.js';

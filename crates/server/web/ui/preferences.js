@@ -1,7 +1,7 @@
 /** @import { Level } from '../types.js' */
-import { LATIN, RUSSIAN, pointOf, squareOf } from '../game/squares.js';
+import { Emitter } from '../client/emitter.js';
+import { LATIN, RUSSIAN, pointOf, squareOf } from '../client/squares.js';
 import { currentLanguage } from '../i18n/languages.js';
-import { Emitter } from '../net/emitter.js';
 import { device, onSavedByAnotherTab } from '../net/storage.js';
 
 const DEFAULTS = {

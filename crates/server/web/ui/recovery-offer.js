@@ -1,7 +1,7 @@
 // Offers a recovery code to one who has just chosen a password. It is a banner, so it holds nothing up.
+import { Emitter } from '../client/emitter.js';
 import { t } from '../i18n/messages.js';
 import { request } from '../net/api.js';
-import { Emitter } from '../net/emitter.js';
 import { refusedWith } from '../net/refusal.js';
 import { session } from '../net/session.js';
 import { actions, button, copy } from './controls.js';

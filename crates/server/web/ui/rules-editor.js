@@ -1,6 +1,6 @@
 /** @import { Rules, Ruleset } from '../types.js' */
 import { shipIcon } from '../art/ships.js';
-import { clamp, range } from '../game/squares.js';
+import { clamp, range } from '../client/squares.js';
 import { SHOT_RULES, presetName, presetPitch, shotRuleHint, shotRuleName } from '../game/words.js';
 import { lookUp, t } from '../i18n/messages.js';
 import { blamedFor, choice, field, toggle } from './controls.js';

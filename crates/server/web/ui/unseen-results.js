@@ -1,5 +1,5 @@
 // Which results the player has been shown, so that a battle that ended without them is mentioned.
-import { Emitter } from '../net/emitter.js';
+import { Emitter } from '../client/emitter.js';
 import { session } from '../net/session.js';
 import { pushed } from '../net/socket.js';
 import { device, onSavedByAnotherTab } from '../net/storage.js';

@@ -1,5 +1,5 @@
 // Where the player was when a battle called them away, so that its result can offer the way back.
-/** @import { Battle } from '../game/battle.js' */
+/** @import { Battle } from '../client/battle.js' */
 import { ownSeat } from '../net/session.js';
 import { tab } from '../net/storage.js';
 import { currentRoute } from './router.js';

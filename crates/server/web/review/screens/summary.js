@@ -1,8 +1,8 @@
 // A battle's review: what decided it, how each side shot, the race, and the shots to learn from.
-/** @import { Battle } from '../../game/battle.js' */
+/** @import { Battle } from '../../client/battle.js' */
 /** @import { EventOf } from '../../types.js' */
 /** @import { Analysis, JudgedShot } from '../types.js' */
-import { SEATS } from '../../game/battle.js';
+import { SEATS } from '../../client/battle.js';
 import { describeEnd } from '../../game/story.js';
 import { matchTitle } from '../../game/words.js';
 import { number, signed, t } from '../../i18n/messages.js';

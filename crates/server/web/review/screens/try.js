@@ -1,5 +1,5 @@
 // A position to solve: only what its shooter knew, until a square has been picked.
-/** @import { Battle } from '../../game/battle.js' */
+/** @import { Battle } from '../../client/battle.js' */
 import { t } from '../../i18n/messages.js';
 import { actions, link } from '../../ui/controls.js';
 import { fill, h, setText } from '../../ui/dom.js';

@@ -1,4 +1,4 @@
-/** @import { Point, Weapon } from '../types.js' */
+/** @import { Point, Weapon } from './types.js' */
 import { allPoints, distance, pointOf, squareOf } from './squares.js';
 
 /** @typedef {Weapon | 'radar'} Tool what a player may aim */

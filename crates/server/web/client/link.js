@@ -1,5 +1,5 @@
 // Keeps a WebSocket to the server alive: it notices a silent link, and comes back when the server does.
-/** @import { ServerMessage } from '../types.js' */
+/** @import { ServerMessage } from './types.js' */
 
 /** How long a link may be quiet before it is pinged, and how long an answer may take. */
 const RELAXED = { quietMs: 20_000, answerMs: 10_000 };

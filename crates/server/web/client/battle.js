@@ -1,5 +1,5 @@
 // A match is its list of events. This folds them into what the page draws.
-/** @import { EventOf, Layout, MatchEvent, Next, Rules, Ship, Shot, Strike } from '../types.js' */
+/** @import { EventOf, Layout, MatchEvent, Next, Rules, Ship, Shot, Strike } from './types.js' */
 import { shipsBySquare } from './layout.js';
 
 /** @typedef {'miss' | 'hit' | 'sunk' | 'mine' | 'water'} Mark */

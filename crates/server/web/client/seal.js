@@ -1,4 +1,4 @@
-/** @import { Layout } from '../types.js' */
+/** @import { Layout } from './types.js' */
 /** @import { Battle } from './battle.js' */
 import { canonical, findFault, shipsBySquare } from './layout.js';
 import { sha256 } from './sha256.js';

@@ -1,4 +1,4 @@
-/** @import { Layout, Point, Rules, Ship } from '../types.js' */
+/** @import { Layout, Point, Rules, Ship } from './types.js' */
 import { distance, onGrid, pointOf, range, squareOf } from './squares.js';
 
 /**

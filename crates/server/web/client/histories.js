@@ -1,5 +1,5 @@
 // Tells whether the history that a waiting move answers is still the server's, on whatever screen the player is.
-/** @import { ServerMessage } from '../types.js' */
+/** @import { ServerMessage } from './types.js' */
 import { remember } from './recent.js';
 
 /** The last event heard of a match, and whether the server has since lost it. @typedef {{ seq: number, time: number, isLost: boolean }} History */

@@ -1,4 +1,4 @@
-/** @import { Point } from '../types.js' */
+/** @import { Point } from './types.js' */
 
 export const LATIN = 'ABCDEFGHIJKL';
 export const RUSSIAN = 'АБВГДЕЖЗИКЛМ';
