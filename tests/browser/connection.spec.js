@@ -15,9 +15,9 @@ async function stopClock(visitor) {
   return wire;
 }
 
-for (const [failure, lost] of [
-  ['silence', 'salvo'],
-  ['loseReplies', 'reply to a salvo'],
+for (const [failure, lost, stepsSent] of [
+  ['silence', 'salvo', [0, 0]],
+  ['loseReplies', 'reply to a salvo', [0]],
 ]) {
   test(`a ${lost} that a dead link swallows in a timed move costs nothing`, async ({ visit }) => {
     const [anna, boris] = await meet(visit, { preset: /^Salvo/ });
@@ -34,7 +34,7 @@ for (const [failure, lost] of [
     await boris.volley(TARGETS);
     await expect(anna.square('I9')).toHaveAttribute('aria-label', /miss|hit|sunk/);
     expect(await boris.squares('Your fleet', /miss|hit|sunk/)).toEqual(TARGETS);
-    expect(wire.commands('fire').map(({ step }) => step)).toEqual([0, 0]);
+    expect(wire.commands('fire').map(({ step }) => step)).toEqual(stepsSent);
     await expect(anna.page.locator('.toast')).toHaveCount(0);
   });
 }

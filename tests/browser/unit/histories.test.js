@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Histories } from '../../../crates/server/web/client/histories.js';
 
-const welcome = (seq) => ({ type: 'welcome', activity: { kind: 'match', match: 'm' }, seq });
+const player = { id: 'p' };
+const welcome = (seq) => ({ type: 'welcome', player, activity: { kind: 'match', match: 'm' }, seq });
 const events = (from, times, match = 'm') => ({
   type: 'events',
   match,
@@ -27,7 +28,8 @@ for (const [name, times, isLost] of [
     assert.equal(histories.needsWatch('m'), false);
     histories.note(events(2, times.slice(1)));
     assert.deepEqual([histories.isChecked('m'), history.isLost], [true, isLost]);
-    assert.deepEqual(histories.of('m'), { seq: times.length, time: times.at(-1), isLost: false });
+    const now = histories.of('m');
+    assert.deepEqual([now.seq, now.time, now.isLost], [times.length, times.at(-1), false]);
   });
 
   test(`a parked history that comes back ${name} is ${isLost ? 'lost' : 'kept'}`, () => {
@@ -35,7 +37,7 @@ for (const [name, times, isLost] of [
     histories.note(events(1, [10, 20, 30]));
     const history = histories.of('m');
     // The first link dies before it has told anything.
-    for (let links = 0; links < 2; links++) histories.note({ type: 'welcome', activity: null });
+    for (let links = 0; links < 2; links++) histories.note({ type: 'welcome', player, activity: null });
     assert.equal(histories.needsWatch('m'), true);
     histories.noteLatest('m', times.length);
     assert.equal(histories.needsWatch('m'), false);

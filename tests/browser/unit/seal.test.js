@@ -46,6 +46,7 @@ test('a seal does not hold for another salt, or for a hit that was called a miss
   assert.equal(sealHeld(salted, 0), false);
 
   const [lied] = finishedBattles();
-  lied.sides[0].marks.set(lied.sides[0].layout.ships[0].at, 'miss');
+  const shots = lied.events.flatMap(({ strikes = [] }) => strikes.flatMap(({ seat, shots }) => (seat ? shots : [])));
+  shots.flatMap(({ impacts }) => impacts).find(({ result }) => result === 'hit').result = 'miss';
   assert.equal(sealHeld(lied, 0), false);
 });

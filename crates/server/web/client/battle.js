@@ -1,4 +1,4 @@
-// A match is its list of events. This folds them into what the page draws.
+// A match is its list of events. This folds them into both sides' waters.
 /** @import { EventOf, Layout, MatchEvent, Next, Rules, Ship, Shot, Strike } from './types.js' */
 import { shipsBySquare } from './layout.js';
 

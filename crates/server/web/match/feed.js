@@ -3,9 +3,10 @@
 /** @import { MatchEvent } from '../types.js' */
 import { applyEvent, foldBattle, isSimultaneous } from '../client/battle.js';
 import { Emitter } from '../client/emitter.js';
-import { backOff, isShed, refusedWith, unreachable } from '../net/refusal.js';
+import { Feed } from '../client/feed.js';
+import { Refusal, unreachable } from '../net/refusal.js';
 import { forgetRematch } from '../net/session.js';
-import { link, linkDown, pushed, send, sendOnce } from '../net/socket.js';
+import { channel, linkDown, pushed } from '../net/socket.js';
 import { showError } from '../ui/notices.js';
 import { preferences } from '../ui/preferences.js';
 import { isComputer } from './table.js';
@@ -20,76 +21,32 @@ const CLOCK_SHARE = 0.15;
  * @param {(isGone: boolean) => void} rewound is called if the server has lost what was received, and must abort `signal`
  */
 export async function followMatch(match, signal, rewound) {
-  /** @type {MatchEvent[]} */
-  const received = [];
+  signal.throwIfAborted();
   /** @type {Emitter} */
   const arrived = new Emitter();
   let hasRematch = false;
-  let links = 0;
   pushed.listen((message) => {
-    if (message.type === 'welcome') links++;
+    if (message.type === 'welcome') hasRematch = false;
     if (message.type === 'rematch_started' && message.match === match) hasRematch = true;
-    if (message.type !== 'events' || message.match !== match) return;
-    for (const event of message.events) {
-      if (event.seq === received.length + 1) received.push(event);
-      else if (event.seq <= received.length && event.time !== received[event.seq - 1].time) return rewound(false);
-    }
-    arrived.emit();
   }, signal);
-
-  /** Asks for the last event held too, whose time shows whether the history is the same. @param {typeof send} sender */
-  async function watch(sender) {
-    const held = received.length;
-    hasRematch = false;
-    const { seq } = await sender({ type: 'watch', match, after: Math.max(0, held - 1) });
-    signal.throwIfAborted();
+  const feed = new Feed(channel, match, signal, {
+    changed: () => arrived.emit(),
+    rewound,
     // A restore may have taken the rematch away.
-    if (!hasRematch) forgetRematch(match);
-    if ((seq ?? held) < held) rewound(false);
-    return seq ?? 1;
-  }
-
-  async function firstWatch() {
-    for (let refusals = 0; ; refusals++) {
-      try {
-        return await watch(send);
-      } catch (error) {
-        if (!isShed(error)) throw error;
-        await backOff(error, refusals);
-        signal.throwIfAborted();
-      }
-    }
-  }
-
-  async function rewatch() {
-    const ownLink = links;
-    for (let refusals = 0; link.online && links === ownLink && !signal.aborted; refusals++) {
-      try {
-        return await watch(sendOnce);
-      } catch (error) {
-        if (signal.aborted) return;
-        if (!refusedWith(error, 'unavailable', 'rate_limited'))
-          return refusedWith(error, 'not_found') ? rewound(true) : showError(error);
-        // A place among the spectators may be long in coming.
-        if (refusals === 0 && refusedWith(error, 'too_many_spectators')) showError(error);
-        await backOff(error, refusals);
-      }
-    }
-  }
-
-  signal.throwIfAborted();
-  // If this fails the link has gone, and the watch with it.
-  signal.addEventListener('abort', () => sendOnce({ type: 'unwatch', match }).catch(() => {}));
-  const seq = await firstWatch();
+    watched: () => hasRematch || forgetRematch(match),
+    // A place among the spectators may be long in coming.
+    putOff: (fault) => fault.reason === 'too_many_spectators' && showError(new Refusal(fault)),
+  });
+  signal.addEventListener('abort', () => channel.exchange({ type: 'unwatch', match }));
+  await feed.start();
   await new Promise((resolve, reject) => {
-    arrived.listen(() => received.length >= seq && resolve(null), signal);
+    arrived.listen(() => feed.isCurrent && resolve(null), signal);
     linkDown.listen((down) => down && reject(unreachable()), signal);
     arrived.emit();
   });
-  pushed.listen((message) => message.type === 'welcome' && rewatch(), signal);
 
-  const battle = foldBattle(match, received);
-  return { battle, applied: pace(battle, received, arrived, signal) };
+  const battle = foldBattle(match, feed.events);
+  return { battle, applied: pace(battle, feed.events, arrived, signal) };
 }
 
 /** @param {Battle} battle @param {MatchEvent[]} received @param {Emitter} arrived @param {AbortSignal} signal */

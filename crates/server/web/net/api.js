@@ -1,5 +1,6 @@
 import { Emitter } from '../client/emitter.js';
-import { Refusal, backOff, isShed, unreachable } from './refusal.js';
+import { backOffMs, isShed, pause } from '../client/faults.js';
+import { Refusal, unreachable } from './refusal.js';
 import { device } from './storage.js';
 
 const REQUEST_LIMIT_MS = 20_000;
@@ -15,7 +16,7 @@ export const storedToken = () => device.load('token', null);
 export const tokenRefused = new Emitter();
 
 /** @param {string} path @returns {URL} */
-export const apiUrl = (path) => new URL(`api/v1${path}`, location.href);
+const apiUrl = (path) => new URL(`api/v1${path}`, location.href);
 
 /** @typedef {'GET' | 'POST' | 'PUT' | 'DELETE'} Method */
 
@@ -55,8 +56,9 @@ export async function get(path, query = {}) {
     try {
       return await request('GET', String(search) ? `${path}?${search}` : path);
     } catch (error) {
-      if (!isShed(error) || refusals === QUIET_RETRIES || error.waitMs > LONGEST_QUIET_WAIT_MS) throw error;
-      await backOff(error, refusals);
+      if (!(error instanceof Refusal) || !isShed(error)) throw error;
+      if (refusals === QUIET_RETRIES || error.waitMs > LONGEST_QUIET_WAIT_MS) throw error;
+      await pause(backOffMs(error.waitMs, refusals));
     }
   }
 }

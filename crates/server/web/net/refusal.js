@@ -1,8 +1,6 @@
 /** @import { Params } from '../i18n/messages.js' */
+import { UNREACHABLE } from '../client/faults.js';
 import { dateAndTime, inTime, lookUp, t } from '../i18n/messages.js';
-
-const FIRST_RETRY_MS = 500;
-const LONGEST_BACK_OFF_MS = 8_000;
 
 /** An error whose message is fit to show. It is worded here: the server's own words are for programmers. */
 export class Refusal extends Error {
@@ -34,15 +32,6 @@ export function refusedWith(error, ...words) {
   return error instanceof Refusal && (words.includes(error.code) || words.includes(error.reason));
 }
 
-/** Whether the server only put a request off, being busy. A cap that is reached is another matter. @param {unknown} error @returns {error is Refusal} */
-export const isShed = (error) => refusedWith(error, 'too_often', 'workers_busy');
-
-/** Waits as the server asked, and then a jittered back-off. @param {Refusal} refusal @param {number} earlierRefusals */
-export function backOff({ waitMs }, earlierRefusals) {
-  const ceiling = Math.min(FIRST_RETRY_MS * 2 ** earlierRefusals, LONGEST_BACK_OFF_MS);
-  return new Promise((resolve) => setTimeout(resolve, waitMs + (ceiling * (1 + Math.random())) / 2));
-}
-
-export const unreachable = () => new Refusal({ code: 'unavailable', reason: 'unreachable' });
+export const unreachable = () => new Refusal(UNREACHABLE);
 
 export const noSuchPage = () => new Refusal({ code: 'not_found', reason: 'no_such_page' });
