@@ -5,11 +5,11 @@ const PAGE = 'crates/server/web/**';
 const MARKUP_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 export default [
-  { ignores: ['target/', 'dist/', 'test-results/', '**/.venv/'] },
+  { ignores: ['target/', '**/dist/', 'test-results/', '**/.venv/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'no-var': 'error', 'prefer-const': 'error' } },
   { ignores: [PAGE], languageOptions: { globals: globals.node } },
-  { files: [`${PAGE}/*.js`, 'tests/browser/**/*.js'], languageOptions: { globals: globals.browser } },
+  { files: [`${PAGE}/*.js`, 'clients/js/src/platform.js', 'tests/browser/**/*.js'], languageOptions: { globals: globals.browser } },
   {
     files: [`${PAGE}/*.js`],
     rules: {

@@ -154,7 +154,7 @@ export class Channel {
     }
   }
 
-  /** @param {Fault} fault @param {number} earlierRefusals @param {AbortSignal} signal cuts the wait short */
+  /** @param {Pick<Fault, 'retry_after_ms'>} fault @param {number} earlierRefusals @param {AbortSignal} signal cuts the wait short */
   backOff(fault, earlierRefusals, signal) {
     return pause(backOffMs(fault.retry_after_ms, earlierRefusals, this.link.timing.retryMs), signal);
   }

@@ -72,7 +72,7 @@ export class Feed {
       if (this.#signal.aborted || (!fault && !this.#hasGap)) break;
       if (fault?.code === 'not_found') return this.#listeners.rewound(true);
       if (fault && refusals === 0) this.#listeners.putOff?.(fault);
-      await channel.backOff(fault ?? UNREACHABLE, refusals, this.#signal);
+      await channel.backOff(fault ?? {}, refusals, this.#signal);
     }
     if (this.#watchingOn === link) this.#watchingOn = 0;
   }
