@@ -50,8 +50,8 @@ export class Server {
     await expect.poll(async () => (await fetch(`${this.url}/readyz`)).status).toBe(200);
   }
 
-  async stop() {
-    if (this.#child?.kill()) await once(this.#child, 'exit');
+  async stop(signal = 'SIGTERM') {
+    if (this.#child?.kill(signal)) await once(this.#child, 'exit');
   }
 
   /** @returns what it printed */
