@@ -56,8 +56,8 @@ export class Api {
     } catch (refusal) {
       if (!isRefusal(refusal, 'bad_credentials')) throw refusal;
       return this.register(name, password, options).catch((error) => {
-        // The account exists, so the password is what is wrong.
-        throw isRefusal(error, 'name_taken') ? refusal : error;
+        // There is an account, so the name or the password is what is wrong.
+        throw isRefusal(error, 'name_taken', 'already_registered') ? refusal : error;
       });
     }
   }
