@@ -2,6 +2,8 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 const PAGE = 'crates/server/web/**';
+/** The JavaScript package is built from these too. */
+const SHARED = 'crates/server/web/client/*.js';
 const MARKUP_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 export default [
@@ -9,7 +11,16 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'no-var': 'error', 'prefer-const': 'error' } },
   { ignores: [PAGE], languageOptions: { globals: globals.node } },
-  { files: [`${PAGE}/*.js`, 'clients/js/src/platform.js', 'tests/browser/**/*.js'], languageOptions: { globals: globals.browser } },
+  {
+    files: [`${PAGE}/*.js`, 'tests/browser/**/*.js'],
+    ignores: [SHARED],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: [SHARED],
+    languageOptions: { globals: globals['shared-node-browser'] },
+    rules: { 'no-restricted-imports': ['error', { patterns: ['../*'] }] },
+  },
   {
     files: [`${PAGE}/*.js`],
     rules: {
