@@ -8,7 +8,7 @@ use deepsix_protocol::ErrorCode;
 use tokio::{
     runtime::{Builder, Handle},
     task::JoinHandle,
-    time::{sleep, timeout},
+    time::{Instant, sleep, timeout, timeout_at},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -70,9 +70,15 @@ impl Reads {
         let patience = self.patience;
         let reading = self.runtime.spawn(async move {
             let _turn = turn;
-            let outcome = timeout(patience, read).await.map_err(shed)?;
-            if outcome.as_ref().is_err_and(|fault| fault.code == ErrorCode::RateLimited) {
-                sleep(PAUSE_AFTER_A_REFUSAL).await;
+            let deadline = Instant::now() + patience;
+            let outcome = timeout_at(deadline, read).await.map_err(shed)?;
+            match outcome.as_ref().map_err(|fault| fault.code) {
+                Err(ErrorCode::RateLimited) => sleep(PAUSE_AFTER_A_REFUSAL).await,
+                // This thread is the last to get a core, so the database's own time-out may be seen before its timer.
+                Err(ErrorCode::Unavailable) if Instant::now() >= deadline => {
+                    return Err(Refusal::WorkersBusy(WHAT).into());
+                }
+                _ => {}
             }
             outcome
         });
@@ -87,5 +93,24 @@ impl Reads {
     /// For a read that learns its size on the way.
     pub fn charge(&self, reader: Share, size: u32) -> Result<()> {
         self.rate.charge(reader, size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Clock, limits::RateLimits};
+
+    #[tokio::test]
+    async fn a_failure_that_comes_late_counts_as_shed() {
+        let mut settings = Settings::default();
+        settings.database.timeout = "2ms".parse().unwrap();
+        let reads = Reads::new(&settings, RateLimits::new(None, 1, &Clock::system()).reads).unwrap();
+        let patience = reads.patience;
+        let starved = async move {
+            std::thread::sleep(patience);
+            Err::<(), _>(Refusal::Recovering.into())
+        };
+        assert_eq!(reads.run(Share::SERVER, 0, starved).await.unwrap_err().code, ErrorCode::RateLimited);
     }
 }
