@@ -24,6 +24,8 @@ export type AnyWireType =
   | Challengers
   | Commitment
   | Confirmation
+  | CreatedEvent
+  | CreatedEventKind
   | CredentialId
   | Credentials
   | Daily
@@ -35,6 +37,8 @@ export type AnyWireType =
   | Direction
   | DrawnLayout
   | EndReason
+  | EndedEvent
+  | EndedEventKind
   | EntrantStatus
   | ErrorCode
   | Event
@@ -44,6 +48,8 @@ export type AnyWireType =
   | FaultReason
   | FiledReport
   | FiledReports
+  | FiredEvent
+  | FiredEventKind
   | Flow
   | FlowOutcome
   | FlowPurpose
@@ -72,11 +78,14 @@ export type AnyWireType =
   | Level
   | LiveMatches
   | Lobby
+  | LockedEvent
+  | LockedEventKind
   | LogAction
   | LogDetails
   | LogEntries
   | LogEntry
   | LogSource
+  | MatchActivity
   | MatchId
   | MatchSummary
   | Me
@@ -110,6 +119,7 @@ export type AnyWireType =
   | Provider
   | ProviderRegistration
   | Queue
+  | QueueActivity
   | Rating
   | RatingChange
   | RatingHistory
@@ -127,15 +137,22 @@ export type AnyWireType =
   | ReportReason
   | ReportedTournament
   | Restitution
+  | ResumedEvent
+  | ResumedEventKind
   | Reveal
   | Role
   | Room
+  | RoomActivity
   | Rules
   | RulesSpec
   | Rulesets
   | Salt
   | ScanAnalysis
+  | ScannedEvent
+  | ScannedEventKind
   | Scoring
+  | SealedEvent
+  | SealedEventKind
   | Season
   | SeasonBoard
   | SeasonMark
@@ -143,6 +160,8 @@ export type AnyWireType =
   | Seat
   | SeatAnalysis
   | SeatState
+  | SeatedEvent
+  | SeatedEventKind
   | SeatedPlayer
   | Session
   | Ship
@@ -156,11 +175,15 @@ export type AnyWireType =
   | Square
   | SquareChance
   | Stage
+  | StartedEvent
+  | StartedEventKind
   | Streak
   | Strike
   | Tally
   | Tie
   | TieDecision
+  | TimedOutEvent
+  | TimedOutEventKind
   | Tournament
   | TournamentAnswer
   | TournamentChange
@@ -183,46 +206,92 @@ export type AnyWireType =
   | WeeklyStanding
   | WeeklyStandings
   | Wrecks
+  | ActivityMessage
   | BotStart
+  | BotStartCommand
   | CampaignStart
+  | CampaignStartCommand
   | Challenge
   | ChallengeAccept
+  | ChallengeAcceptCommand
   | ChallengeCancel
+  | ChallengeCancelCommand
+  | ChallengeClosedMessage
+  | ChallengeCommand
   | ChallengeId
   | ChallengeOutcome
   | ChallengePlayer
+  | ChallengeSentMessage
+  | ChallengedMessage
   | Claim
+  | ClaimCommand
   | ClientMessage
   | Command
   | DailyStart
+  | DailyStartCommand
   | Days
+  | ErrorMessage
+  | EventsMessage
   | Fault
   | Fire
+  | FireCommand
   | Hello
+  | HelloCommand
   | LocalStart
+  | LocalStartCommand
+  | OkMessage
   | Park
+  | ParkCommand
   | Phrase
   | Ping
+  | PingCommand
+  | PresenceMessage
   | QueueJoin
+  | QueueJoinCommand
   | QueueLeave
+  | QueueLeaveCommand
   | Radar
+  | RadarCommand
   | Ready
+  | ReadyCommand
+  | RefundedMessage
   | Rematch
   | RematchCancel
+  | RematchCancelCommand
+  | RematchCommand
+  | RematchOfferedMessage
+  | RematchStartedMessage
+  | RematchWithdrawnMessage
+  | RenamedMessage
   | Reply
   | RequestId
   | Resign
+  | ResignCommand
   | RoomCancel
+  | RoomCancelCommand
   | RoomCreate
+  | RoomCreateCommand
   | RoomJoin
+  | RoomJoinCommand
+  | SaidMessage
   | Say
+  | SayCommand
   | ServerMessage
+  | SiteMessage
   | TakeSeat
+  | TakeSeatCommand
   | TournamentJoin
+  | TournamentJoinCommand
   | TournamentLeave
+  | TournamentLeaveCommand
+  | TournamentMessage
   | Unwatch
+  | UnwatchCommand
+  | WarnedMessage
   | Watch
-  | Welcome;
+  | WatchCommand
+  | Welcome
+  | WelcomeMessage;
 /**
  * Why a match was aborted.
  */
@@ -234,31 +303,7 @@ export type MatchId = string;
 /**
  * The one thing that a player is doing.
  */
-export type Activity =
-  | {
-      kind: "queue";
-      or_casual?: boolean | null;
-      rated: boolean;
-      /**
-       * The first of `rulesets`.
-       */
-      ruleset: string;
-      /**
-       * All that the ticket is for. Older servers give none.
-       */
-      rulesets?: string[];
-      since: number;
-    }
-  | {
-      code: string;
-      days?: number | null;
-      kind: "room";
-      listed?: boolean | null;
-    }
-  | {
-      kind: "match";
-      match: MatchId;
-    };
+export type Activity = QueueActivity | RoomActivity | MatchActivity;
 /**
  * A square, like `B7`. Input also takes `b 7`, `B-7` and Russian column letters.
  */
@@ -335,6 +380,44 @@ export type Challengers = "anyone" | "accounts" | "following" | "nobody";
  */
 export type Commitment = string;
 /**
+ * How a match came about.
+ */
+export type Mode =
+  | "ranked"
+  | "casual"
+  | "room"
+  | "bot"
+  | "rematch"
+  | "local"
+  | "campaign"
+  | "daily"
+  | "weekly"
+  | "challenge"
+  | "tournament";
+/**
+ * A player as a match introduces them.
+ */
+export type SeatedPlayer = Player & {
+  level?: Level | null;
+  provisional?: boolean | null;
+  /**
+   * The rating before a ranked match.
+   */
+  rating?: number | null;
+};
+/**
+ * Whether a weekly match counts in a player's standing, or why not.
+ */
+export type Scoring = "counts" | "repeat_opponent" | "guest_opponent" | "bots" | "address_cap";
+/**
+ * A tournament's id. Knowing it is the right to see and join it.
+ */
+export type TournamentId = string;
+/**
+ * Why a match is unrated that would have been rated.
+ */
+export type UnratedCause = "meetings_cap";
+/**
  * The id of a key, a session or an identity. It is no secret.
  */
 export type CredentialId = string;
@@ -346,6 +429,10 @@ export type Direction = "across" | "down";
  * Why a match ended.
  */
 export type EndReason = "sunk" | "draw" | "resigned" | "timeout" | "abandoned" | "aborted";
+/**
+ * The 32 random bytes in a seal, in hex.
+ */
+export type Salt = string;
 /**
  * Whether one who joined a tournament is still to be paired, or why not.
  */
@@ -398,162 +485,35 @@ export type ErrorCode =
 /**
  * One step of a match's story, as one viewer may see it.
  */
-export type Event = EventKind & {
-  /**
-   * 1, 2, 3… with no gaps, the same for every viewer.
-   */
-  seq: number;
-  time: number;
-};
-/**
- * What happened.
- */
-export type EventKind =
-  | {
-      /**
-       * In a battle of days, how many a move may take.
-       */
-      days?: number | null;
-      /**
-       * When both must be ready.
-       */
-      deadline: number | null;
-      kind: "created";
-      mode: Mode;
-      /**
-       * @minItems 2
-       * @maxItems 2
-       */
-      players: [SeatedPlayer, SeatedPlayer];
-      /**
-       * True for a Daily Challenge that doesn't count.
-       */
-      practice?: boolean | null;
-      rematch_of?: MatchId | null;
-      rules: Rules;
-      /**
-       * The queue that paired the match, or the set of a rated tournament.
-       */
-      ruleset?: string | null;
-      scoring?: Scoring | null;
-      /**
-       * The name of the campaign stage or the twist.
-       */
-      title?: string | null;
-      /**
-       * The `id` of the campaign stage or the twist.
-       */
-      title_id?: string | null;
-      tournament?: TournamentId | null;
-      unrated?: UnratedCause | null;
-    }
-  | {
-      commitment: Commitment;
-      kind: "sealed";
-      layout?: Layout | null;
-      salt?: Salt | null;
-      seat: Seat;
-    }
-  | {
-      first: Seat | null;
-      kind: "started";
-      next: Next;
-    }
-  | {
-      kind: "locked";
-      next: Next | null;
-      seat: Seat;
-      shots?: Shot[] | null;
-    }
-  | {
-      kind: "fired";
-      next: Next | null;
-      strikes: Strike[];
-    }
-  | {
-      at: Square;
-      count: number;
-      kind: "scanned";
-      next: Next | null;
-      seat: Seat;
-    }
-  | {
-      kind: "timed_out";
-      next: Next | null;
-      seats: Seat[];
-    }
-  | {
-      deadline: number;
-      kind: "resumed";
-      next: Next | null;
-    }
-  | {
-      kind: "seated";
-      next: Next;
-      seat: Seat;
-    }
-  | {
-      cause?: AbortCause | null;
-      kind: "ended";
-      /**
-       * @minItems 2
-       * @maxItems 2
-       */
-      ratings: [RatingChange, RatingChange] | null;
-      reason: EndReason;
-      /**
-       * @minItems 2
-       * @maxItems 2
-       */
-      reveal: [Reveal | null, Reveal | null];
-      winner: Seat | null;
-    };
-/**
- * How a match came about.
- */
-export type Mode =
-  | "ranked"
-  | "casual"
-  | "room"
-  | "bot"
-  | "rematch"
-  | "local"
-  | "campaign"
-  | "daily"
-  | "weekly"
-  | "challenge"
-  | "tournament";
-/**
- * A player as a match introduces them.
- */
-export type SeatedPlayer = Player & {
-  level?: Level | null;
-  provisional?: boolean | null;
-  /**
-   * The rating before a ranked match.
-   */
-  rating?: number | null;
-};
-/**
- * Whether a weekly match counts in a player's standing, or why not.
- */
-export type Scoring = "counts" | "repeat_opponent" | "guest_opponent" | "bots" | "address_cap";
-/**
- * A tournament's id. Knowing it is the right to see and join it.
- */
-export type TournamentId = string;
-/**
- * Why a match is unrated that would have been rated.
- */
-export type UnratedCause = "meetings_cap";
-/**
- * The 32 random bytes in a seal, in hex.
- */
-export type Salt = string;
+export type Event =
+  | CreatedEvent
+  | SealedEvent
+  | StartedEvent
+  | LockedEvent
+  | FiredEvent
+  | ScannedEvent
+  | TimedOutEvent
+  | ResumedEvent
+  | SeatedEvent
+  | EndedEvent;
 /**
  * What a struck square held.
  */
 export type ImpactResult = "miss" | "hit" | "mine" | "sunk";
+/**
+ * What happened.
+ */
+export type EventKind =
+  | CreatedEventKind
+  | SealedEventKind
+  | StartedEventKind
+  | LockedEventKind
+  | FiredEventKind
+  | ScannedEventKind
+  | TimedOutEventKind
+  | ResumedEventKind
+  | SeatedEventKind
+  | EndedEventKind;
 /**
  * A number, or text such as a name, a square or a moderator's reason. It is never the server's prose.
  */
@@ -659,6 +619,7 @@ export type FaultReason =
   | "challenger_needs_account"
   | "recently_declined"
   | "park_under_timer"
+  | "house_for_bots"
   | "sign_up_closed"
   | "guests_closed"
   | "invite_needed"
@@ -799,6 +760,10 @@ export type SignUp = "open" | "invite" | "closed";
  */
 export type TieDecision = "battles" | "bye" | "forfeit" | "seed";
 /**
+ * Any string or integer.
+ */
+export type RequestId = number | string;
+/**
  * A challenge's id.
  */
 export type ChallengeId = string;
@@ -813,210 +778,93 @@ export type Days = 1 | 3 | 7;
 /**
  * A command, and the id that its reply echoes.
  */
-export type ClientMessage = Command & {
-  id?: RequestId | null;
-};
-/**
- * Everything that a client can ask for. Read one with [`ClientMessage::parse`].
- */
-export type Command =
-  | (Hello & {
-      type: "hello";
-    })
-  | (QueueJoin & {
-      type: "queue_join";
-    })
-  | (QueueLeave & {
-      type: "queue_leave";
-    })
-  | (RoomCreate & {
-      type: "room_create";
-    })
-  | (RoomJoin & {
-      type: "room_join";
-    })
-  | (RoomCancel & {
-      type: "room_cancel";
-    })
-  | (BotStart & {
-      type: "bot_start";
-    })
-  | (LocalStart & {
-      type: "local_start";
-    })
-  | (CampaignStart & {
-      type: "campaign_start";
-    })
-  | (DailyStart & {
-      type: "daily_start";
-    })
-  | (Ready & {
-      type: "ready";
-    })
-  | (Fire & {
-      type: "fire";
-    })
-  | (Radar & {
-      type: "radar";
-    })
-  | (Resign & {
-      type: "resign";
-    })
-  | (Claim & {
-      type: "claim";
-    })
-  | (TakeSeat & {
-      type: "take_seat";
-    })
-  | (Rematch & {
-      type: "rematch";
-    })
-  | (RematchCancel & {
-      type: "rematch_cancel";
-    })
-  | (Watch & {
-      type: "watch";
-    })
-  | (Unwatch & {
-      type: "unwatch";
-    })
-  | (Say & {
-      type: "say";
-    })
-  | (Ping & {
-      type: "ping";
-    })
-  | (Park & {
-      type: "park";
-    })
-  | (ChallengePlayer & {
-      type: "challenge";
-    })
-  | (ChallengeAccept & {
-      type: "challenge_accept";
-    })
-  | (ChallengeCancel & {
-      type: "challenge_cancel";
-    })
-  | (TournamentJoin & {
-      type: "tournament_join";
-    })
-  | (TournamentLeave & {
-      type: "tournament_leave";
-    });
+export type ClientMessage =
+  | HelloCommand
+  | QueueJoinCommand
+  | QueueLeaveCommand
+  | RoomCreateCommand
+  | RoomJoinCommand
+  | RoomCancelCommand
+  | BotStartCommand
+  | LocalStartCommand
+  | CampaignStartCommand
+  | DailyStartCommand
+  | ReadyCommand
+  | FireCommand
+  | RadarCommand
+  | ResignCommand
+  | ClaimCommand
+  | TakeSeatCommand
+  | RematchCommand
+  | RematchCancelCommand
+  | WatchCommand
+  | UnwatchCommand
+  | SayCommand
+  | PingCommand
+  | ParkCommand
+  | ChallengeCommand
+  | ChallengeAcceptCommand
+  | ChallengeCancelCommand
+  | TournamentJoinCommand
+  | TournamentLeaveCommand;
 /**
  * What one player can say to the other.
  */
 export type Phrase = "good_luck" | "nice_shot" | "close_one" | "oops" | "well_played" | "thanks";
 /**
- * Any string or integer.
+ * Everything that a client can ask for.
  */
-export type RequestId = number | string;
+export type Command =
+  | HelloCommand
+  | QueueJoinCommand
+  | QueueLeaveCommand
+  | RoomCreateCommand
+  | RoomJoinCommand
+  | RoomCancelCommand
+  | BotStartCommand
+  | LocalStartCommand
+  | CampaignStartCommand
+  | DailyStartCommand
+  | ReadyCommand
+  | FireCommand
+  | RadarCommand
+  | ResignCommand
+  | ClaimCommand
+  | TakeSeatCommand
+  | RematchCommand
+  | RematchCancelCommand
+  | WatchCommand
+  | UnwatchCommand
+  | SayCommand
+  | PingCommand
+  | ParkCommand
+  | ChallengeCommand
+  | ChallengeAcceptCommand
+  | ChallengeCancelCommand
+  | TournamentJoinCommand
+  | TournamentLeaveCommand;
 /**
  * What a server sends on the socket.
  */
 export type ServerMessage =
-  | (Welcome & {
-      type: "welcome";
-    })
-  | (Reply & {
-      id?: RequestId | null;
-    } & {
-      type: "ok";
-    })
-  | (Fault & {
-      id?: RequestId | null;
-    } & {
-      type: "error";
-    })
-  | {
-      events: Event[];
-      match: MatchId;
-      type: "events";
-    }
-  | {
-      activity: Activity | null;
-      type: "activity";
-    }
-  | {
-      match: MatchId;
-      /**
-       * @minItems 2
-       * @maxItems 2
-       */
-      online: [boolean, boolean];
-      type: "presence";
-    }
-  | {
-      match: MatchId;
-      seat: Seat;
-      type: "rematch_offered";
-    }
-  | {
-      match: MatchId;
-      seat: Seat;
-      type: "rematch_withdrawn";
-    }
-  | {
-      match: MatchId;
-      phrase: Phrase;
-      seat: Seat;
-      type: "said";
-    }
-  | {
-      match: MatchId;
-      rematch: MatchId;
-      type: "rematch_started";
-    }
-  | {
-      match: MatchId;
-      points: number;
-      /**
-       * With those points.
-       */
-      rating: number;
-      ruleset: string;
-      time: number;
-      type: "refunded";
-    }
-  | {
-      challenge: Challenge;
-      type: "challenged";
-    }
-  | {
-      challenge: Challenge;
-      type: "challenge_sent";
-    }
-  | {
-      challenge: ChallengeId;
-      match?: MatchId | null;
-      outcome?: ChallengeOutcome | null;
-      type: "challenge_closed";
-    }
-  | {
-      reason: string;
-      time: number;
-      type: "warned";
-    }
-  | {
-      name: string;
-      reason?: string | null;
-      time: number;
-      type: "renamed";
-    }
-  | {
-      announcement?: Announcement | null;
-      /**
-       * No new match starts.
-       */
-      paused: boolean;
-      type: "site";
-    }
-  | {
-      status: EntrantStatus;
-      tournament: Tournament;
-      type: "tournament";
-    };
+  | WelcomeMessage
+  | OkMessage
+  | ErrorMessage
+  | EventsMessage
+  | ActivityMessage
+  | PresenceMessage
+  | RematchOfferedMessage
+  | RematchWithdrawnMessage
+  | SaidMessage
+  | RematchStartedMessage
+  | RefundedMessage
+  | ChallengedMessage
+  | ChallengeSentMessage
+  | ChallengeClosedMessage
+  | WarnedMessage
+  | RenamedMessage
+  | SiteMessage
+  | TournamentMessage;
 
 /**
  * A player's latest reviewed battles, oldest first.
@@ -1036,6 +884,40 @@ export interface AccuracyPoint {
    */
   ruleset?: string | null;
   time: number;
+}
+/**
+ * Waiting for an opponent.
+ */
+export interface QueueActivity {
+  house?: boolean | null;
+  kind: "queue";
+  or_casual?: boolean | null;
+  rated: boolean;
+  /**
+   * The first of `rulesets`.
+   */
+  ruleset: string;
+  /**
+   * All that the ticket is for. Older servers give none.
+   */
+  rulesets?: string[];
+  since: number;
+}
+/**
+ * Hosting a room.
+ */
+export interface RoomActivity {
+  code: string;
+  days?: number | null;
+  kind: "room";
+  listed?: boolean | null;
+}
+/**
+ * Playing.
+ */
+export interface MatchActivity {
+  kind: "match";
+  match: MatchId;
 }
 /**
  * How well each side shot, and how lucky it was.
@@ -1370,6 +1252,93 @@ export interface Confirmation {
   password?: string | null;
 }
 /**
+ * The match exists, and both sides may seal their fleets.
+ */
+export interface CreatedEvent {
+  /**
+   * In a battle of days, how many a move may take.
+   */
+  days?: number | null;
+  /**
+   * When both must be ready.
+   */
+  deadline: number | null;
+  kind: "created";
+  mode: Mode;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [SeatedPlayer, SeatedPlayer];
+  /**
+   * True for a Daily Challenge that doesn't count.
+   */
+  practice?: boolean | null;
+  rematch_of?: MatchId | null;
+  rules: Rules;
+  /**
+   * The queue that paired the match, or the set of a rated tournament.
+   */
+  ruleset?: string | null;
+  scoring?: Scoring | null;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+  /**
+   * The name of the campaign stage or the twist.
+   */
+  title?: string | null;
+  /**
+   * The `id` of the campaign stage or the twist.
+   */
+  title_id?: string | null;
+  tournament?: TournamentId | null;
+  unrated?: UnratedCause | null;
+}
+/**
+ * The match exists, and both sides may seal their fleets.
+ */
+export interface CreatedEventKind {
+  /**
+   * In a battle of days, how many a move may take.
+   */
+  days?: number | null;
+  /**
+   * When both must be ready.
+   */
+  deadline: number | null;
+  kind: "created";
+  mode: Mode;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [SeatedPlayer, SeatedPlayer];
+  /**
+   * True for a Daily Challenge that doesn't count.
+   */
+  practice?: boolean | null;
+  rematch_of?: MatchId | null;
+  rules: Rules;
+  /**
+   * The queue that paired the match, or the set of a rated tournament.
+   */
+  ruleset?: string | null;
+  scoring?: Scoring | null;
+  /**
+   * The name of the campaign stage or the twist.
+   */
+  title?: string | null;
+  /**
+   * The `id` of the campaign stage or the twist.
+   */
+  title_id?: string | null;
+  tournament?: TournamentId | null;
+  unrated?: UnratedCause | null;
+}
+/**
  * The body of `POST /tokens`.
  */
 export interface Credentials {
@@ -1485,6 +1454,91 @@ export interface Ship {
   len: number;
 }
 /**
+ * The match is over, its ratings are stored, and both players are free.
+ */
+export interface EndedEvent {
+  cause?: AbortCause | null;
+  kind: "ended";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings: [RatingChange, RatingChange] | null;
+  reason: EndReason;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  reveal: [Reveal | null, Reveal | null];
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+  winner: Seat | null;
+}
+/**
+ * How a ranked match moved a rating.
+ */
+export interface RatingChange {
+  after: number;
+  before: number;
+}
+/**
+ * What opens a seal.
+ */
+export interface Reveal {
+  layout: Layout;
+  salt: Salt;
+}
+/**
+ * The match is over, its ratings are stored, and both players are free.
+ */
+export interface EndedEventKind {
+  cause?: AbortCause | null;
+  kind: "ended";
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings: [RatingChange, RatingChange] | null;
+  reason: EndReason;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  reveal: [Reveal | null, Reveal | null];
+  winner: Seat | null;
+}
+/**
+ * A side is ready. Only its owner gets `layout` and `salt`.
+ */
+export interface SealedEvent {
+  commitment: Commitment;
+  kind: "sealed";
+  layout?: Layout | null;
+  salt?: Salt | null;
+  seat: Seat;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+}
+/**
+ * The battle begins. Nobody is `first` under the simultaneous rules.
+ */
+export interface StartedEvent {
+  first: Seat | null;
+  kind: "started";
+  next: Next;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+}
+/**
  * What may happen now.
  */
 export interface Next {
@@ -1520,11 +1574,38 @@ export interface SeatState {
   step: number;
 }
 /**
+ * A side locked its shots in. Only its owner gets `shots`.
+ */
+export interface LockedEvent {
+  kind: "locked";
+  next: Next | null;
+  seat: Seat;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  shots?: Shot[] | null;
+  time: number;
+}
+/**
  * A weapon aimed at a square.
  */
 export interface Shot {
   at: Square;
   weapon?: Weapon | null;
+}
+/**
+ * Shots landed.
+ */
+export interface FiredEvent {
+  kind: "fired";
+  next: Next | null;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  strikes: Strike[];
+  time: number;
 }
 /**
  * One side's shots, or one mine's reply, landing on the other side's grid.
@@ -1568,18 +1649,127 @@ export interface Impact {
   ship?: Ship | null;
 }
 /**
- * How a ranked match moved a rating.
+ * A side used its radar.
  */
-export interface RatingChange {
-  after: number;
-  before: number;
+export interface ScannedEvent {
+  at: Square;
+  count: number;
+  kind: "scanned";
+  next: Next | null;
+  seat: Seat;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
 }
 /**
- * What opens a seal.
+ * The clock ran out.
  */
-export interface Reveal {
-  layout: Layout;
-  salt: Salt;
+export interface TimedOutEvent {
+  kind: "timed_out";
+  next: Next | null;
+  seats: Seat[];
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+}
+/**
+ * The clock starts afresh after a fault of the server's.
+ */
+export interface ResumedEvent {
+  deadline: number;
+  kind: "resumed";
+  next: Next | null;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+}
+/**
+ * In pass-and-play, this seat has the device and its clock runs.
+ */
+export interface SeatedEvent {
+  kind: "seated";
+  next: Next;
+  seat: Seat;
+  /**
+   * 1, 2, 3… with no gaps, the same for every viewer.
+   */
+  seq: number;
+  time: number;
+}
+/**
+ * A side is ready. Only its owner gets `layout` and `salt`.
+ */
+export interface SealedEventKind {
+  commitment: Commitment;
+  kind: "sealed";
+  layout?: Layout | null;
+  salt?: Salt | null;
+  seat: Seat;
+}
+/**
+ * The battle begins. Nobody is `first` under the simultaneous rules.
+ */
+export interface StartedEventKind {
+  first: Seat | null;
+  kind: "started";
+  next: Next;
+}
+/**
+ * A side locked its shots in. Only its owner gets `shots`.
+ */
+export interface LockedEventKind {
+  kind: "locked";
+  next: Next | null;
+  seat: Seat;
+  shots?: Shot[] | null;
+}
+/**
+ * Shots landed.
+ */
+export interface FiredEventKind {
+  kind: "fired";
+  next: Next | null;
+  strikes: Strike[];
+}
+/**
+ * A side used its radar.
+ */
+export interface ScannedEventKind {
+  at: Square;
+  count: number;
+  kind: "scanned";
+  next: Next | null;
+  seat: Seat;
+}
+/**
+ * The clock ran out.
+ */
+export interface TimedOutEventKind {
+  kind: "timed_out";
+  next: Next | null;
+  seats: Seat[];
+}
+/**
+ * The clock starts afresh after a fault of the server's.
+ */
+export interface ResumedEventKind {
+  deadline: number;
+  kind: "resumed";
+  next: Next | null;
+}
+/**
+ * In pass-and-play, this seat has the device and its clock runs.
+ */
+export interface SeatedEventKind {
+  kind: "seated";
+  next: Next;
+  seat: Seat;
 }
 /**
  * The values that a fault's reason speaks of, by name.
@@ -2637,6 +2827,13 @@ export interface WeeklyStandings {
   standings: WeeklyStanding[];
 }
 /**
+ * The player's activity changed.
+ */
+export interface ActivityMessage {
+  activity: Activity | null;
+  type: "activity";
+}
+/**
  * Plays the computer. With `parked`, the match must be untimed, and starts parked whatever else the player is doing.
  */
 export interface BotStart {
@@ -2645,10 +2842,28 @@ export interface BotStart {
   rules?: RulesSpec | null;
 }
 /**
+ * Plays the computer. With `parked`, the match must be untimed, and starts parked whatever else the player is doing.
+ */
+export interface BotStartCommand {
+  id?: RequestId | null;
+  level: Level;
+  parked?: boolean | null;
+  rules?: RulesSpec | null;
+  type: "bot_start";
+}
+/**
  * Plays a campaign stage, counted from 1.
  */
 export interface CampaignStart {
   stage: number;
+}
+/**
+ * Plays a campaign stage, counted from 1.
+ */
+export interface CampaignStartCommand {
+  id?: RequestId | null;
+  stage: number;
+  type: "campaign_start";
 }
 /**
  * One player's standing request to another for an unrated match.
@@ -2668,10 +2883,45 @@ export interface ChallengeAccept {
   challenge: ChallengeId;
 }
 /**
+ * Starts a challenge's match.
+ */
+export interface ChallengeAcceptCommand {
+  challenge: ChallengeId;
+  id?: RequestId | null;
+  type: "challenge_accept";
+}
+/**
  * Withdraws or declines a challenge.
  */
 export interface ChallengeCancel {
   challenge: ChallengeId;
+}
+/**
+ * Withdraws or declines a challenge.
+ */
+export interface ChallengeCancelCommand {
+  challenge: ChallengeId;
+  id?: RequestId | null;
+  type: "challenge_cancel";
+}
+/**
+ * A challenge no longer stands.
+ */
+export interface ChallengeClosedMessage {
+  challenge: ChallengeId;
+  match?: MatchId | null;
+  outcome?: ChallengeOutcome | null;
+  type: "challenge_closed";
+}
+/**
+ * Asks a player for an unrated match.
+ */
+export interface ChallengeCommand {
+  days?: Days | null;
+  id?: RequestId | null;
+  player: PlayerId;
+  rules?: RulesSpec | null;
+  type: "challenge";
 }
 /**
  * Asks a player for an unrated match.
@@ -2682,11 +2932,301 @@ export interface ChallengePlayer {
   rules?: RulesSpec | null;
 }
 /**
+ * This player has asked another. It comes again after each `welcome`, while it stands.
+ */
+export interface ChallengeSentMessage {
+  challenge: Challenge;
+  type: "challenge_sent";
+}
+/**
+ * Another player asks this one for a match. It comes again after each `welcome`, while it stands.
+ */
+export interface ChallengedMessage {
+  challenge: Challenge;
+  type: "challenged";
+}
+/**
  * Wins an abandoned untimed battle.
  */
 export interface Claim {
   match: MatchId;
   seat?: Seat | null;
+}
+/**
+ * Wins an abandoned untimed battle.
+ */
+export interface ClaimCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  seat?: Seat | null;
+  type: "claim";
+}
+/**
+ * The first message on a socket. With `parked`, it gets the pushes of the player's parked matches too.
+ */
+export interface HelloCommand {
+  id?: RequestId | null;
+  parked?: boolean | null;
+  token: string;
+  type: "hello";
+}
+/**
+ * Waits for an opponent in a ranked rule set, or in the `weekly` event. `rated` defaults to true.
+ */
+export interface QueueJoinCommand {
+  /**
+   * A bot account's rated ticket that has waited 5 seconds meets the computer, in a rated match.
+   */
+  house?: boolean | null;
+  id?: RequestId | null;
+  /**
+   * A rated ticket that has waited 20 seconds may meet a casual one, unrated.
+   */
+  or_casual?: boolean | null;
+  rated?: boolean | null;
+  /**
+   * It may be left out if there are `rulesets`, and is the first of them.
+   */
+  ruleset?: string;
+  /**
+   * The ticket is paired in whichever gives the best match.
+   *
+   * @minItems 1
+   */
+  rulesets?: [string, ...string[]] | null;
+  type: "queue_join";
+}
+/**
+ * Leaves the queue.
+ */
+export interface QueueLeaveCommand {
+  id?: RequestId | null;
+  type: "queue_leave";
+}
+/**
+ * Opens a room, which is private unless it is `listed`.
+ */
+export interface RoomCreateCommand {
+  days?: Days | null;
+  first?: Seat | null;
+  id?: RequestId | null;
+  listed?: boolean | null;
+  rules?: RulesSpec | null;
+  type: "room_create";
+}
+/**
+ * Starts a room's match.
+ */
+export interface RoomJoinCommand {
+  code: string;
+  id?: RequestId | null;
+  type: "room_join";
+}
+/**
+ * Closes the room that is the player's activity, or their room with that `code`.
+ */
+export interface RoomCancelCommand {
+  code?: string | null;
+  id?: RequestId | null;
+  type: "room_cancel";
+}
+/**
+ * Starts a pass-and-play match.
+ */
+export interface LocalStartCommand {
+  first?: Seat | null;
+  id?: RequestId | null;
+  rules?: RulesSpec | null;
+  type: "local_start";
+}
+/**
+ * Plays today's Daily Challenge. With `practice`, it neither counts nor uses up the day's attempt.
+ */
+export interface DailyStartCommand {
+  id?: RequestId | null;
+  practice?: boolean | null;
+  type: "daily_start";
+}
+/**
+ * Seals a layout, or a random one.
+ */
+export interface ReadyCommand {
+  id?: RequestId | null;
+  layout?: Layout | null;
+  match: MatchId;
+  seat?: Seat | null;
+  type: "ready";
+}
+/**
+ * Fires, or locks shots in.
+ */
+export interface FireCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  seat?: Seat | null;
+  shots: Shot[];
+  step: number;
+  type: "fire";
+}
+/**
+ * Counts the open ship squares around a square.
+ */
+export interface RadarCommand {
+  at: Square;
+  id?: RequestId | null;
+  match: MatchId;
+  seat?: Seat | null;
+  step: number;
+  type: "radar";
+}
+/**
+ * Gives up, or aborts a match that has not started.
+ */
+export interface ResignCommand {
+  abort_only?: boolean | null;
+  id?: RequestId | null;
+  match: MatchId;
+  seat?: Seat | null;
+  type: "resign";
+}
+/**
+ * Starts a seat's clock in pass-and-play.
+ */
+export interface TakeSeatCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  seat: Seat;
+  type: "take_seat";
+}
+/**
+ * Offers or accepts a rematch.
+ */
+export interface RematchCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  type: "rematch";
+}
+/**
+ * Withdraws or declines a rematch.
+ */
+export interface RematchCancelCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  type: "rematch_cancel";
+}
+/**
+ * Follows a match's events after a `seq`.
+ */
+export interface WatchCommand {
+  after?: number | null;
+  id?: RequestId | null;
+  match: MatchId;
+  type: "watch";
+}
+/**
+ * Stops following a match.
+ */
+export interface UnwatchCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  type: "unwatch";
+}
+/**
+ * Says a fixed phrase to the opponent.
+ */
+export interface SayCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  phrase: Phrase;
+  type: "say";
+}
+/**
+ * Asks for the server's time.
+ */
+export interface PingCommand {
+  id?: RequestId | null;
+  type: "ping";
+}
+/**
+ * Sets an untimed match aside, so that it is no longer the player's activity.
+ */
+export interface ParkCommand {
+  id?: RequestId | null;
+  match: MatchId;
+  type: "park";
+}
+/**
+ * Enters a tournament, by its id or its code, or returns from a pause.
+ */
+export interface TournamentJoinCommand {
+  id?: RequestId | null;
+  tournament: string;
+  type: "tournament_join";
+}
+/**
+ * Takes an entry back, pauses in an arena, or withdraws from a knockout.
+ */
+export interface TournamentLeaveCommand {
+  id?: RequestId | null;
+  tournament: string;
+  type: "tournament_leave";
+}
+/**
+ * Plays today's Daily Challenge. With `practice`, it neither counts nor uses up the day's attempt.
+ */
+export interface DailyStart {
+  practice?: boolean | null;
+}
+/**
+ * A command was refused. Except for `unavailable`, nothing changed.
+ */
+export interface ErrorMessage {
+  code: ErrorCode;
+  id?: RequestId | null;
+  /**
+   * The cause, for people.
+   */
+  message: string;
+  params?: FaultParams | null;
+  reason?: FaultReason | null;
+  /**
+   * How long to wait, where waiting helps.
+   */
+  retry_after_ms?: number | null;
+  type: "error";
+}
+/**
+ * More of a match's story.
+ */
+export interface EventsMessage {
+  events: Event[];
+  match: MatchId;
+  type: "events";
+}
+/**
+ * Why a command or a request was refused.
+ */
+export interface Fault {
+  code: ErrorCode;
+  /**
+   * The cause, for people.
+   */
+  message: string;
+  params?: FaultParams | null;
+  reason?: FaultReason | null;
+  /**
+   * How long to wait, where waiting helps.
+   */
+  retry_after_ms?: number | null;
+}
+/**
+ * Fires, or locks shots in.
+ */
+export interface Fire {
+  match: MatchId;
+  seat?: Seat | null;
+  shots: Shot[];
+  step: number;
 }
 /**
  * The first message on a socket. With `parked`, it gets the pushes of the player's parked matches too.
@@ -2696,9 +3236,68 @@ export interface Hello {
   token: string;
 }
 /**
+ * Starts a pass-and-play match.
+ */
+export interface LocalStart {
+  first?: Seat | null;
+  rules?: RulesSpec | null;
+}
+/**
+ * A command's effect is stored.
+ */
+export interface OkMessage {
+  challenge?: ChallengeId | null;
+  /**
+   * The room's invite code.
+   */
+  code?: string | null;
+  /**
+   * Whether this attempt at the Daily Challenge counts.
+   */
+  counted?: boolean | null;
+  id?: RequestId | null;
+  match?: MatchId | null;
+  /**
+   * The server's time.
+   */
+  now?: number | null;
+  /**
+   * The match's latest `seq`.
+   */
+  seq?: number | null;
+  tournament?: TournamentId | null;
+  type: "ok";
+}
+/**
+ * Sets an untimed match aside, so that it is no longer the player's activity.
+ */
+export interface Park {
+  match: MatchId;
+}
+/**
+ * Asks for the server's time.
+ */
+export interface Ping {}
+/**
+ * Which of a match's players have a socket open.
+ */
+export interface PresenceMessage {
+  match: MatchId;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  online: [boolean, boolean];
+  type: "presence";
+}
+/**
  * Waits for an opponent in a ranked rule set, or in the `weekly` event. `rated` defaults to true.
  */
 export interface QueueJoin {
+  /**
+   * A bot account's rated ticket that has waited 5 seconds meets the computer, in a rated match.
+   */
+  house?: boolean | null;
   /**
    * A rated ticket that has waited 20 seconds may meet a casual one, unrated.
    */
@@ -2720,38 +3319,13 @@ export interface QueueJoin {
  */
 export interface QueueLeave {}
 /**
- * Opens a room, which is private unless it is `listed`.
+ * Counts the open ship squares around a square.
  */
-export interface RoomCreate {
-  days?: Days | null;
-  first?: Seat | null;
-  listed?: boolean | null;
-  rules?: RulesSpec | null;
-}
-/**
- * Starts a room's match.
- */
-export interface RoomJoin {
-  code: string;
-}
-/**
- * Closes the room that is the player's activity, or their room with that `code`.
- */
-export interface RoomCancel {
-  code?: string | null;
-}
-/**
- * Starts a pass-and-play match.
- */
-export interface LocalStart {
-  first?: Seat | null;
-  rules?: RulesSpec | null;
-}
-/**
- * Plays today's Daily Challenge. With `practice`, it neither counts nor uses up the day's attempt.
- */
-export interface DailyStart {
-  practice?: boolean | null;
+export interface Radar {
+  at: Square;
+  match: MatchId;
+  seat?: Seat | null;
+  step: number;
 }
 /**
  * Seals a layout, or a random one.
@@ -2762,37 +3336,19 @@ export interface Ready {
   seat?: Seat | null;
 }
 /**
- * Fires, or locks shots in.
+ * The player has got back rating that they lost to a cheat. It comes again after each `welcome`, until
+ * `DELETE /me/notices`.
  */
-export interface Fire {
+export interface RefundedMessage {
   match: MatchId;
-  seat?: Seat | null;
-  shots: Shot[];
-  step: number;
-}
-/**
- * Counts the open ship squares around a square.
- */
-export interface Radar {
-  at: Square;
-  match: MatchId;
-  seat?: Seat | null;
-  step: number;
-}
-/**
- * Gives up, or aborts a match that has not started.
- */
-export interface Resign {
-  abort_only?: boolean | null;
-  match: MatchId;
-  seat?: Seat | null;
-}
-/**
- * Starts a seat's clock in pass-and-play.
- */
-export interface TakeSeat {
-  match: MatchId;
-  seat: Seat;
+  points: number;
+  /**
+   * With those points.
+   */
+  rating: number;
+  ruleset: string;
+  time: number;
+  type: "refunded";
 }
 /**
  * Offers or accepts a rematch.
@@ -2807,62 +3363,37 @@ export interface RematchCancel {
   match: MatchId;
 }
 /**
- * Follows a match's events after a `seq`.
+ * That seat offers a rematch.
  */
-export interface Watch {
-  after?: number | null;
+export interface RematchOfferedMessage {
   match: MatchId;
+  seat: Seat;
+  type: "rematch_offered";
 }
 /**
- * Stops following a match.
+ * An ended match that this socket watched has a rematch.
  */
-export interface Unwatch {
+export interface RematchStartedMessage {
   match: MatchId;
+  rematch: MatchId;
+  type: "rematch_started";
 }
 /**
- * Says a fixed phrase to the opponent.
+ * That seat's offer was withdrawn, declined or has lapsed.
  */
-export interface Say {
+export interface RematchWithdrawnMessage {
   match: MatchId;
-  phrase: Phrase;
+  seat: Seat;
+  type: "rematch_withdrawn";
 }
 /**
- * Asks for the server's time.
+ * A moderator has changed the player's name. It comes again as `refunded` does.
  */
-export interface Ping {}
-/**
- * Sets an untimed match aside, so that it is no longer the player's activity.
- */
-export interface Park {
-  match: MatchId;
-}
-/**
- * Enters a tournament, by its id or its code, or returns from a pause.
- */
-export interface TournamentJoin {
-  tournament: string;
-}
-/**
- * Takes an entry back, pauses in an arena, or withdraws from a knockout.
- */
-export interface TournamentLeave {
-  tournament: string;
-}
-/**
- * Why a command or a request was refused.
- */
-export interface Fault {
-  code: ErrorCode;
-  /**
-   * The cause, for people.
-   */
-  message: string;
-  params?: FaultParams | null;
-  reason?: FaultReason | null;
-  /**
-   * How long to wait, where waiting helps.
-   */
-  retry_after_ms?: number | null;
+export interface RenamedMessage {
+  name: string;
+  reason?: string | null;
+  time: number;
+  type: "renamed";
 }
 /**
  * What `ok` adds. Each command sets at most a few of these.
@@ -2887,6 +3418,128 @@ export interface Reply {
    */
   seq?: number | null;
   tournament?: TournamentId | null;
+}
+/**
+ * Gives up, or aborts a match that has not started.
+ */
+export interface Resign {
+  abort_only?: boolean | null;
+  match: MatchId;
+  seat?: Seat | null;
+}
+/**
+ * Closes the room that is the player's activity, or their room with that `code`.
+ */
+export interface RoomCancel {
+  code?: string | null;
+}
+/**
+ * Opens a room, which is private unless it is `listed`.
+ */
+export interface RoomCreate {
+  days?: Days | null;
+  first?: Seat | null;
+  listed?: boolean | null;
+  rules?: RulesSpec | null;
+}
+/**
+ * Starts a room's match.
+ */
+export interface RoomJoin {
+  code: string;
+}
+/**
+ * That seat said a phrase.
+ */
+export interface SaidMessage {
+  match: MatchId;
+  phrase: Phrase;
+  seat: Seat;
+  type: "said";
+}
+/**
+ * Says a fixed phrase to the opponent.
+ */
+export interface Say {
+  match: MatchId;
+  phrase: Phrase;
+}
+/**
+ * The answer to `hello`.
+ */
+export interface WelcomeMessage {
+  activity: Activity | null;
+  last_match?: MatchId | null;
+  /**
+   * The server's time.
+   */
+  now: number;
+  player: Player;
+  /**
+   * The live match's latest `seq`. Its events up to there follow.
+   */
+  seq?: number | null;
+  type: "welcome";
+}
+/**
+ * A moderator's warning. It comes again as `refunded` does.
+ */
+export interface WarnedMessage {
+  reason: string;
+  time: number;
+  type: "warned";
+}
+/**
+ * The announcement or the pause has changed. It follows `welcome` if either is set.
+ */
+export interface SiteMessage {
+  announcement?: Announcement | null;
+  /**
+   * No new match starts.
+   */
+  paused: boolean;
+  type: "site";
+}
+/**
+ * The state of a tournament that the player has joined has changed, or their status in it. It comes again after
+ * each `welcome`, while they are in it.
+ */
+export interface TournamentMessage {
+  status: EntrantStatus;
+  tournament: Tournament;
+  type: "tournament";
+}
+/**
+ * Starts a seat's clock in pass-and-play.
+ */
+export interface TakeSeat {
+  match: MatchId;
+  seat: Seat;
+}
+/**
+ * Enters a tournament, by its id or its code, or returns from a pause.
+ */
+export interface TournamentJoin {
+  tournament: string;
+}
+/**
+ * Takes an entry back, pauses in an arena, or withdraws from a knockout.
+ */
+export interface TournamentLeave {
+  tournament: string;
+}
+/**
+ * Stops following a match.
+ */
+export interface Unwatch {
+  match: MatchId;
+}
+/**
+ * Follows a match's events after a `seq`.
+ */
+export interface Watch {
+  after?: number | null;
+  match: MatchId;
 }
 /**
  * Who the socket belongs to, and where they left off.

@@ -4,7 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { compile } from 'json-schema-to-typescript';
 
 const folder = new URL('../schemas/', import.meta.url);
-const target = new URL('protocol.d.ts', folder);
+// The server's package can embed only what is inside it.
+const targets = ['schemas/protocol.d.ts', 'crates/server/protocol.d.ts'];
 
 /** @param {string} name */
 function readSchema(name) {
@@ -23,9 +24,12 @@ const types = await compile(root, 'AnyWireType', {
   style: { printWidth: 120 },
 });
 
-if (!process.argv.includes('--check')) {
-  writeFileSync(target, types);
-} else if (readFileSync(target, 'utf8') !== types) {
-  console.error('schemas/protocol.d.ts is out of date: run scripts/update-wire');
-  process.exitCode = 1;
+for (const target of targets) {
+  const file = new URL(`../${target}`, import.meta.url);
+  if (!process.argv.includes('--check')) {
+    writeFileSync(file, types);
+  } else if (readFileSync(file, 'utf8') !== types) {
+    console.error(`${target} is out of date: run scripts/update-wire`);
+    process.exitCode = 1;
+  }
 }

@@ -47,7 +47,7 @@ mod error;
 mod session;
 mod view;
 
-pub use api::{Admin, Api, Export, Ladder, Page};
+pub use api::{Admin, Api, Export, Ladder, Page, Replays};
 pub use connection::Connection;
 pub use deepsix_protocol as protocol;
 pub use deepsix_rules as rules;

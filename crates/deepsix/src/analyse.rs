@@ -12,7 +12,7 @@ use crate::{replay_file, review_text};
     after_help = "It checks the replay first, as `verify` does. Exits with 1 if an event doesn't hold, and 2 if the file is no replay of an ended match."
 )]
 pub struct Args {
-    /// A replay, as served at /api/v1/matches/ID
+    /// A replay, as served at /api/v1/matches/ID. - is the standard input
     file: PathBuf,
     /// Print the review as /api/v1/matches/ID/analysis gives it
     #[arg(long)]
@@ -20,12 +20,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> ExitCode {
-    replay_file::report_on(&args.file, |Replay { summary, events, .. }, _| {
+    let replay = replay_file::open(&args.file).map_err(replay_file::unreadable).and_then(Replay::read);
+    let verdict = replay_file::report_on(args.file.display(), replay, |Replay { summary, events, .. }, _| {
         let analysis = analyse(&summary.rules, events);
         if args.json {
             return format!("{:#}", serde_json::json!(analysis));
         }
         let parts = [review_text::every_move(&analysis, summary), review_text::outline(&analysis, summary)];
         parts.join("\n\n").trim_start().into()
-    })
+    });
+    verdict.into()
 }

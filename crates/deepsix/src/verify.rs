@@ -1,23 +1,56 @@
 //! `deepsix verify`.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use deepsix_protocol::{Replay, Verified};
 use deepsix_rules::Seat;
 
-use crate::replay_file;
+use crate::replay_file::{Verdict, open, print, report_on, unreadable};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exits with 0 if everything holds, 1 if an event doesn't, and 2 if the file is no replay of an ended match."
+    after_help = "Exits with 0 if everything holds, 1 if an event doesn't, and else 2 if anything is no replay of an ended match."
 )]
 pub struct Args {
-    /// A replay, as served at /api/v1/matches/ID
-    file: PathBuf,
+    /// A replay, as served at /api/v1/matches/ID, or many, as at /api/v1/players/NAME/replays. - is the standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args) -> ExitCode {
-    replay_file::report_on(&args.file, report)
+    let mut worst = Verdict::Holds;
+    let mut checked = 0_u64;
+    let mut held = 0_u64;
+    for file in &args.files {
+        check_file(file, |verdict| {
+            worst = worst.max(verdict);
+            checked += 1;
+            held += u64::from(verdict == Verdict::Holds);
+        });
+    }
+    if checked > 1 {
+        print(&format!("{held} of {checked} replays hold."));
+    }
+    worst.into()
+}
+
+fn check_file(file: &Path, mut tally: impl FnMut(Verdict)) {
+    let name = file.display();
+    let mut replays = match open(file) {
+        Ok(file) => (1_u64..).zip(Replay::read_all(file)).peekable(),
+        Err(error) => return tally(report_on(name, Err(unreadable(error)), report)),
+    };
+    if replays.peek().is_none() {
+        tally(report_on(&name, Err(unreadable("the file is not JSON: it is empty")), report));
+    }
+    while let Some((number, replay)) = replays.next() {
+        let is_alone = number == 1 && replays.peek().is_none();
+        let place = if is_alone { name.to_string() } else { format!("{name}, replay {number}") };
+        tally(report_on(place, replay, report));
+    }
 }
 
 fn report(replay: &Replay, verified: &Verified) -> String {

@@ -94,6 +94,8 @@ commands! {
         #[schema(min_items = 1)] rulesets: Vec<String>,
         /// A rated ticket that has waited 20 seconds may meet a casual one, unrated.
         or_casual: bool,
+        /// A bot account's rated ticket that has waited 5 seconds meets the computer, in a rated match.
+        house: bool,
     }
 
     /// Leaves the queue.

@@ -46,7 +46,7 @@ pub use player::{Activity, Player};
 pub use reason::{FaultParam, FaultParams, FaultReason};
 pub use replay::{MAX_REPLAY_BYTES, Replay, Verified, VerifyError};
 pub use room_code::RoomCode;
-pub use schema::socket_schema;
+pub use schema::{name_variants, socket_schema};
 pub use tournament::{EntrantStatus, TieDecision, Tournament, TournamentFormat, TournamentState};
 pub use vocabulary::{
     AbortCause, ChallengeOutcome, Challengers, EndReason, Level, Mode, Phrase, ReportReason, Scoring, UnratedCause,

@@ -36,6 +36,9 @@ pub enum Activity {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[new(default)]
         or_casual: Option<bool>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[new(default)]
+        house: Option<bool>,
     },
     /// Hosting a room.
     #[non_exhaustive]

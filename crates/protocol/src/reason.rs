@@ -128,6 +128,7 @@ words! {
         ChallengerNeedsAccount = "challenger_needs_account",
         RecentlyDeclined = "recently_declined",
         ParkUnderTimer = "park_under_timer",
+        HouseForBots = "house_for_bots",
 
         // Signing up, and credentials.
         SignUpClosed = "sign_up_closed",

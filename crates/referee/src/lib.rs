@@ -3,6 +3,7 @@
 //! The [`Referee`] turns a match's [`Setup`] and its players' [`Action`]s into [`record`]s, and [`view`] turns
 //! those into what a client may see.
 
+pub mod house;
 mod log;
 pub mod pairing;
 pub mod ratings;

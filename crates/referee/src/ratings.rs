@@ -12,7 +12,7 @@ use crate::time::DAY;
 /// Rating points in one unit of Glicko-2's own scale.
 const SCALE: f64 = 173.7178;
 const PERIODS_A_DAY: f64 = 0.21436;
-const LEAST_DEVIATION: f64 = 45.0;
+pub(crate) const LEAST_DEVIATION: f64 = 45.0;
 const MOST_DEVIATION: f64 = 350.0;
 const PROVISIONAL_DEVIATION: f64 = 110.0;
 

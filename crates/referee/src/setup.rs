@@ -189,6 +189,12 @@ impl Setup {
         self.occupants.map(Occupant::person)
     }
 
+    /// The computer's seat and rating, in a rated match against it.
+    pub fn house(&self) -> Option<(Seat, StoredRating)> {
+        let seat = Seat::BOTH.into_iter().find(|&seat| self.occupants[seat].level().is_some())?;
+        Some((seat, self.ratings?[seat]))
+    }
+
     /// Whether one player holds both seats.
     pub fn shares_a_device(&self) -> bool {
         self.occupants[0] == self.occupants[1]

@@ -67,7 +67,7 @@ impl FromRow for Feeding {
     }
 }
 
-/// An opponent who has been deleted has no rows, and counts as a feeder.
+/// An opponent who has been deleted has no rows, and counts as a feeder. The house feeds nobody.
 const FEEDINGS: &str = "WITH pairs AS (
         SELECT player, opponent, count(*) AS meetings, sum(score) AS score,
             count(*) FILTER (WHERE score = 1) AS wins,
@@ -75,7 +75,7 @@ const FEEDINGS: &str = "WITH pairs AS (
             count(*) FILTER (WHERE score = 1 AND against_new) AS wins_over_new,
             count(*) FILTER (WHERE same_address) AS meetings_at_home,
             count(*) FILTER (WHERE score = 1 AND same_address) AS wins_at_home
-        FROM history WHERE rating IS NOT NULL AND ended >= $1 GROUP BY player, opponent
+        FROM history WHERE rating IS NOT NULL AND opponent IS NOT NULL AND ended >= $1 GROUP BY player, opponent
     ), totals AS (
         SELECT player, CAST(sum(meetings) AS bigint) AS matches, sum(score) * 5 > sum(meetings) AS scores,
             sum(wins_at_home) * 5 > sum(meetings_at_home) AS scores_at_home

@@ -42,6 +42,15 @@ impl FromRow for PastRating {
     }
 }
 
+/// Those of player `$1`.
+fn past_matches(public_only: bool) -> String {
+    let public = if public_only { "AND h.public" } else { "" };
+    format!(
+        "SELECT h.match_id, h.ended, h.opponent, m.head, m.tail FROM history h JOIN matches m ON m.id = h.match_id
+        WHERE h.player = $1 {public}"
+    )
+}
+
 impl Connection {
     /// Newest first, from just past `after`.
     pub async fn history(
@@ -52,11 +61,22 @@ impl Connection {
         limit: u32,
     ) -> Result<Vec<PastMatch>> {
         let (ended, id) = after.unwrap_or((UnixMs::MAX, MatchId(Uuid::max())));
-        let public = if public_only { "AND h.public" } else { "" };
-        let sql = format!(
-            "SELECT h.match_id, h.ended, h.opponent, m.head, m.tail FROM history h JOIN matches m ON m.id = h.match_id
-            WHERE h.player = $1 {public} AND (h.ended, h.match_id) < ($2, $3) ORDER BY h.ended DESC, h.match_id DESC LIMIT $4"
-        );
+        let rows = past_matches(public_only);
+        let sql =
+            format!("{rows} AND (h.ended, h.match_id) < ($2, $3) ORDER BY h.ended DESC, h.match_id DESC LIMIT $4");
+        self.rows(&sql, args![player, Time(ended), id, limit]).await
+    }
+
+    /// Oldest first, from just past that end and id.
+    pub async fn history_since(
+        &mut self,
+        player: PlayerId,
+        public_only: bool,
+        (ended, id): (UnixMs, MatchId),
+        limit: u32,
+    ) -> Result<Vec<PastMatch>> {
+        let rows = past_matches(public_only);
+        let sql = format!("{rows} AND (h.ended, h.match_id) > ($2, $3) ORDER BY h.ended, h.match_id LIMIT $4");
         self.rows(&sql, args![player, Time(ended), id, limit]).await
     }
 

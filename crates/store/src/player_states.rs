@@ -41,9 +41,10 @@ impl PlayerState {
         Some(match self.activity.as_ref()? {
             Activity::Queue(ticket) => {
                 let mut shown = Shown::new_queue(ticket.rulesets.first()?.clone(), ticket.rated, ticket.since);
-                if let Shown::Queue { rulesets, or_casual, .. } = &mut shown {
+                if let Shown::Queue { rulesets, or_casual, house, .. } = &mut shown {
                     rulesets.clone_from(&ticket.rulesets);
                     *or_casual = ticket.or_casual.then_some(true);
+                    *house = ticket.house.then_some(true);
                 }
                 shown
             }
@@ -98,7 +99,8 @@ impl PlayerState {
 /// The columns of a [`PlayerState`], besides its player's.
 pub(crate) const STATE: &str = "s.version, s.parked, s.last_match, s.last_parked_match, s.last_opponent, s.origin,
     s.newest_notice, m.match_id,
-    k.kind, k.created, k.expires, k.rulesets, k.rated, k.or_casual, k.suspect, k.code, k.rules, k.first_seat, k.listed, k.days";
+    k.kind, k.created, k.expires, k.rulesets, k.rated, k.or_casual, k.house, k.suspect,
+    k.code, k.rules, k.first_seat, k.listed, k.days";
 
 /// The tables of those columns, starting from the players' states.
 fn from_states(dialect: Dialect) -> String {

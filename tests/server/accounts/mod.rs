@@ -3,3 +3,4 @@
 mod bots;
 mod people;
 mod records;
+mod replays;

@@ -8,6 +8,7 @@ mod notices;
 mod parking;
 mod play;
 mod play_community;
+mod play_editing;
 mod play_opponents;
 mod play_tournaments;
 mod relay;

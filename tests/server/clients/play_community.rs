@@ -94,3 +94,22 @@ async fn a_banned_player_is_told_why_and_until_when() {
     says(play_on(world.address(), "", "--name Ada"), false, &["you are banned until a moderator lifts the ban: again"])
         .await;
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_key_signs_in_and_stays_valid() {
+    let world = World::start(Backend::Sqlite).await;
+    let ada = world.http().account("Ada").await;
+    let made = world.http().by(&ada).ok("POST", "/me/keys", json!({"name": "laptop", "password": PASSWORD})).await;
+    let key = text(&made["token"]);
+    for (arguments, variables) in
+        [(&["--battles"][..], &[("DEEPSIX_KEY", key)][..]), (&["--battles", "--key", key], &[])]
+    {
+        let mut terminal = Terminal::with(&world, arguments, variables).await;
+        terminal.says("Playing as Ada").await;
+        terminal.enter("quit").await;
+        assert_eq!(terminal.process.exited().await.0, Some(0));
+    }
+    let mut terminal = Terminal::with(&world, &["--key", "mistyped"], &[]).await;
+    terminal.process.logged("the key is wrong").await;
+    assert_eq!(terminal.process.exited().await.0, Some(1));
+}

@@ -122,4 +122,5 @@ async fn what_there_is_to_play() {
     assert_eq!(api.weekly_standings(&event.week, &page).await.unwrap().event, event);
     assert_eq!(api.openapi().await.unwrap()["openapi"], "3.1.0");
     assert_eq!(api.socket_schema().await.unwrap(), deepsix_protocol::socket_schema());
+    assert!(api.typescript_types().await.unwrap().contains("export interface FiredEvent "));
 }

@@ -162,3 +162,24 @@ async fn a_revoked_token_ends_the_session(backend: Backend) {
     let error = within("the close", session.next_match()).await.unwrap_err();
     assert!(matches!(error, Error::Closed { code: close::POLICY, .. }), "{error}");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_ticket_is_taken_again_with_the_house() {
+    let mut world = World::start(Backend::Sqlite).await;
+    let bot = world.bot("Robot").await.user;
+    let relay = Relay::to(world.address()).await;
+    let mut session = session(relay.address, &bot).await;
+    let mut ticket = QueueJoin::new("classic");
+    ticket.house = Some(true);
+    session.send(ticket).await.unwrap();
+
+    world.restart().await;
+    let mut elsewhere = world.connect(&bot).await;
+    elsewhere.ok(json!({"type": "queue_leave"})).await;
+    relay.point_at(world.address());
+    let (found, ()) = tokio::join!(within("a match", session.next_match()), async {
+        elsewhere.activity(Some("queue")).await;
+        world.advance(5);
+    });
+    assert!(session.view(found.unwrap()).unwrap().player(Seat::One).level.is_some());
+}

@@ -4,6 +4,7 @@ mod challenges;
 mod days;
 mod fair_play;
 mod follows;
+mod house;
 mod no_shows;
 mod overview;
 mod parking;

@@ -2,7 +2,11 @@
 
 use crate::support::*;
 
-on!([sqlite]: a_replay_verifies_however_it_was_saved, the_exit_code_tells_a_forgery_from_a_wrong_file);
+on!([sqlite]:
+    a_replay_verifies_however_it_was_saved,
+    the_exit_code_tells_a_forgery_from_a_wrong_file,
+    many_are_checked_from_files_and_the_standard_input,
+);
 
 async fn played(world: &World) -> Value {
     let players = [world.account("李明").await, world.guest().await];
@@ -36,11 +40,42 @@ async fn the_exit_code_tells_a_forgery_from_a_wrong_file(backend: Backend) {
         (replay[..replay.len() / 2].to_owned(), 2, "not JSON"),
         (String::new(), 2, "not JSON"),
         ("{}".into(), 2, "not a replay"),
-        (replay.clone() + &" ".repeat(16 << 20), 2, "16 MiB"),
+        (" ".repeat(16 << 20) + &replay, 2, "16 MiB"),
     ];
     for (file, code, cause) in files {
         let (exit, printed) = verify(file).await;
         assert!(exit == code && printed.contains(cause) && printed.lines().count() == 1, "{exit}: {printed}");
     }
     assert_eq!(deepsix().args(["verify", "no-such-file"]).output().await.unwrap().status.code(), Some(2));
+}
+
+async fn many_are_checked_from_files_and_the_standard_input(backend: Backend) {
+    let replay = played(&World::start(backend).await).await.to_string();
+    let forged = replay.replacen("\"hit\"", "\"miss\"", 1);
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("one", replay.clone()),
+        ("many", format!("\u{feff}{replay}\r\n\r\n{replay}\r\n")),
+        ("mixed", format!("{replay}\n{{}}\n{forged}\n{replay}")),
+        ("cut", format!("{replay}\n{}", &replay[..100])),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (arguments, code, tally, complaints) in [
+        ("one many -", 0, "5 of 5", vec![]),
+        ("missing one", 2, "1 of 2", vec!["missing: "]),
+        ("cut", 2, "1 of 2", vec!["cut, replay 2: the file is not JSON"]),
+        ("mixed", 1, "2 of 4", vec!["mixed, replay 2: the file is not a replay", "mixed, replay 3: seq 5"]),
+    ] {
+        let mut command = deepsix();
+        command.arg("verify").args(arguments.split(' ')).current_dir(&folder);
+        let piped = std::fs::File::open(folder.path().join("many")).unwrap();
+        let output = command.stdin(piped).output().await.unwrap();
+        let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{arguments}: {errors}");
+        assert!(printed.ends_with(&format!("{tally} replays hold.\n")), "{printed}");
+        assert_eq!(errors.lines().count(), complaints.len(), "{errors}");
+        assert!(errors.lines().zip(complaints).all(|(error, words)| error.contains(words)), "{errors}");
+    }
 }

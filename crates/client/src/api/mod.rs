@@ -1,6 +1,6 @@
 mod admin;
 mod credentials;
-mod export;
+mod downloads;
 mod opponents;
 mod providers;
 mod routes;
@@ -11,7 +11,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 pub use admin::Admin;
 use deepsix_protocol::{API_PREFIX, Fault, http::Problem};
-pub use export::Export;
+pub use downloads::{Export, Replays};
 use reqwest::{Client, Method, RequestBuilder, Response, header::RETRY_AFTER, redirect};
 pub use routes::{Ladder, Page};
 use serde::de::DeserializeOwned;

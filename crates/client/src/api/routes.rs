@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Api, fetch, perform};
+use super::{Api, fetch, perform, succeed};
 use crate::Error;
 
 /// Which part of a list to get. The default is the first page, of the server's size.
@@ -211,6 +211,11 @@ impl Api {
     /// The socket's messages, in JSON Schema.
     pub async fn socket_schema(&self) -> Result<Value, Error> {
         fetch(self.get(&["protocol.schema.json"])).await
+    }
+
+    /// The types of the routes and the socket, in TypeScript.
+    pub async fn typescript_types(&self) -> Result<String, Error> {
+        succeed(self.get(&["protocol.d.ts"])).await?.text().await.map_err(Error::network)
     }
 
     /// Succeeds if the server's process runs.

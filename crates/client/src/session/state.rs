@@ -119,11 +119,12 @@ impl SessionState {
 
     pub fn set_activity(&mut self, activity: Option<Activity>) {
         self.ticket = match &activity {
-            Some(Activity::Queue { ruleset, rated, rulesets, or_casual, .. }) => {
+            Some(Activity::Queue { ruleset, rated, rulesets, or_casual, house, .. }) => {
                 let mut ticket = QueueJoin::new(ruleset);
                 ticket.rated = Some(*rated);
                 ticket.rulesets = (rulesets.len() > 1).then(|| rulesets.clone());
                 ticket.or_casual = *or_casual;
+                ticket.house = *house;
                 Some(ticket)
             }
             _ => None,

@@ -37,10 +37,12 @@ pub fn battles(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<Strin
                 trials.play(format!("{name}: {stronger} against {weaker}"), |seed| duel(rules, levels, seed))?;
             let count = |wanted| winners.iter().filter(|&&winner| winner == wanted).count();
             let won = interval::share(count(Some(Seat::Zero)), winners.len());
-            rows.push([name.clone(), stronger.to_string(), weaker.to_string(), won, count(None).to_string()]);
+            let score = count(Some(Seat::Zero)) as f64 + count(None) as f64 / 2.0;
+            let gap = interval::rating_gap(score, winners.len());
+            rows.push([name.clone(), stronger.to_string(), weaker.to_string(), won, count(None).to_string(), gap]);
         }
     }
-    Ok(render("Battles", trials, ["rules", "level", "against", "won", "draws"], rows))
+    Ok(render("Battles", trials, ["rules", "level", "against", "won", "draws", "rating gap"], rows))
 }
 
 pub fn hiding(rule_sets: &[NamedRules], trials: Trials) -> anyhow::Result<String> {

@@ -16,6 +16,7 @@ use crate::rules_argument;
 #[derive(clap::Args)]
 #[group(skip)]
 #[command(
+    group = ArgGroup::new("account").args(["name", "key"]).multiple(true),
     group = ArgGroup::new("invitation").args(["host", "challenge"]),
     group = ArgGroup::new("wait").args(["ranked", "casual", "host", "challenge"]),
 )]
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long, group = "opponent", default_value = "medium", value_parser = levels())]
     level: Level,
     /// Wait for a rated opponent
-    #[arg(long, group = "opponent", requires = "name")]
+    #[arg(long, group = "opponent", requires = "account")]
     ranked: bool,
     /// Wait for an unrated opponent
     #[arg(long, group = "opponent", requires = "server")]
@@ -48,7 +49,7 @@ pub struct Args {
     #[arg(long, group = "opponent", requires = "server", conflicts_with = "rules")]
     lobby: bool,
     /// List your battles, to go on with one
-    #[arg(long, group = "opponent", requires = "name", conflicts_with = "rules")]
+    #[arg(long, group = "opponent", requires = "account", conflicts_with = "rules")]
     battles: bool,
     /// A preset, like salvo, or JSON, like '{"grid":8,"advanced":true}'. A queue takes several, like classic,salvo
     /// [default: classic, untimed outside a queue]
@@ -65,11 +66,14 @@ pub struct Args {
     #[arg(long, requires = "host", conflicts_with_all = ["level", "ranked", "casual", "challenge", "join", "tournament", "lobby", "battles"])]
     listed: bool,
     /// With --host or --challenge: a move may take 1, 3 or 7 days
-    #[arg(long, requires_all = ["invitation", "name"], value_parser = read_days)]
+    #[arg(long, requires_all = ["invitation", "account"], value_parser = read_days)]
     days: Option<Days>,
     /// Sign in to this account instead of playing as a guest. The password is asked for, or read from DEEPSIX_PASSWORD
     #[arg(long, requires = "server")]
     pub name: Option<String>,
+    /// Sign in with an API key, unless there is a --name. The variable keeps it out of the list of processes
+    #[arg(long, env = "DEEPSIX_KEY", hide_env_values = true, requires = "server")]
+    key: Option<String>,
     /// Make the account first
     #[arg(long, requires = "name")]
     pub register: bool,
@@ -83,6 +87,10 @@ pub struct Args {
 struct RuleSets(Vec<RulesSpec>);
 
 impl Args {
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref().filter(|_| self.name.is_none()).map(str::trim)
+    }
+
     /// What to do first, in order.
     pub fn opening(&self) -> anyhow::Result<Vec<Request>> {
         let rules = self.rules.clone().map(|RuleSets(rules)| rules).unwrap_or_default();

@@ -6,6 +6,7 @@ mod draw;
 mod embedded_server;
 mod game;
 mod input;
+mod line_editor;
 mod listings;
 mod narrate;
 mod refusals;
@@ -20,6 +21,7 @@ use deepsix_client::{Api, Session, Timing};
 use embedded_server::EmbeddedServer;
 use game::Game;
 use request::Request;
+use terminal::Terminal;
 
 #[tokio::main]
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -38,10 +40,12 @@ async fn play(address: &str, args: &Args, opening: Vec<Request>) -> anyhow::Resu
     let api = api.with_context(|| format!("could not sign in at {address}"))?;
     let played = async {
         let session = Session::open_with_parked(&api, Timing::default()).await?;
-        Game::new(api.clone(), session).play(opening).await
+        Game::new(api.clone(), session, Terminal::open()?).play(opening).await
     };
     let played = played.await;
-    // The token is kept nowhere, so it should not stay valid.
-    let _unreachable = tokio::time::timeout(game::LEAVE_TIMEOUT, api.sign_out()).await;
+    // Unlike a key, the token is kept nowhere, so it should not stay valid.
+    if args.key().is_none() {
+        let _unreachable = tokio::time::timeout(game::LEAVE_TIMEOUT, api.sign_out()).await;
+    }
     played.map_err(|error| refusals::explain(&error))
 }

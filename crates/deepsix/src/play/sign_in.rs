@@ -10,8 +10,17 @@ use deepsix_protocol::{
 
 use super::{Args, refusals};
 
-/// Gets a token: an account's if there is a name, and otherwise a new guest's.
+/// Without a key it gets a token: an account's if there is a name, and otherwise a new guest's.
 pub async fn sign_in(api: &Api, args: &Args) -> anyhow::Result<Api> {
+    if let Some(key) = args.key() {
+        let api = api.with_token(key);
+        return match api.me().await {
+            Err(refusal) if refusal.code() == Some(ErrorCode::Unauthorized) => {
+                bail!("the key is wrong, or was revoked")
+            }
+            me => Ok(me.map(|_| api)?),
+        };
+    }
     let signed_in = match &args.name {
         None => api.create_guest().await,
         Some(name) if args.register => {

@@ -3,10 +3,18 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use console::Term;
-use tokio::sync::mpsc;
+use tokio::{select, signal::ctrl_c, sync::mpsc};
+use tokio_util::sync::CancellationToken;
+
+use super::line_editor::LineEditor;
+
+const LINES_TYPED_AHEAD: usize = 1024;
 
 pub struct Terminal {
     lines: mpsc::Receiver<String>,
+    /// Where both the keys and the screen are a terminal's.
+    editor: Option<LineEditor>,
+    interrupt: CancellationToken,
     /// Whether a person is typing. A script's lines are read only when there is nothing to wait for.
     pub is_interactive: bool,
     /// Whether the cursor stands after a prompt.
@@ -14,25 +22,59 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new() -> Terminal {
-        let (sender, lines) = mpsc::channel(1);
-        // A read on tokio's own stdin can't be cancelled, and would keep the program from exiting.
-        std::thread::spawn(move || {
-            let mut typed = io::stdin().lock().split(b'\n').map_while(Result::ok);
-            typed.try_for_each(|line| sender.blocking_send(String::from_utf8_lossy(&line).into_owned()))
-        });
-        Terminal { lines, is_interactive: io::stdin().is_terminal(), prompted: false }
+    pub fn open() -> io::Result<Terminal> {
+        let (sender, lines) = mpsc::channel(LINES_TYPED_AHEAD);
+        let interrupt = CancellationToken::new();
+        let is_interactive = io::stdin().is_terminal();
+        let editor = if is_interactive && Term::stdout().size_checked().is_some() {
+            Some(LineEditor::start(sender, interrupt.clone())?)
+        } else {
+            // A read on tokio's own stdin can't be cancelled, and would keep the program from exiting.
+            std::thread::spawn(move || {
+                let mut typed = io::stdin().lock().split(b'\n').map_while(Result::ok);
+                typed.try_for_each(|line| sender.blocking_send(String::from_utf8_lossy(&line).into_owned()))
+            });
+            None
+        };
+        Ok(Terminal { lines, editor, interrupt, is_interactive, prompted: false })
     }
 
     /// `None` at the end of the input.
     pub async fn read(&mut self) -> Option<String> {
         let line = self.lines.recv().await?;
         self.prompted &= !self.is_interactive;
+        if let Some(editor) = &self.editor {
+            editor.set_prompt(String::new());
+        }
         Some(line)
     }
 
+    /// Ends at Ctrl-C, whether or not a line is being read.
+    pub fn interrupted(&self) -> impl Future<Output = ()> + use<> {
+        let key = self.interrupt.clone();
+        async move {
+            select! {
+                _ = ctrl_c() => {}
+                () = key.cancelled() => {}
+            }
+        }
+    }
+
+    /// After this it only prints.
+    pub async fn stop_editing(&mut self) {
+        if let Some(editor) = self.editor.take() {
+            editor.stop().await;
+            self.prompted = false;
+        }
+    }
+
     pub fn print(&mut self, text: &str) -> io::Result<()> {
-        if std::mem::take(&mut self.prompted) {
+        let was_prompted = std::mem::take(&mut self.prompted);
+        if let Some(editor) = &mut self.editor {
+            editor.set_prompt(String::new());
+            return editor.print(text);
+        }
+        if was_prompted {
             match Term::stdout() {
                 screen if screen.is_term() => screen.clear_line()?,
                 _ => writeln!(io::stdout())?,
@@ -49,7 +91,10 @@ impl Terminal {
     /// Shows the prompt, unless one is showing.
     pub fn prompt(&mut self, text: &str) -> io::Result<()> {
         if !std::mem::replace(&mut self.prompted, true) {
-            write!(io::stdout(), "{text} > ")?;
+            match &self.editor {
+                Some(editor) => editor.set_prompt(format!("{text} > ")),
+                None => write!(io::stdout(), "{text} > ")?,
+            }
         }
         io::stdout().flush()
     }

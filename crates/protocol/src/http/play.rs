@@ -1,7 +1,7 @@
 use deepsix_rules::{Layout, Rules, RulesSpec, Seat};
 use derive_new::new;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::{EndReason, MatchId, Mode, Player, RatingChange, SeatedPlayer, TournamentId, UnixMs, UnratedCause};
 
@@ -98,6 +98,21 @@ pub struct MatchSummary {
 
 fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Seat>>, D::Error> {
     Option::deserialize(deserializer).map(Some)
+}
+
+/// Which of a player's replays to get. The default is all.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[non_exhaustive]
+pub struct ReplayFilter {
+    /// Those that ended at or after this time, in Unix milliseconds.
+    #[param(value_type = Option<i64>)]
+    pub since: Option<UnixMs>,
+    /// Those of this mode.
+    pub mode: Option<Mode>,
+    /// Those of this ranked rule set, or `weekly`.
+    #[param(example = "classic")]
+    pub ruleset: Option<String>,
 }
 
 /// A page of a player's ended matches, newest first.

@@ -115,4 +115,13 @@ impl Ending {
     pub fn rate(&mut self, before: [StoredRating; 2], now: UnixMs) {
         self.ratings = Some([before, ratings::rate(&before, self.winner, now)]);
     }
+
+    /// The same, where one seat is the house's, whose rating stays. Its time-out says only that the server was slow.
+    pub fn rate_against_the_house(&mut self, before: [StoredRating; 2], house: Seat, now: UnixMs) {
+        if self.winner == Some(house) || self.reason == EndReason::Sunk {
+            let mut after = ratings::rate(&before, self.winner, now);
+            after[house] = before[house];
+            self.ratings = Some([before, after]);
+        }
+    }
 }

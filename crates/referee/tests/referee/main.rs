@@ -3,6 +3,7 @@
 
 mod arenas;
 mod brackets;
+mod house;
 mod pairing;
 mod replays;
 mod stored;

@@ -2,14 +2,13 @@
 
 use std::io::{Error, Result};
 
-use deepsix_protocol::{MatchId, Player, Replay, UnixMs};
-use deepsix_referee::view::Viewer;
+use deepsix_protocol::{Player, UnixMs};
 use deepsix_store::{EXPORTED, Store};
 use serde::Serialize;
 use serde_json::json;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
 
-use crate::matches::{decode, replay_of};
+use crate::matches::replays;
 
 const ROWS_AT_A_TIME: u32 = 1000;
 const MATCHES_AT_A_TIME: u32 = 10;
@@ -63,7 +62,7 @@ pub async fn write_export(
     let live = async { store.read().await?.participants(&[player.id]).await }.await.map_err(Error::other)?;
     let live: Vec<_> = live.iter().map(|own| own.match_id).collect();
     let mut list = List::open(out, "live_matches").await?;
-    list.extend(&replays(store, player, &live).await.map_err(Error::other)?).await?;
+    list.extend(&replays(store, Some(player.id), &live).await.map_err(Error::other)?).await?;
     list.close().await?;
 
     let mut list = List::open(out, "matches").await?;
@@ -74,21 +73,9 @@ pub async fn write_export(
         let Some(last) = past.last() else { break };
         after = Some((last.ended, last.id));
         let ids: Vec<_> = past.iter().map(|past| past.id).collect();
-        list.extend(&replays(store, player, &ids).await.map_err(Error::other)?).await?;
+        list.extend(&replays(store, Some(player.id), &ids).await.map_err(Error::other)?).await?;
     }
     list.close().await?;
     out.write_all(b"}\n").await?;
     out.flush().await
-}
-
-/// A live match is as a spectator sees it, since its fleets are still secrets. One that can't be read is left out.
-async fn replays(store: &Store, player: &Player, ids: &[MatchId]) -> deepsix_store::Result<Vec<Replay>> {
-    let (stored, players) = store.read().await?.stored_matches_and_players(ids).await?;
-    let replay = |id: &MatchId| {
-        let stored = stored.get(id)?;
-        let log = decode(stored).ok()?;
-        let viewer = if log.ended { Viewer::of(player.id, stored.people) } else { Viewer::SPECTATOR };
-        replay_of(*id, &log, viewer, &players)
-    };
-    Ok(ids.iter().filter_map(replay).collect())
 }

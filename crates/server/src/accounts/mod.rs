@@ -1,5 +1,6 @@
 //! Guests and accounts: how they get in, and their names, credentials, blocks, follows and profiles.
 
+mod archive;
 mod blocks;
 mod codes;
 mod credentials;
@@ -20,6 +21,7 @@ mod tokens;
 
 use std::{num::NonZeroU32, sync::Arc};
 
+pub use archive::Archive;
 pub use blocks::check_other_player;
 pub use codes::{canonical_code, invite_code};
 pub use credentials::take_back;

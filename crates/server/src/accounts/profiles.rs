@@ -32,7 +32,7 @@ pub fn rating_pool(name: &str) -> Result<&'static str> {
 }
 
 /// A banned player has no profile.
-async fn named(connection: &mut Connection, name: &str) -> Result<Player> {
+pub(super) async fn named(connection: &mut Connection, name: &str) -> Result<Player> {
     let account = connection.account_named(&name_key(name)).await?.filter(|account| account.ban.is_none());
     Ok(account.ok_or(Refusal::NoSuchPlayer)?.player)
 }

@@ -10,7 +10,7 @@ use deepsix_protocol::{PlayerId, http::Site};
 pub use http::{openapi, serve};
 
 use crate::{
-    accounts::{Accounts, Profiles},
+    accounts::{Accounts, Archive, Profiles},
     base::{
         Clock, Reads, Tasks,
         limits::{Address, Cap, RateLimit},
@@ -47,6 +47,7 @@ pub struct Admission {
 pub struct Services {
     pub accounts: Accounts,
     pub profiles: Profiles,
+    pub archive: Archive,
     pub layouts: Layouts,
     pub lobby: Lobby,
     pub overview: Overview,

@@ -155,6 +155,8 @@ pub enum Refusal {
     AccountRequired,
     #[error("`ruleset` must be {} or {WEEKLY_RULESET}", ranked_names())]
     NoSuchQueue,
+    #[error("`house` is for bot accounts; a person plays the computer with `bot_start`")]
+    HouseForBots,
     #[error("you aborted a match, so you must wait to queue again")]
     Cooldown { wait_ms: u64 },
     #[error("no open room has that code: it may be mistyped, used or expired")]
@@ -351,6 +353,7 @@ impl From<Refusal> for Fault {
             Blocked => fault(Code::Blocked, Reason::Blocked),
             AccountRequired => fault(Code::AccountRequired, Reason::AccountRequired),
             NoSuchQueue => fault(Code::BadRules, Reason::NoSuchQueue),
+            HouseForBots => fault(Code::BadRequest, Reason::HouseForBots),
             Cooldown { wait_ms } => fault(Code::Cooldown, Reason::Cooldown).retry_after_ms(wait_ms),
             NoSuchRoom => fault(Code::NotFound, Reason::NoSuchRoom),
             OwnRoom => fault(Code::OwnRoom, Reason::OwnRoom),

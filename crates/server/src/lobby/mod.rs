@@ -2,6 +2,7 @@
 
 mod challenges;
 mod conduct;
+mod house;
 mod layouts;
 mod origins;
 mod overview;
@@ -22,9 +23,10 @@ use derive_new::new;
 pub use layouts::Layouts;
 pub use origins::Origins;
 pub use overview::{Overview, online_by_node};
+pub use queue::queued_rulesets;
 pub use rematch::offers_expired_by;
 pub use solo::against_computer;
-pub use waves::Pair;
+pub use waves::{Pair, Wave};
 
 use crate::{
     base::{

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The rule sets that have a queue.
-pub(super) fn queued_rulesets() -> impl Iterator<Item = &'static str> {
+pub fn queued_rulesets() -> impl Iterator<Item = &'static str> {
     Preset::RANKED.iter().map(|preset| preset.name()).chain([WEEKLY_RULESET])
 }
 
@@ -33,6 +33,9 @@ impl Lobby {
         if rated && state.player.guest {
             return Err(Refusal::AccountRequired.into());
         }
+        if request.house == Some(true) && !state.player.bot {
+            return Err(Refusal::HouseForBots.into());
+        }
         if !rulesets.iter().all(|ruleset| queued_rulesets().any(|known| known == ruleset)) {
             return Err(Refusal::NoSuchQueue.into());
         }
@@ -44,7 +47,8 @@ impl Lobby {
             None => false,
         };
         let or_casual = rated && request.or_casual == Some(true);
-        let ticket = Ticket { rulesets, rated, or_casual, suspect, since: now };
+        let house = rated && request.house == Some(true);
+        let ticket = Ticket { rulesets, rated, or_casual, house, suspect, since: now };
         state.origin = Some(origin);
         let lapsed = transaction.add_ticket(&mut state, &ticket).await?;
         transaction.commit().await?;

@@ -32,6 +32,14 @@ pub struct Pair {
     rated: bool,
 }
 
+/// The matches that the queues' tickets allow now.
+#[derive(Default)]
+pub struct Wave {
+    pub pairs: Vec<Pair>,
+    /// The bots that have waited long enough for the house. One that is in a pair too may still need it.
+    pub for_the_house: Vec<QueuedPlayer>,
+}
+
 impl Pair {
     fn ids(&self) -> [PlayerId; 2] {
         self.players.each_ref().map(|queued| queued.state.player.id)
@@ -44,30 +52,31 @@ impl Pair {
 }
 
 impl Lobby {
-    pub async fn find_pairs(&self) -> Result<Vec<Pair>> {
+    pub async fn find_wave(&self) -> Result<Wave> {
         let now = self.clock.now();
         let mut connection = self.store.read().await?;
         let mut everyone = connection.queued_players(self.settings.tickets_per_wave.get()).await?;
         record_queue_depths(&everyone);
-        if everyone.len() < 2 || self.bus.is_paused() {
-            return Ok(Vec::new());
+        let has_opponents = everyone.len() >= 2 || everyone.iter().any(|queued| self.is_due_at_the_house(queued, now));
+        if !has_opponents || self.bus.is_paused() {
+            return Ok(Wave::default());
         }
         connection.load_ratings(&mut everyone).await?;
         let players: Vec<_> = everyone.iter().map(|queued| queued.state.player.id).collect();
         let blocks = connection.blocks_in_queues(&players).await?;
         drop(connection);
 
-        let pairs = self.pairs_among(&everyone, &blocks, now);
+        let wave = self.wave_among(&everyone, &blocks, now);
         // Asking who is there costs requests in a cluster, so it waits until somebody could be paired.
-        if pairs.is_empty() {
-            return Ok(pairs);
+        if wave.pairs.is_empty() && wave.for_the_house.is_empty() {
+            return Ok(wave);
         }
         let tickets = everyone.len();
         let heard = self.without_the_silent(everyone, now).await;
-        Ok(if heard.len() == tickets { pairs } else { self.pairs_among(&heard, &blocks, now) })
+        Ok(if heard.len() == tickets { wave } else { self.wave_among(&heard, &blocks, now) })
     }
 
-    fn pairs_among(&self, queued: &[QueuedPlayer], blocks: &HashSet<(PlayerId, PlayerId)>, now: UnixMs) -> Vec<Pair> {
+    fn wave_among(&self, queued: &[QueuedPlayer], blocks: &HashSet<(PlayerId, PlayerId)>, now: UnixMs) -> Wave {
         let candidates: Vec<_> = queued.iter().map(|queued| candidate(queued, &self.clock, now)).collect();
         let mut made_in = BTreeMap::<Queue, u32>::new();
         let mut pairs = Vec::new();
@@ -80,7 +89,8 @@ impl Lobby {
                 pairs.push(Pair { players, ruleset: queue.ruleset.into(), rated: queue.rated });
             }
         }
-        pairs
+        let due = queued.iter().filter(|queued| self.is_due_at_the_house(queued, now));
+        Wave { pairs, for_the_house: due.take(self.settings.pairs_per_wave.get() as usize).cloned().collect() }
     }
 
     /// A link that has died stays open for a while. Its ticket waits, in case it comes back.
@@ -103,6 +113,9 @@ impl Lobby {
         let setup = if pair.rated && self.may_meet_rated(&mut locked.transaction, pair.ids()).await? {
             let ratings = pair.players.each_ref().map(|queued| rating_of(queued, preset.name(), now));
             pair.setup(preset.rules(), Mode::Ranked).ranked_in(preset.name(), ratings)
+        } else if pair.rated && pair.players.iter().any(|queued| queued.ticket.house) {
+            // A rated match awaits that bot at the house.
+            return Ok(());
         } else {
             let unrated = pair.rated.then_some(UnratedCause::MeetingsCap);
             Setup { unrated, ..pair.setup(preset.rules(), Mode::Casual) }
@@ -124,11 +137,13 @@ impl Lobby {
 
     pub async fn start_pair(&self, pair: &Pair, locked: LockedPlayers, setup: Setup, entries: &[Entry]) -> Result<()> {
         self.matches.start(locked, setup, entries, Share::SERVER).await?;
-        for queued in &pair.players {
-            let waited_ms = self.clock.rebase(queued.ticket.since).map_or(0, |since| self.clock.now() - since);
-            metrics::histogram!(QUEUE_WAIT).record(waited_ms as f64 / 1000.0);
-        }
+        pair.players.iter().for_each(|queued| self.record_wait(queued));
         Ok(())
+    }
+
+    pub(super) fn record_wait(&self, queued: &QueuedPlayer) {
+        let waited_ms = self.clock.rebase(queued.ticket.since).map_or(0, |since| self.clock.now() - since);
+        metrics::histogram!(QUEUE_WAIT).record(waited_ms as f64 / 1000.0);
     }
 
     /// Whether two locked players are still under the cap on meetings.
@@ -147,7 +162,7 @@ fn record_queue_depths(everyone: &[QueuedPlayer]) {
     }
 }
 
-fn rating_of(queued: &QueuedPlayer, ruleset: &str, now: UnixMs) -> StoredRating {
+pub(super) fn rating_of(queued: &QueuedPlayer, ruleset: &str, now: UnixMs) -> StoredRating {
     queued.rating_in(ruleset).unwrap_or(ratings::newcomer(now))
 }
 

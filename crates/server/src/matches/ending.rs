@@ -39,8 +39,16 @@ pub async fn commit_ending(
     middle.extend(record::encode(earlier)?);
     let mut states = transaction.lock_players(&distinct(people).collect::<Vec<_>>()).await?;
     if let Some(pool) = rating_pool.filter(|_| !ending.is_aborted()) {
-        ending.rate(current_ratings(&mut transaction, people, pool, time).await?, time);
+        let mut before = current_ratings(&mut transaction, people, pool, time).await?;
+        match setup.and_then(Setup::house) {
+            Some((seat, fixed)) => {
+                before[seat] = fixed;
+                ending.rate_against_the_house(before, seat, time);
+            }
+            None => ending.rate(before, time),
+        }
     }
+    let has_the_computer = people.contains(&None);
     let result = MatchResult {
         id: ownership.match_id,
         ended: time,
@@ -54,9 +62,9 @@ pub async fn commit_ending(
             .is_none_or(|terms| terms.contest == Some(Contest::Tournament))
             .then(|| GameResult::of(ending)),
         adds_to_standings: !ending.is_aborted() && terms.is_some_and(|terms| terms.contest == Some(Contest::Weekly)),
-        queues_for_review: ending.ratings.is_some() && ending.shots_spent != [0, 0],
+        queues_for_review: ending.ratings.is_some() && ending.shots_spent != [0, 0] && !has_the_computer,
         // The computer's time-out says that the server was slow, and nothing of the player.
-        sets_no_record: people.contains(&None) && ending.reason != EndReason::Sunk,
+        sets_no_record: has_the_computer && ending.reason != EndReason::Sunk,
         unfought: ending.reason != EndReason::Sunk
             && ending.shots_spent.iter().any(|&shots| shots < SHOTS_OF_A_REAL_BATTLE),
         same_address: matches!(&states[..], [one, other] if one.origin.is_some() && one.origin == other.origin),

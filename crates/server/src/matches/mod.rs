@@ -32,7 +32,7 @@ use failure::Failure;
 pub use journal::Journal;
 pub use phrases::Phrases;
 pub use players::{LockedPlayers, check_free};
-pub use reading::{MatchEnds, ReplayFile, decode, replay_of, summaries, summary_of};
+pub use reading::{MatchEnds, ReplayFile, decode, replays, summaries, summary_of};
 use recent_replays::RecentReplays;
 pub use registry::{MatchCommand, Registry};
 pub use router::Route;

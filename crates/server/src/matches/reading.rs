@@ -9,7 +9,7 @@ use deepsix_referee::{
     record::Unreadable,
     view::{Viewer, summarise},
 };
-use deepsix_store::{Connection, MatchHead, MatchLocation, PastMatch, StoredMatch};
+use deepsix_store::{Connection, MatchHead, MatchLocation, PastMatch, Store, StoredMatch};
 use sha2::{Digest, Sha256};
 
 use super::Matches;
@@ -62,6 +62,19 @@ pub async fn summaries(connection: &mut Connection, matches: &[MatchHead]) -> de
 /// The whole match as that viewer sees it.
 pub fn replay_of(id: MatchId, log: &MatchLog, viewer: Viewer, players: &[Player]) -> Option<Replay> {
     Some(Replay::new(summary(id, log, players)?, log.events_after(0, viewer, players)))
+}
+
+/// Ended matches as `reader` saw them, and live ones as a spectator does, since their fleets are still secrets. One that
+/// can't be read is left out.
+pub async fn replays(store: &Store, reader: Option<PlayerId>, ids: &[MatchId]) -> deepsix_store::Result<Vec<Replay>> {
+    let (stored, players) = store.read().await?.stored_matches_and_players(ids).await?;
+    let replay = |id: &MatchId| {
+        let stored = stored.get(id)?;
+        let log = decode(stored).ok()?;
+        let viewer = reader.filter(|_| log.ended).map_or(Viewer::SPECTATOR, |player| Viewer::of(player, stored.people));
+        replay_of(*id, &log, viewer, &players)
+    };
+    Ok(ids.iter().filter_map(replay).collect())
 }
 
 /// The last record's time tells one history from another.

@@ -89,6 +89,7 @@ impl Matches {
             self.check_capacity(state, parked_for.contains(&state.player.id))?;
         }
         if let [Some(player), None] = setup.people()
+            && setup.house().is_none()
             && transaction.computer_battles(player).await? < BATTLES_OPENED_BY_A_BEGINNER
         {
             setup.first = Seat::Zero;

@@ -23,7 +23,7 @@ pub use server::{Server, StartError};
 use tokio::{sync::oneshot, time::timeout};
 
 use crate::{
-    accounts::{AccountSettings, Accounts, Profiles},
+    accounts::{AccountSettings, Accounts, Archive, Profiles},
     api::Services,
     base::{Result, Tasks, health::Health},
     bus::{Bus, Hub, Nats},
@@ -204,6 +204,7 @@ fn wire_up(id: NodeId, process: &Process, store: &Store, health: &Arc<Health>, n
     let modes = Arc::clone(&process.modes);
     Services {
         profiles: Profiles::new(store.for_readers(), clock.clone(), settings.ladder.active_within),
+        archive: Archive::new(store.for_readers(), clock.clone(), reads.clone()),
         phrases: Phrases::new(store.clone(), bus.clone(), rates.phrases.clone()),
         contests: Contests::new(
             store.clone(),

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, stream};
 use crate::{
     base::{Clock, health::Health, settings::Period},
     contests::Contests,
-    lobby::{Lobby, Pair},
+    lobby::{Lobby, Pair, Wave},
 };
 
 const MATCHES_STARTED_AT_ONCE: usize = 3;
@@ -24,8 +24,10 @@ pub async fn run(lobby: Lobby, contests: Contests, health: Arc<Health>, period: 
             continue;
         }
         // A failure has been logged, and the next wave finds the same tickets.
-        let pairs = lobby.find_pairs().await.unwrap_or_default();
+        let Wave { pairs, for_the_house } = lobby.find_wave().await.unwrap_or_default();
         stream::iter(pairs).for_each_concurrent(MATCHES_STARTED_AT_ONCE, |pair| start(&lobby, &contests, pair)).await;
+        let meet_the_house = async |bot| drop(lobby.start_against_the_house(&bot).await);
+        stream::iter(for_the_house).for_each_concurrent(MATCHES_STARTED_AT_ONCE, meet_the_house).await;
     }
 }
 

@@ -2,6 +2,7 @@
 -- A ticket's rule sets, with commas between them.
 ALTER TABLE seeks RENAME COLUMN ruleset TO rulesets;
 ALTER TABLE seeks ADD COLUMN or_casual boolean NOT NULL DEFAULT FALSE,
+    ADD COLUMN house boolean NOT NULL DEFAULT FALSE,
     -- A room's.
     ADD COLUMN listed boolean NOT NULL DEFAULT FALSE,
     -- A room's or a challenge's.

@@ -19,6 +19,8 @@ pub struct Ticket {
     pub rulesets: Vec<String>,
     pub rated: bool,
     pub or_casual: bool,
+    /// A bot's, which may meet the computer.
+    pub house: bool,
     /// Its player keeps leaving matches.
     pub suspect: bool,
     pub since: UnixMs,
@@ -52,6 +54,7 @@ impl FromRow for Ticket {
             rulesets: read_rulesets(row)?,
             rated: row.get("rated")?,
             or_casual: row.get("or_casual")?,
+            house: row.get("house")?,
             suspect: row.get("suspect")?,
             since: row.time("created")?,
         })
@@ -86,11 +89,12 @@ impl Transaction {
     pub async fn add_ticket(&mut self, state: &mut PlayerState, ticket: &Ticket) -> Result<Vec<Offer>> {
         let player = state.player.id;
         let lapsed = self.take_up(&Activity::Queue(ticket.clone()), vec![state], Vec::new()).await?;
-        let sql = "INSERT INTO seeks (id, kind, player, is_activity, created, rulesets, rated, or_casual, suspect)
-            VALUES ($1, 'ticket', $2, TRUE, $3, $4, $5, $6, $7)";
-        let Ticket { ref rulesets, rated, or_casual, suspect, since } = *ticket;
-        self.run(sql, args![Uuid::new_v4(), player, Time(since), &*rulesets.join(","), rated, or_casual, suspect])
-            .await?;
+        let sql =
+            "INSERT INTO seeks (id, kind, player, is_activity, created, rulesets, rated, or_casual, house, suspect)
+            VALUES ($1, 'ticket', $2, TRUE, $3, $4, $5, $6, $7, $8)";
+        let Ticket { ref rulesets, rated, or_casual, house, suspect, since } = *ticket;
+        let rulesets = rulesets.join(",");
+        self.run(sql, args![Uuid::new_v4(), player, Time(since), &*rulesets, rated, or_casual, house, suspect]).await?;
         Ok(lapsed)
     }
 }

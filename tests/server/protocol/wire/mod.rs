@@ -13,10 +13,8 @@ use crate::support::*;
 #[tokio::test]
 async fn the_committed_schemas_are_the_generated_ones_and_are_served() {
     let world = World::start(Backend::Sqlite).await;
-    let schemas = [
-        ("openapi.json", json!(deepsix_server::openapi())),
-        ("protocol.schema.json", deepsix_protocol::socket_schema()),
-    ];
+    let schemas =
+        [("openapi.json", deepsix_server::openapi()), ("protocol.schema.json", deepsix_protocol::socket_schema())];
     for (name, generated) in schemas {
         let path = repository_file("schemas").join(name);
         let text = format!("{generated:#}\n");

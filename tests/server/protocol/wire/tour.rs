@@ -39,6 +39,7 @@ async fn accounts(world: &World, traffic: &mut Traffic) {
     for path in ["/rulesets", "/openapi.json", "/protocol.schema.json"] {
         traffic.get(&http, path).await;
     }
+    traffic.get_text(&http, "/protocol.d.ts").await;
 }
 
 /// An advanced battle with a time-out, a restart, a radar, a mine and an interception.
@@ -124,7 +125,7 @@ async fn the_queues(world: &World, traffic: &mut Traffic) {
     let mut spectator = world.guest().await;
     traffic.act(&mut spectator, &id, "watch", json!({"after": 0})).await;
     traffic.act(&mut spectator, &id, "unwatch", json!({})).await;
-    for rest in ["", "/matches", "/ratings/salvo"] {
+    for rest in ["", "/matches", "/replays?mode=ranked", "/ratings/salvo"] {
         traffic.get(&http, format!("/players/{}{rest}", winner.name)).await;
     }
     traffic.get(&http, format!("/matches/{id}")).await;

@@ -39,6 +39,12 @@ impl Traffic {
         self.request(http, format!("GET {}", path.as_ref()), Value::Null).await
     }
 
+    pub async fn get_text(&mut self, http: &Http, path: &str) {
+        let response = http.request("GET", &format!("/api/v1{path}")).send().await.unwrap();
+        let (status, answer) = (response.status().as_u16(), response.text().await.unwrap().into());
+        self.requests.push(Request { method: "GET".into(), path: path.into(), body: Value::Null, status, answer });
+    }
+
     pub async fn command(&mut self, socket: &mut Socket, command: Value) -> Value {
         let mut sent = command.clone();
         let reply = socket.call(command).await;

@@ -20,11 +20,9 @@ fn assert_fits(validator: &Validator, value: &Value) {
     }
 }
 
-/// The values of `tag` that tell a schema's variants apart.
-fn variants(schema: &Value, tag: &str) -> BTreeSet<String> {
-    let parts = ["oneOf", "allOf"].iter().filter_map(|key| schema[key].as_array()).flatten();
-    let own = schema["properties"][tag]["enum"][0].as_str().map(String::from);
-    parts.flat_map(|part| variants(part, tag)).chain(own).collect()
+/// The words that tell a union's variants apart.
+fn variants(union: &Value) -> BTreeSet<String> {
+    union["discriminator"]["mapping"].as_object().unwrap().keys().cloned().collect()
 }
 
 fn seen<'a>(values: impl IntoIterator<Item = &'a Value>, tag: &str) -> BTreeSet<String> {
@@ -40,9 +38,9 @@ pub fn check_socket(traffic: &Traffic) {
     traffic.frames.iter().for_each(|frame| assert_fits(&server, frame));
 
     let events = traffic.frames.iter().filter_map(|frame| frame["events"].as_array()).flatten();
-    assert_eq!(seen(commands(), "type"), variants(&document["$defs"]["Command"], "type"));
-    assert_eq!(seen(&traffic.frames, "type"), variants(&document["$defs"]["ServerMessage"], "type"));
-    assert_eq!(seen(events, "kind"), variants(&document["$defs"]["EventKind"], "kind"));
+    assert_eq!(seen(commands(), "type"), variants(&document["$defs"]["ClientMessage"]));
+    assert_eq!(seen(&traffic.frames, "type"), variants(&document["$defs"]["ServerMessage"]));
+    assert_eq!(seen(events, "kind"), variants(&document["$defs"]["Event"]));
 
     // A schema that allowed anything would pass all of the above.
     assert!(!client.is_valid(&json!({"type": "bot_start", "level": "expert"})));
@@ -52,7 +50,7 @@ pub fn check_socket(traffic: &Traffic) {
 }
 
 pub fn check_routes(traffic: &Traffic) {
-    let document = json!(deepsix_server::openapi());
+    let document = deepsix_server::openapi();
     let mut untried = BTreeSet::new();
     for (template, item) in document["paths"].as_object().unwrap() {
         for (method, operation) in item.as_object().unwrap() {
@@ -75,15 +73,13 @@ fn fills(template: &str, path: &str) -> bool {
 }
 
 fn check_request(document: &Value, operation: &Value, request: &Request) {
-    let (status, media_type) = match request.status {
-        400..500 => ("4XX".into(), "application/problem+json"),
-        status => (status.to_string(), "application/json"),
-    };
+    let status = if (400..500).contains(&request.status) { "4XX".into() } else { request.status.to_string() };
     let response = &operation["responses"][&status];
     assert!(response.is_object(), "{} {} has no {status}", request.method, request.path);
+    let content = response["content"].as_object().and_then(|by_type| by_type.values().next()).unwrap_or(&Value::Null);
     for (schema, body) in [
         (&operation["requestBody"]["content"]["application/json"]["schema"], &request.body),
-        (&response["content"][media_type]["schema"], &request.answer),
+        (&content["schema"], &request.answer),
     ] {
         assert_eq!(schema.is_null(), body.is_null(), "{} {}", request.method, request.path);
         if !body.is_null() {

@@ -22,7 +22,7 @@ use deepsix_protocol::{
 };
 pub use leaving::LEAVE_TIMEOUT;
 use screen::Screen;
-use tokio::{select, signal::ctrl_c, time::timeout};
+use tokio::{select, time::timeout};
 use tournaments::Tournaments;
 
 use super::{
@@ -69,11 +69,11 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(api: Api, session: Session) -> Game {
+    pub fn new(api: Api, session: Session, terminal: Terminal) -> Game {
         Game {
             api,
             session,
-            terminal: Terminal::new(),
+            terminal,
             screen: None,
             interrupted: None,
             finished: None,
@@ -93,10 +93,12 @@ impl Game {
     }
 
     pub async fn play(mut self, opening: Vec<Request>) -> anyhow::Result<()> {
+        let interrupted = self.terminal.interrupted();
         let played = select! {
             played = self.run(opening) => played,
-            _ = ctrl_c() => Ok(()),
+            () = interrupted => Ok(()),
         };
+        self.terminal.stop_editing().await;
         // The server takes nothing more from them, and there is no returning to speak of.
         if played.as_ref().is_err_and(|error| refusals::ban_in(error).is_some()) {
             return played;

@@ -17,7 +17,7 @@ use super::{
     problem::{ApiError, ApiResult},
 };
 use crate::{
-    accounts::{Accounts, Profiles},
+    accounts::{Accounts, Archive, Profiles},
     api::Services,
     base::{Reads, Refusal},
     bus::Bus,
@@ -44,6 +44,7 @@ macro_rules! parts {
 parts! {
     accounts: Accounts,
     profiles: Profiles,
+    archive: Archive,
     reviews: Reviews,
     layouts: Layouts,
     lobby: Lobby,

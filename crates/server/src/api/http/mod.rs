@@ -7,7 +7,7 @@ mod callers;
 mod compressed;
 mod contests;
 mod credentials;
-mod export;
+mod downloads;
 mod extract;
 mod fair_play;
 mod head_timer;
@@ -77,7 +77,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(oidc::begin_flow))
         .routes(routes!(oidc::answer_flow))
         .routes(routes!(oidc::register_from_flow))
-        .routes(routes!(export::export))
+        .routes(routes!(downloads::export))
         .routes(routes!(site::site))
         .routes(routes!(fair_play::blocks))
         .routes(routes!(fair_play::block, fair_play::unblock))
@@ -96,6 +96,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(players::find_players))
         .routes(routes!(players::profile))
         .routes(routes!(players::history))
+        .routes(routes!(downloads::replays))
         .routes(routes!(players::rating_history))
         .routes(routes!(players::accuracy_history))
         .routes(routes!(ladder::leaderboard))
@@ -113,6 +114,7 @@ fn api() -> OpenApiRouter<HttpState> {
         .routes(routes!(tournaments::change_tournament))
         .routes(routes!(spec::routes_schema))
         .routes(routes!(spec::messages_schema))
+        .routes(routes!(spec::typescript_types))
         .merge(admin::routes())
         .route("/ws", get(upgrade));
     OpenApiRouter::new().nest(API_PREFIX, routes)

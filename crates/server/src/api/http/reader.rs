@@ -18,8 +18,8 @@ use crate::base::{
 
 /// The client of a route that only reads, and whose cost depends on what is asked for.
 pub struct Reader {
-    reads: Reads,
-    share: Share,
+    pub reads: Reads,
+    pub share: Share,
 }
 
 impl FromRequestParts<HttpState> for Reader {

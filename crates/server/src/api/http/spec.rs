@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use axum::{http::HeaderMap, response::Response};
-use deepsix_protocol::{http::Problem, socket_schema};
-use serde::Serialize;
+use deepsix_protocol::{http::Problem, name_variants, socket_schema};
+use serde_json::{Value, json};
 use utoipa::{
     OpenApi,
     openapi::{
-        self, Content, Ref, ResponseBuilder,
+        Content, Ref, ResponseBuilder,
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
 };
@@ -29,22 +29,31 @@ struct Base;
 /// These routes, in OpenAPI 3.1.
 #[utoipa::path(get, path = "/openapi.json", responses((status = 200, description = "This document", body = Object)))]
 pub async fn routes_schema(request: HeaderMap) -> Response {
-    static DOCUMENT: LazyLock<StaticBody> = LazyLock::new(|| json(openapi()));
+    static DOCUMENT: LazyLock<StaticBody> = LazyLock::new(|| body_of(&openapi()));
     DOCUMENT.answer(&request)
 }
 
 /// The socket's messages, in JSON Schema, as `$defs/ClientMessage` and `$defs/ServerMessage`.
 #[utoipa::path(get, path = "/protocol.schema.json", responses((status = 200, description = "The schema", body = Object)))]
 pub async fn messages_schema(request: HeaderMap) -> Response {
-    static SCHEMA: LazyLock<StaticBody> = LazyLock::new(|| json(socket_schema()));
+    static SCHEMA: LazyLock<StaticBody> = LazyLock::new(|| body_of(&socket_schema()));
     SCHEMA.answer(&request)
 }
 
-fn json(document: impl Serialize) -> StaticBody {
-    StaticBody::new("application/json", serde_json::to_vec(&document).expect("a schema's keys are all strings"))
+/// The types of the routes and the socket, in TypeScript.
+#[utoipa::path(get, path = "/protocol.d.ts",
+    responses((status = 200, description = "The declarations", body = String, content_type = "text/plain")))]
+pub async fn typescript_types(request: HeaderMap) -> Response {
+    static TYPES: LazyLock<StaticBody> =
+        LazyLock::new(|| StaticBody::new("text/plain; charset=utf-8", &include_bytes!("../../../protocol.d.ts")[..]));
+    TYPES.answer(&request)
 }
 
-pub fn openapi() -> openapi::OpenApi {
+fn body_of(document: &Value) -> StaticBody {
+    StaticBody::new("application/json", document.to_string().into_bytes())
+}
+
+pub fn openapi() -> Value {
     let mut document = Base::openapi().merge_from(super::api().into_openapi());
     document.info.contact = None;
     document
@@ -63,5 +72,7 @@ pub fn openapi() -> openapi::OpenApi {
             }
         }
     }
+    let mut document = json!(document);
+    name_variants(&mut document["components"]["schemas"]);
     document
 }
