@@ -32,8 +32,11 @@ export function roomRow(room) {
 
 /** @param {MatchSummary} match @returns {Row} */
 export function battleRow(match) {
+  // The computer's name already ends in its level, which stands for its rating.
   const [one, other] = match.players.map((player) =>
-    player.rating ? `${playerName(player)} (${ratingText(player.rating, player.provisional)})` : playerName(player),
+    player.rating && !player.level
+      ? `${playerName(player)} (${ratingText(player.rating, player.provisional)})`
+      : playerName(player),
   );
   return {
     key: match.id,

@@ -81,6 +81,8 @@ function pauseBefore(event, battle, received) {
     return seat !== undefined && isComputer(battle, seat);
   };
   if (!preferences.paced || document.hidden || isSimultaneous(battle.rules) || !byComputer(event)) return 0;
+  // A bot account doesn't wait to be shown the house's shots, so its spectators would fall ever further behind.
+  if (battle.created.players.every(({ bot }) => bot)) return 0;
   if (!battle.rules.timer) return COMPUTER_PAUSE_MS;
   const run =
     received.length - 1 - received.findLastIndex((earlier) => earlier.seq < event.seq && !byComputer(earlier));

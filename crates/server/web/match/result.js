@@ -15,7 +15,7 @@ import { stats } from '../ui/lists.js';
 import { markSeenInView } from '../ui/unseen-results.js';
 import { nextSteps } from './next-steps.js';
 import { scoreLine } from './score.js';
-import { isLocal, seatName, voiceOf } from './table.js';
+import { isComputer, isLocal, seatName, voiceOf } from './table.js';
 import { occasion } from './tournament.js';
 
 /** @param {Table} table whose battle has ended */
@@ -67,9 +67,11 @@ function verdict({ battle, seat }, { winner, reason }) {
 
 /** @param {Table} table @param {EventOf<'ended'>} ended @returns {[string, Child][]} */
 function figures({ battle, seat }, { ratings }) {
-  /** @param {string} label @param {number} side @returns {[string, Child][]} */
+  /** The house's rating never changes. @param {string} label @param {number} side @returns {[string, Child][]} */
   const rating = (label, side) =>
-    ratings ? [[label, [number(ratings[side].after), ' ', h('small', {}, ratingChange(ratings[side]))]]] : [];
+    ratings && !isComputer(battle, side)
+      ? [[label, [number(ratings[side].after), ' ', h('small', {}, ratingChange(ratings[side]))]]]
+      : [];
   if (seat === null) return SEATS.flatMap((side) => rating(seatName(battle, side), side));
   const { shots } = battle.sides[seat];
   const hitRate = shots.length ? percent(shots.filter(Boolean).length / shots.length) : '–';

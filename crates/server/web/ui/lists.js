@@ -72,11 +72,11 @@ export const profileRoute = (player) => `/player/${encodeURIComponent(player.nam
 /** @param {Player} player */
 export const challengeRoute = (player) => `/setup/challenge/${encodeURIComponent(player.name)}`;
 
-/** A player's name, linked to their profile if they have an account. @param {Player} player */
+/** A player's name, linked to their profile if they have an account. @param {Player & { level?: string | null }} player */
 export function playerLink(player) {
   const name = h('bdi', {}, playerName(player));
   const you = player.id === session.player?.id && h('span', { class: 'tag' }, t('player.you_tag'));
-  return h('span', {}, player.guest || player.bot || !player.name ? name : link(name, profileRoute(player)), you);
+  return h('span', {}, player.guest || player.level || !player.name ? name : link(name, profileRoute(player)), you);
 }
 
 /** @param {number} rank */
