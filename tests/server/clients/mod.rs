@@ -3,7 +3,6 @@
 mod admin;
 mod challenges;
 mod credentials;
-pub mod examples;
 mod notices;
 mod parking;
 mod play;

@@ -6,14 +6,25 @@ use deepsix_protocol::SignUp;
 use tokio::process::{Child, Command};
 
 use super::released_file;
-use crate::{
-    clients::examples::{NAMES, reported_match},
-    support::*,
-};
+use crate::support::*;
 
 const DAY: i64 = 86_400;
+const NAMES: [&str; 2] = ["py_bot", "js_bot"];
 
-/// By the release's command line, which today's examples need not keep.
+/// Checks that each bot's report agrees with the server's record of its latest match, and returns that.
+async fn reported_match(world: &World, bots: [Child; 2]) -> Value {
+    let mut latest = Value::Null;
+    for (bot, name) in bots.into_iter().zip(NAMES) {
+        let (succeeded, printed) = finished(bot).await;
+        assert!(succeeded && printed.contains("The opponent's seal holds."), "{name}: {printed}");
+        latest = world.http().get(&format!("/players/{name}/matches")).await["matches"][0].take();
+        let winner = latest["winner"].as_u64().map(|seat| &latest["players"][seat as usize]["name"]);
+        let result = winner.map_or("Nobody won", |winner| if winner == name { "Won" } else { "Lost" });
+        assert!(printed.contains(&format!("{result} match {}", latest["id"].as_str().unwrap())), "{name}: {printed}");
+    }
+    latest
+}
+
 fn start_bots(address: SocketAddr, ruleset: &str) -> [Child; 2] {
     let mut python = Command::new(repository_file(".venv/bin/python"));
     python.arg(released_file("examples/bot.py"));

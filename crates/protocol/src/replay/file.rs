@@ -1,8 +1,14 @@
-use std::io::{BufReader, Read};
+use std::{
+    io::{self, BufReader, Cursor, Read},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde_json::{Deserializer, Value};
+use serde_json::{Deserializer, Value, error::Category};
 
 use super::{MAX_REPLAY_BYTES, Replay, VerifyError};
 
@@ -15,7 +21,7 @@ impl Replay {
     /// The same, from a file.
     pub fn read(file: impl Read) -> Result<Replay, VerifyError> {
         let mut replays = Replay::read_all(file);
-        let first = replays.next().unwrap_or_else(|| Err(refusal("the file is not JSON: it is empty")))?;
+        let first = replays.next().unwrap_or_else(|| Err(refusal("it is empty, and so not JSON")))?;
         match replays.next() {
             None => Ok(first),
             Some(Ok(_)) => Err(refusal("the file holds more than one replay")),
@@ -26,29 +32,38 @@ impl Replay {
     /// Reads saved replays that follow each other, as in NDJSON, holding one at a time. It ends after text that is not JSON.
     pub fn read_all(mut file: impl Read) -> impl Iterator<Item = Result<Replay, VerifyError>> {
         let mut start = Vec::new();
-        let failure = file.by_ref().take(2).read_to_end(&mut start).err().map(|error| Err(refusal(error.to_string())));
+        let failure = file.by_ref().take(2).read_to_end(&mut start).err();
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(unmarked_utf16(&start)).utf8_passthru(true).strip_bom(true);
-        let mut text = BufReader::new(decoder.build(std::io::Cursor::new(start).chain(file)));
-        let mut is_over = failure.is_some();
-        failure.into_iter().chain(std::iter::from_fn(move || {
-            let json = if is_over { None } else { next_json(&mut text) }?;
-            is_over = json.is_err();
-            Some(json.and_then(|json| {
-                crate::parse::typed(&json)
-                    .map_err(|fault| refusal(format!("the file is not a replay: {}", fault.message)))
-            }))
-        }))
+        let text = BufReader::new(decoder.build(Cursor::new(start).chain(file)));
+        let length = Arc::new(AtomicUsize::new(0));
+        let values = Deserializer::from_reader(Measured { text, length: Arc::clone(&length) }).into_iter::<Value>();
+        let values = failure.is_none().then_some(values).into_iter().flatten();
+        failure.map(serde_json::Error::io).map(Err).into_iter().chain(values).map(move |json| {
+            length.store(0, Relaxed);
+            let json = json.map_err(|error| match error.classify() {
+                Category::Io => refusal(io::Error::from(error).to_string()),
+                _ => refusal(format!("it is not JSON: {error}")),
+            })?;
+            crate::parse::typed(&json).map_err(|fault| refusal(format!("it is not a replay: {}", fault.message)))
+        })
     }
 }
 
-fn next_json(text: impl Read) -> Option<Result<Value, VerifyError>> {
-    let mut text = text.take(MAX_REPLAY_BYTES as u64 + 1);
-    let json = Deserializer::from_reader(&mut text).into_iter().next();
-    if text.limit() == 0 {
-        return Some(Err(refusal("it is over 16 MiB, which no replay is")));
+/// Text that fails once the replay being read from it is too long.
+struct Measured<Text> {
+    text: Text,
+    length: Arc<AtomicUsize>,
+}
+
+impl<Text: Read> Read for Measured<Text> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.text.read(buffer)?;
+        if self.length.fetch_add(count, Relaxed) + count > MAX_REPLAY_BYTES {
+            return Err(io::Error::other("it is over 16 MiB, which no replay is"));
+        }
+        Ok(count)
     }
-    Some(json?.map_err(|error| refusal(format!("the file is not JSON: {error}"))))
 }
 
 /// JSON starts with an ASCII character, so a zero byte gives UTF-16 away.

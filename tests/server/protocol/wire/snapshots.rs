@@ -6,8 +6,8 @@ use super::traffic::{Request, Traffic};
 use crate::support::*;
 
 pub fn check(traffic: &Traffic) {
-    let is_for_a_schema = |request: &Request| request.path.contains('.');
-    let requests = traffic.requests.iter().filter(|request| !is_for_a_schema(request)).map(request);
+    let is_for_a_file = |request: &Request| request.path.ends_with(".json") || request.answer.is_string();
+    let requests = traffic.requests.iter().filter(|request| !is_for_a_file(request)).map(request);
     let commands = traffic.commands.iter().map(|(command, reply)| format!("→ {}\n← {}\n", line(command), line(reply)));
     let event_logs = traffic.event_logs.iter().map(|(title, events)| format!("# {title}\n{}", lines(events)));
     let parts: [(_, Vec<String>); 4] = [

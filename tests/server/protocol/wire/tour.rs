@@ -125,9 +125,10 @@ async fn the_queues(world: &World, traffic: &mut Traffic) {
     let mut spectator = world.guest().await;
     traffic.act(&mut spectator, &id, "watch", json!({"after": 0})).await;
     traffic.act(&mut spectator, &id, "unwatch", json!({})).await;
-    for rest in ["", "/matches", "/replays?mode=ranked", "/ratings/salvo"] {
+    for rest in ["", "/matches", "/ratings/salvo"] {
         traffic.get(&http, format!("/players/{}{rest}", winner.name)).await;
     }
+    traffic.get_text(&http, &format!("/players/{}/replays", winner.name)).await;
     traffic.get(&http, format!("/matches/{id}")).await;
     traffic.get(&http.by(&seats[1].user), format!("/players/{}", winner.name)).await;
     for path in ["/leaderboards/salvo?provisional=true", "/leaderboards/salvo", "/seasons", "/seasons/1/salvo"] {

@@ -8,7 +8,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use deepsix_protocol::{Mode, Replay, http::ReplayFilter};
+use deepsix_protocol::{Mode, http::ReplayFilter};
 use futures_util::{StreamExt, stream};
 use tokio::io::DuplexStream;
 use tokio_util::{io::ReaderStream, task::AbortOnDropHandle};
@@ -49,7 +49,7 @@ pub async fn export(
 
 /// A player's ended matches, oldest first. Others get only those that the history shows them.
 #[utoipa::path(get, path = "/players/{name}/replays", params(("name" = String, Path, description = "In any case"), ReplayFilter), security((), ("token" = [])),
-    responses((status = 200, description = "One replay a line, streamed", body = Replay, content_type = "application/x-ndjson")))]
+    responses((status = 200, description = "One `Replay` a line, streamed", body = String, content_type = "application/x-ndjson")))]
 pub async fn replays(
     Part(archive): Part<Archive>,
     Reader { reads, share }: Reader,
