@@ -41,6 +41,6 @@ test("a bot's battle with the house is listed, watched, and found on its profile
     'Ranked · Classic',
   ]);
   await visitor.open('/players');
-  await page.getByRole('searchbox').or(page.getByRole('textbox')).fill('Ha');
-  await expect(page.getByRole('link', { name: 'Hal' })).toBeVisible();
+  await page.locator('main input').fill('Ha');
+  await expect(page.getByRole('link', { name: 'Hal', exact: true })).toBeVisible();
 });

@@ -1,5 +1,5 @@
 /** @import { Conditions } from '../game/words.js' */
-/** @import { Player, Twist } from '../types.js' */
+/** @import { Level, Player, Twist } from '../types.js' */
 /** @import { Child } from './dom.js' */
 import { shipIcon } from '../art/ships.js';
 import { describeRules, playerName, twistWords } from '../game/words.js';
@@ -72,7 +72,7 @@ export const profileRoute = (player) => `/player/${encodeURIComponent(player.nam
 /** @param {Player} player */
 export const challengeRoute = (player) => `/setup/challenge/${encodeURIComponent(player.name)}`;
 
-/** A player's name, linked to their profile if they have an account. @param {Player & { level?: string | null }} player */
+/** A player's name, linked to their profile if they have an account. @param {Player & { level?: Level | null }} player */
 export function playerLink(player) {
   const name = h('bdi', {}, playerName(player));
   const you = player.id === session.player?.id && h('span', { class: 'tag' }, t('player.you_tag'));
