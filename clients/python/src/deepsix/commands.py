@@ -14,11 +14,11 @@ Shots = str | wire.Shot | Sequence[str | wire.Shot]
 def shot_list(shots: Shots) -> list[wire.Shot]:
     several = [shots] if isinstance(shots, str | dict) else shots
     if not isinstance(several, Sequence):
-        raise ValueError(f"{shots!r} is not a square, a shot or a list of them")
+        raise TypeError(f"{shots!r} is not a square, a shot or a list of them")
     listed: list[wire.Shot] = [{"at": shot} if isinstance(shot, str) else shot for shot in several]
     for shot in listed:
         if not (isinstance(shot, dict) and "at" in shot and all(isinstance(v, str | None) for v in shot.values())):
-            raise ValueError(f"{shot!r} is neither a square, such as 'B7', nor a shot, such as {{'at': 'B7'}}")
+            raise TypeError(f"{shot!r} is neither a square, such as 'B7', nor a shot, such as {{'at': 'B7'}}")
     return listed
 
 

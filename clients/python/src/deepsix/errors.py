@@ -1,4 +1,4 @@
-"""Everything that this package raises, apart from `ValueError` for a bad argument."""
+"""Everything that this package raises, apart from `ValueError` and `TypeError` for a bad argument."""
 
 from collections.abc import Mapping
 from typing import Any

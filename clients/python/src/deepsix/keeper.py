@@ -92,8 +92,7 @@ class Keeper:
             await self._stay_connected()
         except SessionClosed as closed:
             self._stop(await self._explain(closed))
-        except Exception as error:
-            # Whoever waits on the session raises it.
+        except Exception as error:  # noqa: BLE001 (whoever waits on the session raises it)
             self._stop(error)
         self.link.abort(SessionClosed("the session has failed"))
 
@@ -149,7 +148,7 @@ class Keeper:
             watching: set[Track] = set()
             while True:
                 due = await self.until(lambda: {t for t in self.state.tracks.values() if t.needs_watch} - watching)
-                watching |= due
+                watching.update(due)
                 for track in due:
                     tasks.create_task(self._watch(track, watching))
 

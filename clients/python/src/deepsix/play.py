@@ -122,7 +122,7 @@ async def _move(session: Session, view: View, turn: Turn, move: Move) -> None:
             await session.resign(view.id, seat=view.seat)
         else:
             await session.fire(view.id, turn.step, move, seat=view.seat)
-    except ValueError as error:
+    except TypeError as error:
         raise illegal(error) from None
     except Refused as refusal:
         if refusal.code in _ILLEGAL:

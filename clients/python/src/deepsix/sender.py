@@ -112,6 +112,7 @@ class Sender:
                     # The `activity` push may follow the reply, and a break between them must not lose the ticket.
                     if kind == "queue_join" and not traces.queue_match():
                         self._state.ticket = command
+                        self._keeper.notify()
                     return reply
 
     async def _rooms(self, command: Fields) -> list[wire.Room]:

@@ -80,6 +80,10 @@ class Session(Commands):
         """Waits for a condition on the session to give something true, and gives that."""
         return await self._keeper.until(condition)
 
+    def wake(self) -> None:
+        """Has `until` look again, for a condition that also depends on something outside the session."""
+        self._keeper.notify()
+
     async def next_match(self) -> str:
         """Waits for a match of the player's that this has not yet given. It may have ended by then."""
 

@@ -26,7 +26,7 @@ class Timing:
             if not seconds > 0:
                 raise ValueError(f"`{name}` must be over 0 seconds, not {seconds}")
 
-    def wait_after(self, cause: Exception, failures: int) -> float:
+    def wait_after(self, cause: Exception | None, failures: int) -> float:
         """The wait that the server asked for, plus a back-off whose jitter keeps clients from returning together."""
         asked = cause.retry_after or 0 if isinstance(cause, Refused) else 0
         ceiling = min(self.first_retry * 2.0 ** min(failures, 32), self.longest_retry)

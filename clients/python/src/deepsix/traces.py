@@ -66,7 +66,7 @@ class Traces:
         for room in rooms:
             if room["code"] not in self._rooms and room.get("days") == days:
                 return {"type": "ok", "code": room["code"]}
-        # Only a listed room can be joined before its host knows the code. An earlier room that has gone explains a match.
+        # Only a listed room can be joined before its host knows the code. An older one may explain the match.
         if not self._command.get("listed") or not self._rooms <= {room["code"] for room in rooms}:
             return None
         return _naming(self._new_match("room", fits=lambda view: view.seats == [0] and self._has_days(view.created)))

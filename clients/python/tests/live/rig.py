@@ -62,8 +62,7 @@ class Rig:
 
     def back_up(self):
         with contextlib.closing(sqlite3.connect(self.database)) as live:
-            with contextlib.closing(sqlite3.connect(self.folder / "backup.db")) as backup:
-                live.backup(backup)
+            live.execute("VACUUM INTO ?", [str(self.folder / "backup.db")])
 
     async def restore(self):
         await self.kill()
