@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from . import wire
 from .errors import BrokenSeal, ProtocolError
@@ -34,7 +34,8 @@ class View:
 
     def __init__(self, match: str, events: Iterable[wire.Event], viewer: str | None = None) -> None:
         """`events` start at `seq` 1. `viewer` is a player's id, or `None` for a spectator."""
-        created, *rest = list(events) or [None]
+        remaining = iter(events)
+        created = next(remaining, None)
         if created is None or created["kind"] != "created":
             raise ProtocolError(f"the events of match {match} don't start with `created`")
         self.id = match
@@ -51,7 +52,7 @@ class View:
         self.deadline = created["deadline"]
         """When the running clock runs out, in the server's milliseconds."""
         self.ended: wire.EndedEvent | None = None
-        for event in filter(None, rest):
+        for event in remaining:
             self.apply(event)
 
     @classmethod
@@ -75,7 +76,7 @@ class View:
                 if reveal:
                     grid.show(reveal["layout"])
         if event["kind"] in _KINDS_WITH_NEXT:
-            self.next = event["next"]
+            self.next = cast(wire.FiredEvent, event)["next"]
             self.deadline = self.next["deadline"] if self.next else None
         if event["kind"] == "resumed":
             self.deadline = event["deadline"]
