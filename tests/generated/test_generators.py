@@ -5,7 +5,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pydantic
 import pytest
 
 HERE = Path(__file__).parent
@@ -41,8 +40,9 @@ def assert_typed(events, replay):
 
 
 def test_openapi_python_client(served, replay, run, tmp_path):
-    # Its hooks only format the code.
-    (tmp_path / "config.json").write_text('{"post_hooks": []}')
+    # It knows no NDJSON, and its hooks only format the code.
+    config = {"content_type_overrides": {"application/x-ndjson": "text/plain"}, "post_hooks": []}
+    (tmp_path / "config.json").write_text(json.dumps(config))
     schema = served.save("openapi.json", tmp_path)
     options = ["--meta", "none", "--output-path", "generated", "--config", "config.json", "--fail-on-warning"]
     run("openapi-python-client", "generate", "--path", schema, *options)
@@ -63,23 +63,24 @@ def test_datamodel_code_generator(served, replay, run, tmp_path, route, kind):
     options = ["--input-file-type", kind, "--output-model-type", "pydantic_v2.BaseModel", "--output", output]
     run("datamodel-codegen", "--input", served.save(route, tmp_path), *options)
 
-    assert re.findall(r"^class (\w*\d)\(", output.read_text(), re.MULTILINE) == []
+    # The root is named after the schema's title, which ends with the protocol's version.
+    assert re.findall(r"^class (?!Deepsix)(\w*\d)\(", output.read_text(), re.MULTILINE) == []
     models = importlib.import_module(output.stem)
     if kind == "openapi":
         read = models.Replay.model_validate(replay)
     else:
         push = {"type": "events", "match": served.match, "events": replay["events"]}
-        read = pydantic.TypeAdapter(models.ServerMessage).validate_python(push).root
+        read = models.ServerMessage.model_validate(push).root
     assert_typed([event.root for event in read.events], replay)
 
 
 def tsc(run, tmp_path, *args):
     (tmp_path / "package.json").write_text('{"type": "module"}')
-    (tmp_path / "node_modules").symlink_to(HERE / "node_modules")
-    run("tsc", "--strict", "--target", "es2023", "--module", "nodenext", "--types", "node", *args)
+    run("tsc", "--strict", "--target", "es2023", "--module", "nodenext", *args)
 
 
 def test_openapi_typescript(served, replay, run, tmp_path):
+    (tmp_path / "node_modules").symlink_to(HERE / "node_modules")
     run("openapi-typescript", served.save("openapi.json", tmp_path), "--output", "openapi.ts")
     tsc(run, tmp_path, "--skipLibCheck", shutil.copy(HERE / "read-replay.ts", tmp_path))
 
@@ -103,4 +104,4 @@ def test_the_served_typescript_types_fit_a_replay(served, replay, run, tmp_path)
         replay.events[0].strikes;
     """)
 
-    tsc(run, tmp_path, "--noEmit", "replay.ts")
+    tsc(run, tmp_path, "--noEmit", "--lib", "es2023", "replay.ts")
