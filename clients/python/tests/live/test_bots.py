@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import sys
 import threading
 from pathlib import Path
@@ -189,3 +190,37 @@ async def test_a_faulty_function_stops_the_bot_and_leaves_the_match(join):
             await bot.run(ada)
 
     assert [view.id for view in await results(Bot(sweep), ada)] == [match]
+
+
+async def test_an_arena_comes_before_the_queue(join):
+    ada, bob = await join("ada"), await join("bob")
+    terms = {"format": "arena", "rules": SMALL, "starts": ada.now(), "bots": True}
+    arena = (await ada.api.create_tournament(name="Arena", **terms))["tournament"]["id"]
+    await ada.api.start_tournament(arena)
+    await bob.queue_join("salvo", rated=False)
+    bobs = asyncio.create_task(results(Bot(sweep, queue="salvo", rated=False, tournaments=arena), bob, 1))
+    await bob.until(lambda: bob.entries and not bob.is_queued)
+
+    [view] = await results(Bot(sweep, tournaments=arena), ada, 1)
+
+    assert view.created["tournament"] == arena
+    assert [played.id for played in await bobs] == [view.id]
+
+
+async def test_matches_go_on_through_a_break_at_every_few_moves(rig, join):
+    ada, bob = await join("ada"), await join("bob")
+    moves = itertools.count(1)
+
+    async def cutter(view):
+        if next(moves) % 25 == 0:
+            rig.cut()
+        return sweep(view)
+
+    runs = asyncio.gather(*(results(Bot(cutter, challenges=True), session, 3) for session in (ada, bob)))
+    for shots in ("salvo", "hit_streak", "chainfire"):
+        await ada.challenge(bob.player["id"], rules={"preset": "quick_7", "shots": shots}, days=1)
+        await ada.until(lambda shots=shots: any(view.rules["shots"] == shots for view in ada.matches))
+    adas, bobs = await runs
+
+    assert {view.id: view.ended for view in adas} == {view.id: view.ended for view in bobs}
+    assert len(adas) == 3
