@@ -14,6 +14,8 @@ from deepsix import Api, Radar, Session, play_match
 class Served:
     url: str
     match: str
+    name: str
+    token: str
 
     def text(self, route):
         return httpx.get(f"{self.url}/api/v1/{route}").raise_for_status().text
@@ -30,11 +32,11 @@ def scan_and_sweep(view):
 
 async def play(url):
     async with Api(url) as api:
-        await api.add_guest()
+        await api.register("ada", "a long password")
         async with Session(api) as session:
             match = await session.bot_start("easy", rules={"advanced": True, "shots": "salvo_3"})
             await play_match(session, match, scan_and_sweep)
-            return match
+            return Served(url, match, session.player["name"], api.token)
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +47,6 @@ def served(tmp_path_factory):
     with subprocess.Popen(command, cwd=folder, env={}, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().split()[-1]
-            yield Served(url, asyncio.run(play(url)))
+            yield asyncio.run(play(url))
         finally:
             server.kill()

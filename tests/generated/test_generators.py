@@ -47,12 +47,13 @@ def test_openapi_python_client(served, replay, run, tmp_path):
     options = ["--meta", "none", "--output-path", "generated", "--config", "config.json", "--fail-on-warning"]
     run("openapi-python-client", "generate", "--path", schema, *options)
 
-    routes = {path.stem: path for path in tmp_path.glob("generated/api/*/[!_]*.py")}
+    routes = {path.stem for path in tmp_path.glob("generated/api/*/[!_]*.py")}
     paths = json.loads(schema.read_text())["paths"]
-    assert routes.keys() == {operation["operationId"] for path in paths.values() for operation in path.values()}
-    route = importlib.import_module(f"generated.api.{routes['replay'].parent.name}.replay")
-    with importlib.import_module("generated").Client(base_url=served.url) as client:
-        read = route.sync(served.match, client=client)
+    assert routes == {operation["operationId"] for path in paths.values() for operation in path.values()}
+    one, all_ = (importlib.import_module(f"generated.api.default.{name}") for name in ("replay", "replays"))
+    with importlib.import_module("generated").AuthenticatedClient(served.url, token=served.token) as client:
+        read = one.sync(served.match, client=client)
+        assert json.loads(all_.sync(served.name, client=client)) == replay
     assert_typed(read.events, replay)
     assert read.to_dict() == replay
 
