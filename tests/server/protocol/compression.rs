@@ -15,7 +15,7 @@ fn varies_by_encoding(response: &Response) -> bool {
 
 async fn static_bodies_are_gzipped_on_request(backend: Backend) {
     let world = World::start(backend).await;
-    for path in ["/", "/net/link.js", "/api/v1/openapi.json", "/api/v1/protocol.schema.json"] {
+    for path in ["/", "/client/link.js", "/api/v1/openapi.json", "/api/v1/protocol.schema.json"] {
         let plain = world.http().text(path).await;
         for (accepted, is_gzipped) in [("gzip", true), ("br, GZIP;q=0.5", true), ("gzip;q=0", false), ("br", false)] {
             let response = world.http().request("GET", path).header("accept-encoding", accepted).send().await.unwrap();
