@@ -44,7 +44,7 @@ fn check_file(file: &Path, mut tally: impl FnMut(Verdict)) {
         Err(error) => return tally(report_on(name, Err(unreadable(error)), report)),
     };
     if replays.peek().is_none() {
-        tally(report_on(&name, Err(unreadable("it is empty, and so not JSON")), report));
+        tally(report_on(&name, Err(unreadable("it holds no replay: empty text is not JSON")), report));
     }
     while let Some((number, replay)) = replays.next() {
         let is_alone = number == 1 && replays.peek().is_none();

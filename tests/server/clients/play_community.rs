@@ -113,3 +113,11 @@ async fn a_key_signs_in_and_stays_valid() {
     terminal.process.logged("the key is wrong").await;
     assert_eq!(terminal.process.exited().await.0, Some(1));
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_key_that_is_empty_or_has_no_server_is_passed_over() {
+    let world = World::start(Backend::Sqlite).await;
+    Terminal::with(&world, &["--lobby"], &[("DEEPSIX_KEY", "")]).await.says("Playing as").await;
+    let alone = CommandOutput::of(deepsix().arg("play").env("DEEPSIX_KEY", "a bot's")).await;
+    assert_eq!(alone.code, 0, "{alone:?}");
+}

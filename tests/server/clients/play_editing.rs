@@ -19,6 +19,7 @@ const LEFT: &str = "\x1b[D";
 const BACKSPACE: &str = "\x7f";
 const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
+const CTRL_W: &str = "\x17";
 
 struct Screen {
     child: Child,
@@ -41,7 +42,7 @@ impl Screen {
         let (sender, output) = mpsc::unbounded_channel();
         std::thread::spawn(move || shown.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
         let mut screen = Screen { child, keys, device: pty.slave, modes_before, output };
-        screen.shows("What next > ").await;
+        screen.shows("What next").await;
         screen
     }
 
@@ -52,13 +53,19 @@ impl Screen {
         }
     }
 
-    async fn answers(&mut self, keys: &str, words: &str) {
+    /// Between two lines, the terminal would take the keys itself.
+    async fn press(&mut self, keys: &str) {
+        eventually("the editor", async || tcgetattr(&self.device).unwrap() != self.modes_before).await;
         self.keys.write_all(keys.as_bytes()).unwrap();
+    }
+
+    async fn answers(&mut self, keys: &str, words: &str) {
+        self.press(keys).await;
         self.shows(words).await;
     }
 
     async fn exits_at(mut self, keys: &str) {
-        self.keys.write_all(keys.as_bytes()).unwrap();
+        self.press(keys).await;
         assert!(within("the exit", self.child.wait()).await.unwrap().success());
         assert_eq!(tcgetattr(&self.device).unwrap(), self.modes_before);
     }
@@ -71,14 +78,16 @@ async fn a_line_is_edited_and_recalled_and_outlasts_what_is_printed() {
     let mut screen = Screen::of_a_lobby(&world).await;
     screen.answers(&format!("fnd nex{BACKSPACE}{}i\r", LEFT.repeat(5)), "Nelson").await;
     screen.answers(&format!("{UP}\n"), "Nelson").await;
+    screen.answers(&format!("find Иван пётр{CTRL_W}{CTRL_W}nex{LEFT}{CTRL_D}\r"), "Nelson").await;
 
-    screen.answers("host listed\r", "Waiting for an opponent > ").await;
-    screen.answers("find n", "n").await;
+    screen.answers("host listed\r", "Waiting for an opponent").await;
+    screen.answers("find n", "find n").await;
     // The lobby that it read on arrival is cached.
     world.advance(10);
     let code = world.http().get("/lobby").await["rooms"][0]["code"].take();
     world.guest().await.ok(json!({"type": "room_join", "code": code})).await;
-    screen.shows("`shuffle` > find n").await;
+    screen.shows("or `shuffle`").await;
+    screen.shows("> find n").await;
     screen.answers("e\r", "Nelson").await;
     screen.exits_at("quit\r").await;
 }

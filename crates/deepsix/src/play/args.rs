@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, group = "opponent", default_value = "medium", value_parser = levels())]
     level: Level,
     /// Wait for a rated opponent
-    #[arg(long, group = "opponent", requires = "account")]
+    #[arg(long, group = "opponent", requires_all = ["account", "server"])]
     ranked: bool,
     /// Wait for an unrated opponent
     #[arg(long, group = "opponent", requires = "server")]
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, group = "opponent", requires = "server", conflicts_with = "rules")]
     lobby: bool,
     /// List your battles, to go on with one
-    #[arg(long, group = "opponent", requires = "account", conflicts_with = "rules")]
+    #[arg(long, group = "opponent", requires_all = ["account", "server"], conflicts_with = "rules")]
     battles: bool,
     /// A preset, like salvo, or JSON, like '{"grid":8,"advanced":true}'. A queue takes several, like classic,salvo
     /// [default: classic, untimed outside a queue]
@@ -71,8 +71,8 @@ pub struct Args {
     /// Sign in to this account instead of playing as a guest. The password is asked for, or read from DEEPSIX_PASSWORD
     #[arg(long, requires = "server")]
     pub name: Option<String>,
-    /// Sign in with an API key, unless there is a --name. The variable keeps it out of the list of processes
-    #[arg(long, env = "DEEPSIX_KEY", hide_env_values = true, requires = "server")]
+    /// Sign in to the --server with an API key, unless there is a --name. The variable keeps it out of the list of processes
+    #[arg(long, env = "DEEPSIX_KEY", hide_env_values = true)]
     key: Option<String>,
     /// Make the account first
     #[arg(long, requires = "name")]
@@ -87,8 +87,10 @@ pub struct Args {
 struct RuleSets(Vec<RulesSpec>);
 
 impl Args {
+    /// The variable may have been set for a bot, and means nothing to the temporary server.
     pub fn key(&self) -> Option<&str> {
-        self.key.as_deref().filter(|_| self.name.is_none()).map(str::trim)
+        let is_wanted = self.name.is_none() && self.server.is_some();
+        self.key.as_deref().map(str::trim).filter(|key| is_wanted && !key.is_empty())
     }
 
     /// What to do first, in order.

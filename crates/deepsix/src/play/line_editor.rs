@@ -1,85 +1,75 @@
 //! Line editing and history. What is printed meanwhile goes above the line that is being typed.
 
-use std::io::{self, ErrorKind, Write};
+use std::{io, thread, time::Duration};
 
-use rustyline_async::{Readline, ReadlineError, ReadlineEvent, SharedWriter};
-use tokio::{
-    select,
-    sync::{mpsc, watch},
-    task::JoinHandle,
-};
+use rustyline::{Config, DefaultEditor, ExternalPrinter, error::ReadlineError};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+/// It can't change while a line is being typed, so each question is a line of its own.
+const PROMPT: &str = "> ";
+/// Nothing is printed while the editor waits for the rest of an escape sequence.
+const ESCAPE_TIMEOUT_MS: u16 = 500;
+
 pub struct LineEditor {
-    output: SharedWriter,
-    prompt: watch::Sender<String>,
-    editing: JoinHandle<()>,
+    printer: Box<dyn ExternalPrinter>,
+    /// Cancelled once the terminal is as it was.
+    closed: CancellationToken,
 }
 
 impl LineEditor {
-    /// Ctrl-C is now a key and no signal, so a task reads the keys even while the game waits for the server.
-    pub fn start(lines: mpsc::Sender<String>, interrupt: CancellationToken) -> io::Result<LineEditor> {
-        let (mut readline, output) = Readline::new(String::new()).map_err(io::Error::other)?;
-        readline.should_print_line_on(true, false);
+    /// It fails unless both the keys and the screen are those of a terminal that can edit.
+    pub fn start(lines: mpsc::Sender<String>) -> Result<LineEditor, ReadlineError> {
+        let config = Config::builder().auto_add_history(true).bracketed_paste(false);
+        let mut editor = DefaultEditor::with_config(config.keyseq_timeout(Some(ESCAPE_TIMEOUT_MS)).build())?;
+        let printer = Box::new(editor.create_external_printer()?);
+        // `stop` sends this signal, which must not end the program if it comes between two lines.
         #[cfg(unix)]
-        let_line_feeds_end_lines()?;
-        let (prompt, prompts) = watch::channel(String::new());
-        let editing = tokio::spawn(async move {
-            // A terminal that fails has ended its input.
-            let _ = edit(&mut readline, prompts, lines, interrupt).await;
-            let _ = readline.flush();
+        drop(tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?);
+        let closed = CancellationToken::new();
+        let closing = closed.clone().drop_guard();
+        thread::spawn(move || {
+            let _closing = closing;
+            while let Ok(line) = editor.readline(PROMPT) {
+                // Waiting for room could deadlock with a print.
+                let _too_far_ahead = lines.try_send(line);
+            }
+            drop(editor);
         });
-        Ok(LineEditor { output, prompt, editing })
+        Ok(LineEditor { printer, closed })
+    }
+
+    /// Cancelled by Ctrl-C, or by Ctrl-D on an empty line.
+    pub fn closed(&self) -> CancellationToken {
+        self.closed.clone()
     }
 
     pub fn print(&mut self, text: &str) -> io::Result<()> {
-        match self.output.write_all(format!("{text}\n").as_bytes()) {
-            // The writer keeps the text, and sends it with the next.
-            Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(()),
-            written => written,
+        self.printer.print(format!("{text}\n")).map_err(io::Error::other)
+    }
+
+    /// Gives the terminal back as it was. Only an interrupt ends a read that has begun.
+    pub async fn stop(mut self) -> io::Result<()> {
+        if self.closed.is_cancelled() {
+            return Ok(());
         }
-    }
-
-    pub fn set_prompt(&self, prompt: String) {
-        self.prompt.send_replace(prompt);
-    }
-
-    /// Prints what is left, and gives the terminal back as it was.
-    pub async fn stop(self) {
-        drop(self.prompt);
-        let _ = self.editing.await;
+        // The printer holds one text at a time, so this waits until the last has been taken.
+        let _closed_meanwhile = self.printer.print(String::new());
+        while tokio::time::timeout(Duration::from_millis(10), self.closed.cancelled()).await.is_err() {
+            interrupt()?;
+        }
+        console::Term::stdout().clear_last_lines(1)
     }
 }
 
-async fn edit(
-    readline: &mut Readline,
-    mut prompts: watch::Receiver<String>,
-    lines: mpsc::Sender<String>,
-    interrupt: CancellationToken,
-) -> Result<(), ReadlineError> {
-    loop {
-        select! {
-            changed = prompts.changed() => match changed {
-                Ok(()) => readline.update_prompt(&prompts.borrow_and_update())?,
-                Err(_stopped) => return Ok(()),
-            },
-            event = readline.readline() => match event? {
-                ReadlineEvent::Line(line) => {
-                    readline.add_history_entry(line.clone());
-                    let _too_far_ahead = lines.try_send(line);
-                }
-                ReadlineEvent::Eof | ReadlineEvent::Interrupted => interrupt.cancel(),
-            },
-        }
-    }
-}
-
-/// The editor takes only a carriage return for Enter, and a program at a terminal may send a line feed.
 #[cfg(unix)]
-fn let_line_feeds_end_lines() -> io::Result<()> {
-    use rustix::termios::{InputModes, OptionalActions, tcgetattr, tcsetattr};
+fn interrupt() -> io::Result<()> {
+    use rustix::process::{Signal, getpid, kill_process};
 
-    let mut modes = tcgetattr(io::stdin())?;
-    modes.input_modes |= InputModes::INLCR;
-    Ok(tcsetattr(io::stdin(), OptionalActions::Now, &modes)?)
+    Ok(kill_process(getpid(), Signal::INT)?)
+}
+
+#[cfg(not(unix))]
+fn interrupt() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

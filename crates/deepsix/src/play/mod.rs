@@ -21,7 +21,6 @@ use deepsix_client::{Api, Session, Timing};
 use embedded_server::EmbeddedServer;
 use game::Game;
 use request::Request;
-use terminal::Terminal;
 
 #[tokio::main]
 pub async fn run(args: Args) -> anyhow::Result<()> {
@@ -40,7 +39,7 @@ async fn play(address: &str, args: &Args, opening: Vec<Request>) -> anyhow::Resu
     let api = api.with_context(|| format!("could not sign in at {address}"))?;
     let played = async {
         let session = Session::open_with_parked(&api, Timing::default()).await?;
-        Game::new(api.clone(), session, Terminal::open()?).play(opening).await
+        Game::new(api.clone(), session).play(opening).await
     };
     let played = played.await;
     // Unlike a key, the token is kept nowhere, so it should not stay valid.

@@ -4,7 +4,6 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use console::Term;
 use tokio::{select, signal::ctrl_c, sync::mpsc};
-use tokio_util::sync::CancellationToken;
 
 use super::line_editor::LineEditor;
 
@@ -12,50 +11,41 @@ const LINES_TYPED_AHEAD: usize = 1024;
 
 pub struct Terminal {
     lines: mpsc::Receiver<String>,
-    /// Where both the keys and the screen are a terminal's.
     editor: Option<LineEditor>,
-    interrupt: CancellationToken,
     /// Whether a person is typing. A script's lines are read only when there is nothing to wait for.
     pub is_interactive: bool,
-    /// Whether the cursor stands after a prompt.
+    /// Whether a prompt is the last thing shown.
     prompted: bool,
 }
 
 impl Terminal {
-    pub fn open() -> io::Result<Terminal> {
+    pub fn new() -> Terminal {
         let (sender, lines) = mpsc::channel(LINES_TYPED_AHEAD);
-        let interrupt = CancellationToken::new();
-        let is_interactive = io::stdin().is_terminal();
-        let editor = if is_interactive && Term::stdout().size_checked().is_some() {
-            Some(LineEditor::start(sender, interrupt.clone())?)
-        } else {
+        let editor = LineEditor::start(sender.clone()).ok();
+        if editor.is_none() {
             // A read on tokio's own stdin can't be cancelled, and would keep the program from exiting.
             std::thread::spawn(move || {
                 let mut typed = io::stdin().lock().split(b'\n').map_while(Result::ok);
                 typed.try_for_each(|line| sender.blocking_send(String::from_utf8_lossy(&line).into_owned()))
             });
-            None
-        };
-        Ok(Terminal { lines, editor, interrupt, is_interactive, prompted: false })
+        }
+        Terminal { lines, editor, is_interactive: io::stdin().is_terminal(), prompted: false }
     }
 
     /// `None` at the end of the input.
     pub async fn read(&mut self) -> Option<String> {
         let line = self.lines.recv().await?;
         self.prompted &= !self.is_interactive;
-        if let Some(editor) = &self.editor {
-            editor.set_prompt(String::new());
-        }
         Some(line)
     }
 
-    /// Ends at Ctrl-C, whether or not a line is being read.
+    /// Ends at Ctrl-C, which to the editor is a key and no signal.
     pub fn interrupted(&self) -> impl Future<Output = ()> + use<> {
-        let key = self.interrupt.clone();
+        let editor_closed = self.editor.as_ref().map(LineEditor::closed).unwrap_or_default();
         async move {
             select! {
                 _ = ctrl_c() => {}
-                () = key.cancelled() => {}
+                () = editor_closed.cancelled() => {}
             }
         }
     }
@@ -63,15 +53,14 @@ impl Terminal {
     /// After this it only prints.
     pub async fn stop_editing(&mut self) {
         if let Some(editor) = self.editor.take() {
-            editor.stop().await;
             self.prompted = false;
+            let _terminal_gone = editor.stop().await;
         }
     }
 
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         let was_prompted = std::mem::take(&mut self.prompted);
         if let Some(editor) = &mut self.editor {
-            editor.set_prompt(String::new());
             return editor.print(text);
         }
         if was_prompted {
@@ -91,8 +80,8 @@ impl Terminal {
     /// Shows the prompt, unless one is showing.
     pub fn prompt(&mut self, text: &str) -> io::Result<()> {
         if !std::mem::replace(&mut self.prompted, true) {
-            match &self.editor {
-                Some(editor) => editor.set_prompt(format!("{text} > ")),
+            match &mut self.editor {
+                Some(editor) => editor.print(text)?,
                 None => write!(io::stdout(), "{text} > ")?,
             }
         }

@@ -69,11 +69,11 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(api: Api, session: Session, terminal: Terminal) -> Game {
+    pub fn new(api: Api, session: Session) -> Game {
         Game {
             api,
             session,
-            terminal,
+            terminal: Terminal::new(),
             screen: None,
             interrupted: None,
             finished: None,
