@@ -25,9 +25,9 @@ import { Session } from './session.js';
  * @property {Wire.QueueJoin | null} [queue] the search to make whenever the bot is free, such as `{ ruleset: 'classic', house: true }`
  * @property {boolean | ((challenge: Wire.Challenge) => boolean)} [challenges] which to accept. A function's others are declined
  * @property {string[]} [tournaments] the ids or codes of those to enter
- * @property {number} [matches] how many to play, counting those under way; no limit by default
+ * @property {number} [matches] how many to play; no limit by default
  * @property {number} [atOnce] how many live matches it may have before it seeks no more; 10 by default
- * @property {(view: View) => void} [onResult] is called at each match's end
+ * @property {(view: View) => unknown} [onResult] is called at each match's end, and awaited
  * @property {AbortSignal | null} [signal] stops it at once. Its matches wait for the next `play`, or time out
  */
 

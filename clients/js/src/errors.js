@@ -60,6 +60,17 @@ export class BotError extends DeepsixError {
   }
 }
 
+/** The fleets that an ended match reveals are not the sealed ones, or don't give what the server announced. */
+export class BrokenSealError extends DeepsixError {
+  name = 'BrokenSealError';
+
+  /** @param {string} match */
+  constructor(match) {
+    super(`the seals of match ${match} don't hold; \`deepsix verify\` on its replay names the event`);
+    this.match = match;
+  }
+}
+
 /** @param {Fault} fault */
 export function errorOf(fault) {
   if (fault === UNREACHABLE) return new LinkError('the link broke before the server answered');

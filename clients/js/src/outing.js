@@ -4,7 +4,7 @@
 /** @import { Session } from './session.js' */
 /** @import { View } from './view.js' */
 import { pause, remember } from './core.js';
-import { isRefusal } from './errors.js';
+import { BrokenSealError, isRefusal } from './errors.js';
 import { takeTurn } from './turn.js';
 
 /** More untimed moves than this at once would be refused often enough to count as a flood. */
@@ -15,6 +15,12 @@ const REST_MS = 1_000;
 /** Refusals of a search or an acceptance that may not hold later. @type {ErrorCode[]} */
 const FOR_NOW = ['busy', 'cooldown', 'limit_reached', 'paused', 'rate_limited'];
 
+/** A promise would pass for a yes. @param {unknown} answer */
+function verdictOf(answer) {
+  if (answer instanceof Promise) throw new TypeError('the function that chooses challenges must not be async');
+  return Boolean(answer);
+}
+
 export class Outing {
   /** @type {Score} */
   #score = { won: 0, lost: 0, drawn: 0, aborted: 0 };
@@ -24,6 +30,8 @@ export class Outing {
   #turns = new Set();
   /** What a command is under way for, or was a moment ago. @type {Set<string>} */
   #errands = new Set();
+  /** How many ends are still being checked or reported. */
+  #reports = 0;
   /** Whether a command that may start a match awaits its reply. */
   #isSeeking = false;
   /** The ids of the tournaments that the plan has entered. @type {Set<string>} */
@@ -77,14 +85,18 @@ export class Outing {
   }
 
   /** @param {string} match */
-  #count(match) {
+  async #count(match) {
     const view = this.#session.view(match);
     if (!view?.result || !view.ended || this.#counted.get(match) === view.ended.time) return;
     // A restore may make an old match the latest again.
     if (view.ended.time < this.#began) return;
     remember(this.#counted, match, view.ended.time);
+    this.#reports++;
+    if (view.seals === false) throw new BrokenSealError(match);
     this.#score[view.result]++;
-    return this.#plan.onResult(view);
+    await this.#plan.onResult(view);
+    this.#reports--;
+    this.#act();
   }
 
   #act() {
@@ -101,15 +113,18 @@ export class Outing {
     const left = matches - Object.values(this.#score).reduce((sum, count) => sum + count);
     const entered = this.#entered();
     const mayComeMore = queue || challenges || entered.length > 0;
-    if (left <= 0 ? !live.some(({ rules }) => rules.timer) : !mayComeMore && !live.length)
-      return this.#life.abort(null);
+    const isOver = left <= 0 ? !live.some(({ rules }) => rules.timer) : !mayComeMore && !live.length;
+    if (isOver && !this.#reports) return this.#life.abort(null);
+
+    // An untimed match from before might take days, and must not use up `matches` meanwhile.
+    const room = left - live.filter(({ rules, created }) => rules.timer || created.time >= this.#began).length;
 
     for (const { tournament, status } of entered) {
       // An arena pauses one who has forfeited.
-      if (status !== 'paused' || live.length >= left) continue;
+      if (status !== 'paused' || room <= 0) continue;
       this.#errand(tournament.id, () => session.tournamentJoin(tournament.id), 'wrong_phase', 'forbidden');
     }
-    if (live.length < Math.min(left, atOnce)) this.#seek(active);
+    if (room > 0 && live.length < atOnce) this.#seek(active);
     else if (queue && session.isQueued) this.#errand('leave', () => session.queueLeave());
   }
 
@@ -145,12 +160,14 @@ export class Outing {
     const session = this.#session;
     const { challenges: accepts } = this.#plan;
     if (!accepts) return;
-    for (const challenge of session.challenges) {
-      const { id, to, days } = challenge;
-      if (to.id !== session.player.id || this.#errands.has(id)) continue;
-      if (accepts !== true && !accepts(challenge)) this.#errand(id, () => session.challengeCancel(id), 'not_found');
-      else if (isFree || days) return challenge;
+    const offers = session.challenges.filter(({ to }) => to.id === session.player.id);
+    const wanted = offers.filter((offer) => accepts === true || verdictOf(accepts(offer)));
+    for (const { id, from } of offers) {
+      // Declining one declines all of that challenger's, so it waits for those that are wanted.
+      if (wanted.some((offer) => offer.from.id === from.id)) continue;
+      this.#errand(id, () => session.challengeCancel(id), 'not_found');
     }
+    return wanted.find(({ id, days }) => !this.#errands.has(id) && (isFree || days));
   }
 
   /** Sends a command that may start a match, one at a time. @param {string} key @param {() => Promise<unknown>} send @param {...ErrorCode} tolerated */

@@ -5,7 +5,7 @@ import os
 import random
 import sys
 
-from deepsix import Api, Bot, DeepsixError, Move, Session, View
+from deepsix import Api, Bot, LinkError, Move, Refused, Session, View
 
 
 def aim(view: View) -> Move:
@@ -30,5 +30,5 @@ if len(sys.argv) not in (4, 5) or not {"DEEPSIX_KEY", "DEEPSIX_PASSWORD"} & os.e
     sys.exit(__doc__)
 try:
     asyncio.run(main(*sys.argv[1:]))
-except DeepsixError as error:
+except (Refused, LinkError, KeyboardInterrupt) as error:
     sys.exit(str(error))

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SKIRMISH, account, deepsix, inOrder, open, play, serve } from './support.js';
+import { SKIRMISH, account, deepsix, inOrder, lossyRelay, open, play, serve } from './support.js';
 
 test('two bots play a ranked match through a kill -9 of the server', async (context) => {
   const server = await serve(context);
@@ -40,6 +40,45 @@ test('a bot accepts the challenges that it likes, and plays them at once', async
   const outcomes = (await hosting).map(({ opponent, ended, seals }) => `${opponent.name} ${ended.reason} ${seals}`);
   assert.deepEqual(outcomes.sort(), ['bob sunk true', 'cyd sunk true', 'dee sunk true']);
   assert.equal((await declined).outcome, 'declined');
+});
+
+test("a bot keeps a wanted challenge beside the same player's unwanted one", async (context) => {
+  const server = await serve(context);
+  const [host, ada] = [await account(server, 'host'), await account(server, 'ada')];
+  const session = await open(context, ada);
+  for (const rules of [{ grid: 8 }, SKIRMISH]) await session.challenge(host.player.id, { rules });
+  await assert.rejects(play(context, host, inOrder, { challenges: async () => false }), /must not be async/);
+
+  const hosting = play(context, host, inOrder, { challenges: ({ rules }) => rules.grid === 7, matches: 1 });
+  await session.until(() => session.views.length);
+  await play(context, ada, inOrder);
+  assert.equal((await hosting)[0].rules.grid, 7);
+});
+
+test("a match of days doesn't keep a bot from the queue, and its last report is awaited", async (context) => {
+  const server = await serve(context);
+  const [ada, bob] = [await account(server, 'ada'), await account(server, 'bob')];
+  const [idler, host] = [await open(context, await account(server, 'idler')), await open(context, ada)];
+  const { challenge } = await idler.challenge(ada.player.id, { days: 3 });
+  await host.challengeAccept(challenge);
+
+  const plan = { queue: { ruleset: 'salvo', rated: false }, matches: 1 };
+  async function onResult({ opponent }) {
+    await ada.me();
+    throw new Error(`could not save the match with ${opponent.name}`);
+  }
+  const failure = assert.rejects(play(context, ada, inOrder, { ...plan, onResult }), /the match with bob/);
+  await Promise.all([failure, play(context, bob, inOrder, plan)]);
+});
+
+test('a bot stops at a broken seal', async (context) => {
+  const server = await serve(context);
+  const ada = await account(server, 'ada');
+  await (await open(context, ada)).botStart({ level: 'easy', rules: SKIRMISH });
+  const relay = await lossyRelay(context, server);
+  relay.rewrite = (text) => text.replace(/"salt":"[0-9a-f]{64}"/g, `"salt":"${'0'.repeat(64)}"`);
+  const api = new deepsix.Api(relay.url, { token: ada.token });
+  await assert.rejects(play(context, api, inOrder), deepsix.BrokenSealError);
 });
 
 test('bots play a knockout to its end', async (context) => {

@@ -45,9 +45,9 @@ export async function play(context, api, strategy, plan, options) {
   return views;
 }
 
-/** Stands before the server. After `loseReply` it breaks the socket in place of passing on the next `ok`. */
+/** Stands before the server. After `loseReply` it breaks the socket in place of passing on the next `ok`. `rewrite` must keep lengths. */
 export async function lossyRelay(context, server) {
-  const relay = { losses: 0, loseReply: () => (isArmed = true) };
+  const relay = { losses: 0, loseReply: () => (isArmed = true), rewrite: (text) => text };
   let isArmed = false;
   const listener = createServer((client) => {
     const upstream = connect(new URL(server.url).port, '127.0.0.1');
@@ -55,7 +55,8 @@ export async function lossyRelay(context, server) {
     for (const socket of [client, upstream]) socket.on('error', cut).on('close', cut);
     client.pipe(upstream);
     upstream.on('data', (chunk) => {
-      if (!isArmed || !chunk.includes('"type":"ok"')) return client.write(chunk);
+      if (!isArmed || !chunk.includes('"type":"ok"'))
+        return client.write(relay.rewrite(chunk.toString('latin1')), 'latin1');
       isArmed = false;
       relay.losses++;
       cut();

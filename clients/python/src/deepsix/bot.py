@@ -29,8 +29,8 @@ class Bot:
     queue: str | Sequence[str] = ()
     """The rule set, or sets, in which to search whenever the bot is free."""
     rated: bool = True
-    house: bool = True
-    """Whether a bot account that finds no other meets the house."""
+    house: bool = False
+    """Whether it meets the house if it finds no other bot. The server refuses that to a person's account."""
     challenges: bool | Callable[[wire.Challenge], bool] = False
     """`True` accepts all, and `False` answers none. A function says which to accept, and the rest are declined."""
     tournaments: str | Sequence[str] = ()
@@ -80,6 +80,7 @@ class _Run:
             await self._session.until(self._is_done)
             for task in [adopting, seeking, *self._playing.values()]:
                 task.cancel()
+        await self._seeker.leave_tournaments()
         if self._bot.queue and self._session.is_queued:
             # `busy` means that the ticket has just become a match, which is the next run's.
             with contextlib.suppress(Busy):

@@ -35,6 +35,8 @@ class Grid:
         """The lengths of the ships not yet sunk, longest first."""
         self.layout: wire.Layout | None = None
         """The viewer's own once it is sealed, and the other's at the end."""
+        self.scans: list[wire.ScannedEvent] = []
+        """The radar sweeps of these waters, oldest first, each with its `at` and `count`."""
         self._cells = dict.fromkeys(all_squares(self.size), Cell.OPEN)
         self._hulls: list[list[str]] = []
 

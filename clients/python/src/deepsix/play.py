@@ -1,10 +1,10 @@
 """Plays one match with a function from a view to a move."""
 
 import asyncio
-import contextlib
 import inspect
+import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -53,10 +53,7 @@ async def play_match(session: Session, match: str, strategy: Strategy, layout: P
     A plain function runs in a thread, so it may take its time. It raises `StrategyError` if a function raises or
     gives something illegal, and leaves the match live. It raises `Rewound` only if the match is gone.
     """
-    # The loop's own threads resolve host names, and must be free for a reconnection.
-    thread = ThreadPoolExecutor(1, "deepsix-strategy")
-    with session.holding(match), contextlib.ExitStack() as cleanup:
-        cleanup.callback(thread.shutdown, wait=False)
+    with session.holding(match):
         while True:
             owed = await session.next_move(match)
             view = session.view(match)
@@ -66,9 +63,9 @@ async def play_match(session: Session, match: str, strategy: Strategy, layout: P
             asked = view.copy()
             try:
                 if isinstance(owed, Turn):
-                    await _move(session, asked, owed, await _ask(strategy, asked, thread))
+                    await _move(session, asked, owed, await _ask(strategy, asked))
                 else:
-                    chosen = _checked(asked, await _ask(layout, asked, thread)) if layout else None
+                    chosen = _checked(asked, await _ask(layout, asked)) if layout else None
                     await session.ready(match, chosen, seat=asked.seat)
             except Rewound:
                 continue
@@ -82,23 +79,30 @@ async def _await_change(session: Session, view: View, seq: int) -> None:
     await session.until(lambda: view.seq > seq or session.view(view.id) is not view)
 
 
-async def _ask(function: Callable[[View], _Choice | Awaitable[_Choice]], view: View, thread: Executor) -> _Choice:
-    def call() -> _Choice | Awaitable[_Choice]:
-        try:
-            return function(view)
-        except Exception as error:
-            # Here, since a future can't carry the `StopIteration` of a bare `next`.
-            raise _failure(view, error) from error
+async def _ask(function: Callable[[View], _Choice | Awaitable[_Choice]], view: View) -> _Choice:
+    outcome: Future[_Choice | Awaitable[_Choice]] = Future()
+    outcome.set_running_or_notify_cancel()
 
-    choice = await asyncio.get_running_loop().run_in_executor(thread, call)
+    def call() -> None:
+        try:
+            outcome.set_result(function(view))
+        except BaseException as error:  # noqa: BLE001
+            # Wrapped here, since asyncio's futures can't carry the `StopIteration` of a bare `next`.
+            outcome.set_exception(_failure(view, error))
+
+    # An executor's threads are waited for at exit, so Ctrl-C would not end a function that never returns.
+    threading.Thread(target=call, name="deepsix-strategy", daemon=True).start()
+    choice = await asyncio.wrap_future(outcome)
     try:
         return await choice if inspect.isawaitable(choice) else choice
     except Exception as error:
         raise _failure(view, error) from error
 
 
-def _failure(view: View, error: Exception) -> StrategyError:
-    return StrategyError(f"in match {view.id}, the bot's function raised {error!r}")
+def _failure(view: View, error: BaseException) -> StrategyError:
+    failure = StrategyError(f"in match {view.id}, the bot's function raised {error!r}")
+    failure.__cause__ = error
+    return failure
 
 
 def _checked(view: View, layout: wire.Layout) -> wire.Layout:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import inspect
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -40,6 +41,13 @@ class Seeker:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(self._session.timing.answer):
                     await self._session.until(partial(self._is_in, tournament))
+
+    async def leave_tournaments(self) -> None:
+        """An entrant who has gone would forfeit, and keep others waiting first."""
+        for tournament in filter(self._is_in, self._entered):
+            # It may have ended meanwhile.
+            with contextlib.suppress(Refused):
+                await self._session.tournament_leave(tournament)
 
     async def seek(self) -> None:
         while True:
@@ -95,15 +103,14 @@ class Seeker:
         is_free = is_free and not any(view.rules["timer"] and not view.ended for view in session.matches)
         errands |= self._answers(is_free, in_tournament)
         if bot.queue and is_free and not session.is_queued and not in_tournament:
-            house = bot.house and session.player["bot"]
-            errands["queue_join"] = partial(session.queue_join, *_listed(bot.queue), rated=bot.rated, house=house)
+            errands["queue_join"] = partial(session.queue_join, *_listed(bot.queue), rated=bot.rated, house=bot.house)
         return errands
 
     def _answers(self, is_free: bool, in_tournament: bool) -> _Errands:
         session, choose, earlier = self._session, self._bot.challenges, self._verdicts
         offers = {c["id"]: c for c in session.challenges if choose and c["to"]["id"] == session.player["id"]}
         self._verdicts = {
-            key: earlier[key] if key in earlier else not callable(choose) or choose(offer)
+            key: earlier[key] if key in earlier else not callable(choose) or _verdict(choose(offer))
             for key, offer in offers.items()
         }
         # Declining one declines all of that challenger's, so it waits for those that are wanted.
@@ -120,6 +127,14 @@ class Seeker:
 
 def is_untimed_and_live(view: View | None) -> bool:
     return view is not None and not view.ended and view.rules["timer"] is None
+
+
+def _verdict(answer: object) -> bool:
+    """A coroutine would pass for a yes."""
+    if inspect.iscoroutine(answer):
+        answer.close()
+        raise TypeError("the function that chooses challenges must not be async")
+    return bool(answer)
 
 
 def _listed(names: str | Sequence[str]) -> Sequence[str]:

@@ -70,6 +70,8 @@ class View:
         elif event["kind"] == "fired":
             for strike in event["strikes"]:
                 self.grids[1 - strike["seat"]].take(strike)
+        elif event["kind"] == "scanned":
+            self.grids[1 - event["seat"]].scans.append(event)
         elif event["kind"] == "ended":
             self.ended, self.next, self.deadline = event, None, None
             for grid, reveal in zip(self.grids, event["reveal"], strict=True):

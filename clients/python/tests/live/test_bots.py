@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from deepsix import Bot, IllegalMove, Radar, Resign, SessionClosed, StrategyError, View, play_match
+from deepsix import Api, Bot, IllegalMove, Radar, Resign, SessionClosed, StrategyError, View, play_match
 from rig import PASSWORD, SMALL, sweep
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "bot.py"
@@ -28,8 +28,7 @@ async def test_a_ranked_match_is_played_through_a_kill(rig, join):
         return sweep(view)
 
     bots = [
-        results(Bot(strategy, queue="classic", house=False), session, 1)
-        for strategy, session in [(saboteur, ada), (sweep, bob)]
+        results(Bot(strategy, queue="classic"), session, 1) for strategy, session in [(saboteur, ada), (sweep, bob)]
     ]
     [adas], [bobs] = await asyncio.gather(*bots)
 
@@ -99,6 +98,21 @@ async def test_challenges_are_played_at_once_or_declined(join):
     assert {view.id for view in await hosting} == {view.id for view in played} == begun
 
 
+async def test_a_plan_that_cannot_work_is_an_error(rig, join):
+    async def picky(offer):
+        return False
+
+    host, ada = await join("host"), await join("ada")
+    await ada.challenge(host.player["id"])
+    with pytest.raises(TypeError, match="must not be async"):
+        await Bot(sweep, challenges=picky).run(host)
+
+    async with Api(rig.url) as api:
+        await api.register("person", PASSWORD)
+    _, errors = await run_example(rig, "person", "classic", DEEPSIX_PASSWORD=PASSWORD)
+    assert errors.startswith("`house` is for bot accounts")
+
+
 async def test_many_matches_share_a_sockets_rate(rig, join):
     await rig.kill()
     rig.flags = []
@@ -139,7 +153,7 @@ async def test_weapons_radar_and_a_layout_of_ones_own(join):
     layout = {"ships": [{"at": "a1", "len": 6, "dir": "down"}, {"at": "L7", "len": 6, "dir": "down"}], "aa": 3}
 
     def gunner(view):
-        if view.fuel >= 2 and not any(event["kind"] == "scanned" and event["seat"] == 0 for event in view.events):
+        if view.fuel >= 2 and not view.enemy.scans:
             return Radar("C3")
         return {"at": view.enemy.open[0], "weapon": "bomber" if view.fuel >= 3 else "cannon"}
 
@@ -149,7 +163,7 @@ async def test_weapons_radar_and_a_layout_of_ones_own(join):
     assert (view.own.layout["ships"][0]["at"], view.own.layout["aa"]) == ("A1", 3)
     strikes = [strike for event in view.events for strike in event.get("strikes", []) if strike["seat"] == 0]
     assert "bomber" in {shot["weapon"] for strike in strikes for shot in strike["shots"]}
-    assert any(event["kind"] == "scanned" and (event["seat"], event["at"]) == (0, "C3") for event in view.events)
+    assert [(scan["seat"], scan["at"]) for scan in view.enemy.scans] == [(0, "C3")]
 
 
 async def test_a_slow_function_leaves_the_link_running(join):
@@ -205,6 +219,7 @@ async def test_an_arena_comes_before_the_queue(join):
 
     assert view.created["tournament"] == arena
     assert [played.id for played in await bobs] == [view.id]
+    await ada.until(lambda: [entry["status"] for entry in ada.entries] == ["paused"])
 
 
 async def test_matches_go_on_through_a_break_at_every_few_moves(rig, join):
