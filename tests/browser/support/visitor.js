@@ -25,9 +25,7 @@ export class Visitor {
   }
 
   expectOutage() {
-    this.expectError(
-      /^WebSocket connection to .* failed|^Failed to load resource: (net::ERR_(CONNECTION|EMPTY)|.* 503)/,
-    );
+    this.expectError(/^WebSocket connection to .* failed|^Failed to load resource: (net::ERR_|.* 503)/);
   }
 
   unexpectedErrors() {

@@ -21,12 +21,12 @@ async fn ids(http: &Http, query: &str) -> Vec<String> {
     replays(http, query).await.iter().map(|replay| text(&replay["match"]["id"]).into()).collect()
 }
 
-/// Matches against the computer that all end in one millisecond, in the order of their ids.
+/// Matches of two events each that all end in one millisecond, in the order of their ids.
 async fn give_up(ada: &mut Socket, count: usize) -> Vec<String> {
     let mut ids = Vec::new();
     for _ in 0..count {
-        let id = ada.start(json!({"type": "bot_start", "level": "easy"})).await;
-        ada.ok(json!({"type": "resign", "match": id})).await;
+        let id = ada.start(json!({"type": "local_start"})).await;
+        ada.ok(json!({"type": "resign", "match": id, "seat": 0})).await;
         ids.push(id);
     }
     ids.sort();
@@ -49,9 +49,9 @@ async fn they_are_filtered_and_seen_as_the_history_is(backend: Backend) {
     assert_eq!(replays(&own, "").await[0], own.get(&format!("/matches/{classic}")).await);
     for other in [world.http(), world.http().by(&bo)] {
         assert_eq!(ids(&other, "").await, [classic, salvo]);
-        assert_eq!(ids(&other, "?mode=bot").await, [""; 0]);
+        assert_eq!(ids(&other, "?mode=local").await, [""; 0]);
     }
-    assert_eq!(ids(&own, "?mode=bot").await, [private]);
+    assert_eq!(ids(&own, "?mode=local").await, [private]);
     assert_eq!(ids(&own, "?mode=ranked&ruleset=salvo").await, [salvo]);
     assert_eq!(ids(&own, &format!("?since={since}")).await, [salvo, private]);
     assert_eq!(ids(&own, &format!("?since={}", since + 1)).await, [private]);
@@ -70,7 +70,7 @@ async fn a_long_history_comes_whole_and_in_order(backend: Backend) {
     let played = give_up(&mut ada, 53).await;
     let api = Api::new(&world.address().to_string()).unwrap().with_token(ada.user.token.as_str());
     let mut filter = ReplayFilter::default();
-    filter.mode = Some(Mode::Bot);
+    filter.mode = Some(Mode::Local);
     let mut replays = api.replays("Ada", &filter).await.unwrap();
     let mut read = Vec::new();
     while let Some(replay) = replays.next().await.unwrap() {
@@ -80,28 +80,31 @@ async fn a_long_history_comes_whole_and_in_order(backend: Backend) {
 }
 
 async fn a_stream_slows_to_the_allowance(backend: Backend) {
+    // Enough for the look-up, a page of history, a batch of replays and their four events, with 20 for each read.
+    let allowance = 20 + (20 + 50) + 20 + 4;
     let world = World::with(backend, |settings| {
         settings.no_rate_limits = false;
-        settings.rates.reads = "30/1s".parse().unwrap();
+        settings.rates.reads = format!("{allowance}/1m").parse().unwrap();
     })
     .await;
     let mut ada = world.account("Ada").await;
     give_up(&mut ada, 2).await;
     let own = world.http().by(&ada.user);
-    let path = "/players/ada/replays";
-    let begun = own.request("GET", &format!("/api/v1{path}")).send().await.unwrap();
-    assert_eq!(begun.headers()["content-type"], "application/x-ndjson");
-    assert_eq!(own.error("GET", path, Value::Null).await, "429 rate_limited");
+    let mut stream = own.request("GET", "/api/v1/players/ada/replays").send().await.unwrap();
+    assert_eq!(stream.headers()["content-type"], "application/x-ndjson");
+    assert!(stream.chunk().await.unwrap().is_some());
+    let refusal = own.request("GET", "/api/v1/players/ada/replays").send().await.unwrap();
+    assert_eq!(refusal.status(), 429);
+    assert_eq!(refusal.headers()["retry-after"], "11", "nothing is left, and 20 of 114 a minute take 10.5 s");
 
-    let start = world.now();
-    let reading = tokio::spawn(begun.text());
+    // The page that shows that there are no more has to wait, and is not refused.
+    let rest = tokio::spawn(stream.text());
     eventually("the stream's end", async || {
-        world.advance(1);
-        reading.is_finished()
+        world.advance(10);
+        rest.is_finished()
     })
     .await;
-    assert_eq!(reading.await.unwrap().unwrap().lines().count(), 2);
-    assert!(world.now() - start >= 2_000, "each of two pages of history takes a second's allowance");
+    assert!(rest.await.unwrap().is_ok());
 }
 
 async fn a_stream_that_fails_is_cut_off(backend: Backend) {

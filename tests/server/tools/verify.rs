@@ -57,6 +57,7 @@ async fn many_are_checked_from_files_and_the_standard_input(backend: Backend) {
         ("one", replay.clone()),
         ("many", format!("\u{feff}{replay}\r\n\r\n{replay}\r\n")),
         ("mixed", format!("{replay}\n{{}}\n{forged}\n{replay}")),
+        ("damaged", format!("{replay}\nx\n{forged}")),
         ("cut", format!("{replay}\n{replay}\n{{\"match\"")),
     ];
     for (name, text) in files {
@@ -65,6 +66,7 @@ async fn many_are_checked_from_files_and_the_standard_input(backend: Backend) {
     for (arguments, code, tally, complaints) in [
         ("one many -", 0, "5 of 5", vec![]),
         (". one", 2, "1 of 2", vec![".: "]),
+        ("damaged", 2, "1 of 2", vec!["at line 2 column 1; nothing after that was read"]),
         ("missing one", 2, "1 of 2", vec!["missing: "]),
         ("cut", 2, "2 of 3", vec!["cut, replay 3: it is not JSON: EOF while parsing an object at line 3"]),
         ("mixed", 1, "2 of 4", vec!["mixed, replay 2: it is not a replay", "mixed, replay 3: seq 5"]),

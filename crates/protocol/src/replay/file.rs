@@ -21,7 +21,7 @@ impl Replay {
     /// The same, from a file.
     pub fn read(file: impl Read) -> Result<Replay, VerifyError> {
         let mut replays = Replay::read_all(file);
-        let first = replays.next().unwrap_or_else(|| Err(refusal("it is empty, and so not JSON")))?;
+        let first = replays.next().unwrap_or_else(|| Err(refusal("it holds no replay: empty text is not JSON")))?;
         match replays.next() {
             None => Ok(first),
             Some(Ok(_)) => Err(refusal("the file holds more than one replay")),
@@ -43,7 +43,8 @@ impl Replay {
             length.store(0, Relaxed);
             let json = json.map_err(|error| match error.classify() {
                 Category::Io => refusal(io::Error::from(error).to_string()),
-                _ => refusal(format!("it is not JSON: {error}")),
+                Category::Eof => refusal(format!("it is not JSON: {error}")),
+                _ => refusal(format!("it is not JSON: {error}; nothing after that was read")),
             })?;
             crate::parse::typed(&json).map_err(|fault| refusal(format!("it is not a replay: {}", fault.message)))
         })

@@ -3,6 +3,7 @@
 /** @import { MatchEvent } from '../types.js' */
 import { applyEvent, foldBattle, isSimultaneous } from '../client/battle.js';
 import { Emitter } from '../client/emitter.js';
+import { isTransient } from '../client/faults.js';
 import { Feed } from '../client/feed.js';
 import { Refusal, unreachable } from '../net/refusal.js';
 import { forgetRematch } from '../net/session.js';
@@ -35,7 +36,7 @@ export async function followMatch(match, signal, rewound) {
     // A restore may have taken the rematch away.
     watched: () => hasRematch || forgetRematch(match),
     // A place among the spectators may be long in coming.
-    putOff: (fault) => fault.reason === 'too_many_spectators' && showError(new Refusal(fault)),
+    putOff: (fault) => (fault.reason === 'too_many_spectators' || !isTransient(fault)) && showError(new Refusal(fault)),
   });
   signal.addEventListener('abort', () => channel.exchange({ type: 'unwatch', match }));
   await feed.start();
