@@ -1,7 +1,7 @@
 /** @import { ErrorCode, FaultParams, FaultReason } from '../../../schemas/protocol.js' */
 /** @import { Fault } from './core.js' */
 /** @import { View } from './view.js' */
-import { REWOUND, UNREACHABLE } from './core.js';
+import { REWOUND, UNREACHABLE, isTransient } from './core.js';
 
 /** What all of this package's errors extend. A misused argument is a plain `TypeError`. */
 export class DeepsixError extends Error {
@@ -81,7 +81,7 @@ export function errorOf(fault) {
 export const isRefusal = (error, ...codes) => error instanceof RefusedError && codes.includes(error.code);
 
 /** Whether the same request may work later. @param {unknown} error */
-export const mayPass = (error) => error instanceof LinkError || isRefusal(error, 'rate_limited', 'unavailable');
+export const mayPass = (error) => error instanceof LinkError || (error instanceof RefusedError && isTransient(error));
 
 /** The wait that a refusal asks for. @param {unknown} error */
 export const askedWaitMs = (error) => (error instanceof RefusedError ? error.retryAfterMs : null);

@@ -189,9 +189,14 @@ impl Setup {
         self.occupants.map(Occupant::person)
     }
 
+    /// The computer's seat and level, if it plays.
+    pub fn computer(&self) -> Option<(Seat, Level)> {
+        Seat::BOTH.into_iter().find_map(|seat| Some((seat, self.occupants[seat].level()?)))
+    }
+
     /// The computer's seat and rating, in a rated match against it.
     pub fn house(&self) -> Option<(Seat, StoredRating)> {
-        let seat = Seat::BOTH.into_iter().find(|&seat| self.occupants[seat].level().is_some())?;
+        let (seat, _) = self.computer()?;
         Some((seat, self.ratings?[seat]))
     }
 

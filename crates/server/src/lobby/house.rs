@@ -8,12 +8,12 @@ use deepsix_store::QueuedPlayer;
 use super::{Lobby, waves::rating_of};
 use crate::{
     base::{Refusal, Result, limits::Share},
-    matches::{LockedPlayers, toss},
+    matches::toss,
 };
 
 impl Lobby {
     pub(super) fn is_due_at_the_house(&self, queued: &QueuedPlayer, now: UnixMs) -> bool {
-        queued.ticket.house && now - self.clock.rebase(queued.ticket.since).unwrap_or(now) >= HOUSE_AFTER_MS
+        queued.ticket.house && self.waited_ms(queued, now) >= HOUSE_AFTER_MS
     }
 
     /// It does nothing unless the bot is online and still holds exactly that ticket.
@@ -23,11 +23,7 @@ impl Lobby {
             house::setup(bot, rating_of(queued, ruleset, now), Preset::from_name(ruleset)?, toss(), now)
         });
         let setup = setup.ok_or(Refusal::NoSuchQueue)?;
-        if self.drop_if_offline(&queued.state).await? {
-            return Ok(());
-        }
-        let locked = LockedPlayers::of(&self.store, &[bot]).await?;
-        if locked.states.contains(&queued.state) {
+        if let Some(locked) = self.lock_still_queued(std::slice::from_ref(queued)).await? {
             self.matches.start(locked, setup, &[], Share::SERVER).await?;
             self.record_wait(queued);
         }

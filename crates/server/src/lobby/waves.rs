@@ -125,14 +125,22 @@ impl Lobby {
 
     /// `None` unless both still hold exactly the tickets that were paired, are online, and may meet.
     pub async fn lock_pair(&self, pair: &Pair) -> Result<Option<LockedPlayers>> {
-        for queued in &pair.players {
+        let Some(mut locked) = self.lock_still_queued(&pair.players).await? else {
+            return Ok(None);
+        };
+        Ok((!locked.transaction.are_blocked(pair.ids()).await?).then_some(locked))
+    }
+
+    /// `None` unless all are online, and still hold exactly the tickets that the wave read.
+    pub(super) async fn lock_still_queued(&self, players: &[QueuedPlayer]) -> Result<Option<LockedPlayers>> {
+        for queued in players {
             if self.drop_if_offline(&queued.state).await? {
                 return Ok(None);
             }
         }
-        let mut locked = LockedPlayers::of(&self.store, &pair.ids()).await?;
-        let is_unchanged = pair.players.iter().all(|queued| locked.states.contains(&queued.state));
-        Ok((is_unchanged && !locked.transaction.are_blocked(pair.ids()).await?).then_some(locked))
+        let ids: Vec<_> = players.iter().map(|queued| queued.state.player.id).collect();
+        let locked = LockedPlayers::of(&self.store, &ids).await?;
+        Ok(players.iter().all(|queued| locked.states.contains(&queued.state)).then_some(locked))
     }
 
     pub async fn start_pair(&self, pair: &Pair, locked: LockedPlayers, setup: Setup, entries: &[Entry]) -> Result<()> {
@@ -142,8 +150,11 @@ impl Lobby {
     }
 
     pub(super) fn record_wait(&self, queued: &QueuedPlayer) {
-        let waited_ms = self.clock.rebase(queued.ticket.since).map_or(0, |since| self.clock.now() - since);
-        metrics::histogram!(QUEUE_WAIT).record(waited_ms as f64 / 1000.0);
+        metrics::histogram!(QUEUE_WAIT).record(self.waited_ms(queued, self.clock.now()) as f64 / 1000.0);
+    }
+
+    pub(super) fn waited_ms(&self, queued: &QueuedPlayer, now: UnixMs) -> i64 {
+        self.clock.rebase(queued.ticket.since).map_or(0, |since| now - since)
     }
 
     /// Whether two locked players are still under the cap on meetings.

@@ -24,7 +24,7 @@ pub struct Computer {
 
 impl Computer {
     pub fn of(setup: &Setup) -> Option<Computer> {
-        let (seat, level) = Seat::BOTH.into_iter().find_map(|seat| Some((seat, setup.occupants[seat].level()?)))?;
+        let (seat, level) = setup.computer()?;
         Some(Computer { seat, level, sight: Sight::new(setup.rules.clone(), seat), thinking: None })
     }
 

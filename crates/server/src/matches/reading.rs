@@ -60,7 +60,7 @@ pub async fn summaries(connection: &mut Connection, matches: &[MatchHead]) -> de
 }
 
 /// The whole match as that viewer sees it.
-pub fn replay_of(id: MatchId, log: &MatchLog, viewer: Viewer, players: &[Player]) -> Option<Replay> {
+fn replay_of(id: MatchId, log: &MatchLog, viewer: Viewer, players: &[Player]) -> Option<Replay> {
     Some(Replay::new(summary(id, log, players)?, log.events_after(0, viewer, players)))
 }
 
