@@ -9,6 +9,7 @@ import sys
 from . import (
     abuse,
     arena,
+    build,
     cluster,
     compare,
     computers,
@@ -20,6 +21,7 @@ from . import (
     rank,
     readers,
     soak,
+    sockets,
     spectators,
     standings,
     storage,
@@ -42,7 +44,9 @@ BENCHMARKS = (
     home,
     computers,
     cluster,
+    sockets,
     soak,
+    build,
 )
 
 

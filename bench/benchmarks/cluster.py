@@ -1,34 +1,24 @@
 """The extra latency and CPU of a move that crosses nodes, against a lone server."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from collections import defaultdict
+from functools import partial
 
 from .rig.load import ROOMS_ONLY, Stage, one_stage
-from .rig.output import Figures, note, print_table
-from .rig.postgres import postgres
-from .rig.process import accepts, find, free_port, service
-from .rig.servers import Target, deepsix, deepsix_on_postgres
+from .rig.options import BASELINE, CURRENT, add_baseline, binaries, whole
+from .rig.output import Figures, Ratio, medians, note, print_table, print_targets
+from .rig.servers import deepsix_cluster, deepsix_on_postgres
+
+LONE, ONE, CROSSING = "a lone server", "a cluster of one", "a node for each player"
+CPU = "CPU µs a move"
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--matches", type=int, default=1000, help="live matches")
-    parser.add_argument("--rate", type=int, default=2000, help="moves a second")
-    parser.add_argument("--seconds", type=int, default=10, help="how long each case is measured")
-
-
-@contextmanager
-def cluster(nodes: int) -> Iterator[Target]:
-    port = free_port()
-    command = [find("nats-server", "install it", Path("/usr/sbin")), "--addr=127.0.0.1", f"--port={port}"]
-    with (
-        service(command, lambda: accepts(port)) as nats,
-        postgres() as database,
-        deepsix(database, f"--nats-url=nats://127.0.0.1:{port}", nodes=nodes) as target,
-    ):
-        yield replace(target, backing=[*target.backing, nats])
+    parser.add_argument("--matches", type=whole(1), default=1000, help="live matches")
+    parser.add_argument("--rate", type=whole(1), default=2000, help="moves a second")
+    parser.add_argument("--seconds", type=whole(1), default=8, help="how long each case is measured")
+    parser.add_argument("--rounds", type=whole(1), default=5, help="times that each case is run")
+    add_baseline(parser)
 
 
 def row(stage: Stage) -> Figures:
@@ -36,26 +26,33 @@ def row(stage: Stage) -> Figures:
         "moves/s": stage.moves_per_second,
         "p50 ms": stage.p50_ms,
         "p99 ms": stage.p99_ms,
-        "CPU µs a move": stage.cpu_us,
+        CPU: stage.cpu_us,
         "of it Postgres and NATS": stage.backing_us,
     }
 
 
+def over_lone(name: str, rows: dict[tuple[str, str], Figures]) -> dict[str, Ratio]:
+    lone = rows[name, LONE][CPU]
+    return {"one": Ratio(rows[name, ONE][CPU], lone, 1.1), "crossing": Ratio(rows[name, CROSSING][CPU], lone, 1.6)}
+
+
 def run(options: Namespace) -> Figures:
-    cases = {
-        "a lone server": deepsix_on_postgres(),
-        "a cluster of one": cluster(1),
-        "a node for each player": cluster(2),
-    }
-    stages = {}
-    for name, case in cases.items():
-        note(name.capitalize())
-        with case as target:
-            stages[name] = one_stage(target, options.matches, options.rate, options.seconds, *ROOMS_ONLY)
-    print_table("servers", {name: row(stage) for name, stage in stages.items()})
-    lone, _, split = stages.values()
-    return {
-        "extra_p50_ms": split.p50_ms - lone.p50_ms,
-        "extra_p99_ms": split.p99_ms - lone.p99_ms,
-        "extra_cpu_us": split.cpu_us - lone.cpu_us,
-    }
+    rounds: dict[tuple[str, str], list[Figures]] = defaultdict(list)
+    for number in range(1, options.rounds + 1):
+        for name, binary in binaries(options).items():
+            cases = {
+                LONE: partial(deepsix_on_postgres, binary),
+                ONE: partial(deepsix_cluster, binary),
+                CROSSING: partial(deepsix_cluster, binary, nodes=2),
+            }
+            for case, start in cases.items():
+                with start() as target:
+                    stage = one_stage(target, options.matches, options.rate, options.seconds, *ROOMS_ONLY)
+                rounds[name, case].append(row(stage))
+                note(f"Round {number}, {name}, {case}: {stage.cpu_us:.0f} µs a move")
+    rows = {key: medians(runs) for key, runs in rounds.items()}
+    print_table("servers", {", ".join(key): figures for key, figures in rows.items()})
+    lone, crossing = rows[CURRENT, LONE], rows[CURRENT, CROSSING]
+    extras = {"extra_p50_ms": "p50 ms", "extra_p99_ms": "p99 ms", "extra_cpu_us": CPU}
+    ratios = print_targets(over_lone(CURRENT, rows), options.baseline and over_lone(BASELINE, rows))
+    return ratios | {name: crossing[column] - lone[column] for name, column in extras.items()}

@@ -1,6 +1,5 @@
 """The players' latency with and without 1,000 people on the home page."""
 
-import statistics
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import ExitStack
@@ -9,7 +8,7 @@ from .rig.api import call
 from .rig.cued import cued
 from .rig.load import load
 from .rig.options import whole
-from .rig.output import Figures, Ratio, Zero, note, print_table, print_targets
+from .rig.output import Figures, Ratio, Zero, medians, note, print_table, print_targets
 from .rig.process import BenchError, cpu_seconds_once_quiet
 from .rig.programs import driver_binary
 from .rig.servers import Target, deepsix_on_postgres
@@ -56,8 +55,7 @@ def run(options: Namespace) -> Figures:
                 measured.append(run_stage(target, people, options.seconds, answers))
 
     rows = {
-        people: {column: statistics.median(stage[column] for stage in measured) for column in measured[0]}
-        | {"worst round's p99 ms": max(stage["p99 ms"] for stage in measured)}
+        people: medians(measured) | {"worst round's p99 ms": max(stage["p99 ms"] for stage in measured)}
         for people, measured in stages.items()
     }
     print_table("on the home page", {f"{people:,}": row for people, row in rows.items()})

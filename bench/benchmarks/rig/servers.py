@@ -4,12 +4,13 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from http.client import HTTPConnection
+from pathlib import Path
 
 from .postgres import Postgres, postgres
-from .process import START_TIMEOUT_S, BenchError, Process, accepts, free_port, service
+from .process import START_TIMEOUT_S, BenchError, Process, accepts, find, free_port, service
 from .programs import PEERS, deepsix_binary, driver_binary, node_binary
 from .sqlite import Sqlite, sqlite
 
@@ -58,11 +59,19 @@ def processes_of(database: Database) -> list[Process]:
 
 @contextmanager
 def deepsix(
-    database: Database, *flags: str, nodes: int = 1, rate_limits: bool = False, graceful: bool = False
+    database: Database,
+    *flags: str,
+    nodes: int = 1,
+    rate_limits: bool = False,
+    graceful: bool = False,
+    binary: Path | None = None,
 ) -> Iterator[Target]:
-    """With `graceful` it gives up its lease at the end, so that the next server on the database needn't wait."""
+    """With `graceful` it gives up its lease at the end, so that the next server on the database needn't wait.
+
+    Another `binary` only serves. The driver is the same for all.
+    """
     limits = [] if rate_limits else ["--no-rate-limits"]
-    command = [deepsix_binary(), "serve", "--database-url", database.url, *flags, *limits]
+    command = [binary or deepsix_binary(), "serve", "--database-url", database.url, *flags, *limits]
     stop = signal.SIGTERM if graceful else signal.SIGKILL
     with ExitStack() as stack:
 
@@ -77,15 +86,28 @@ def deepsix(
 
 
 @contextmanager
-def deepsix_on_postgres(commit_delay_ms: int = 0) -> Iterator[Target]:
-    with postgres(commit_delay_ms) as database, deepsix(database) as target:
+def deepsix_on_postgres(binary: Path | None = None, commit_delay_ms: int = 0) -> Iterator[Target]:
+    with postgres(commit_delay_ms) as database, deepsix(database, binary=binary) as target:
         yield target
 
 
 @contextmanager
-def deepsix_on_sqlite() -> Iterator[Target]:
-    with sqlite() as database, deepsix(database) as target:
+def deepsix_on_sqlite(binary: Path | None = None) -> Iterator[Target]:
+    with sqlite() as database, deepsix(database, binary=binary) as target:
         yield target
+
+
+@contextmanager
+def deepsix_cluster(binary: Path | None = None, nodes: int = 1) -> Iterator[Target]:
+    """Its backing is Postgres and then NATS."""
+    port = free_port()
+    command = [find("nats-server", "install it", Path("/usr/sbin")), "--addr=127.0.0.1", f"--port={port}"]
+    with (
+        service(command, lambda: accepts(port)) as nats,
+        postgres() as database,
+        deepsix(database, f"--nats-url=nats://127.0.0.1:{port}", nodes=nodes, binary=binary) as target,
+    ):
+        yield replace(target, backing=[*target.backing, nats])
 
 
 @contextmanager

@@ -7,6 +7,7 @@ mod computers;
 mod cue;
 mod entrants;
 mod guest;
+mod idlers;
 mod nuisance;
 mod outcomes;
 mod readers;
@@ -54,6 +55,8 @@ enum Command {
     Visitors(visitors::Args),
     /// Be the players of an arena on Deepsix
     Entrants(entrants::Args),
+    /// Keep many sockets open on Deepsix, and do nothing
+    Idlers(idlers::Args),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -69,6 +72,7 @@ async fn main() -> Result<()> {
         Command::Strangers(args) => strangers::run(port, &args).await,
         Command::Visitors(args) => visitors::run(port, &args).await,
         Command::Entrants(args) => entrants::run(port, &args).await,
+        Command::Idlers(args) => idlers::run(port, &args).await,
     }
 }
 
