@@ -136,6 +136,16 @@ impl Connection {
             .await
     }
 
+    pub async fn set_sent(&mut self, node: NodeId, list: &[u8]) -> Result<()> {
+        self.run("UPDATE nodes SET sent = $2 WHERE id = $1", args![node, list]).await.map(drop)
+    }
+
+    /// The other nodes' lists of whom they have lately sent notices to.
+    pub async fn sent_besides(&mut self, node: NodeId) -> Result<Vec<(NodeId, Vec<u8>)>> {
+        let sql = "SELECT id, sent FROM nodes WHERE id <> $1 AND sent IS NOT NULL";
+        self.map_rows(sql, args![node], |row| Ok((row.get("id")?, row.get("sent")?))).await
+    }
+
     /// Makes running servers check their sockets and matches against the store.
     pub async fn raise_revision(&mut self) -> Result<()> {
         self.run("UPDATE revision SET number = number + 1", &[]).await.map(drop)

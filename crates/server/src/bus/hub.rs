@@ -14,7 +14,7 @@ use deepsix_store::TokenHash;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{self, error::TrySendError};
 
-use super::{Fact, Notice, Topic, shown::Shown};
+use super::{Check, Fact, Notice, Topic, shown::Shown};
 use crate::base::{Clock, SteadyMs};
 
 /// Spectators woken before the players' own tasks get a turn.
@@ -67,6 +67,8 @@ pub struct Hub {
     topics: DashMap<Topic, Vec<Arc<Mailbox>>>,
     for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
     shown: Mutex<Shown>,
+    /// The topics whose sockets may have missed something.
+    rechecks: Mutex<HashMap<Topic, Check>>,
     clock: Clock,
 }
 
@@ -74,7 +76,13 @@ impl Hub {
     /// The hub, and the task that serves its spectators.
     pub fn new(spectator_queue: usize, clock: Clock) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
         let (for_spectators, queue) = mpsc::channel(spectator_queue);
-        let hub = Arc::new(Hub { topics: DashMap::new(), for_spectators, shown: Mutex::default(), clock });
+        let hub = Arc::new(Hub {
+            topics: DashMap::new(),
+            for_spectators,
+            shown: Mutex::default(),
+            rechecks: Mutex::default(),
+            clock,
+        });
         (Arc::clone(&hub), hub.serve_spectators(queue))
     }
 
@@ -111,6 +119,21 @@ impl Hub {
         self.topics.get(&topic).map(|listeners| listeners.clone()).unwrap_or_default()
     }
 
+    /// Has the topic's sockets, if it has any here, checked against the store soon.
+    pub fn recheck(&self, topic: Topic, check: Check) {
+        if self.has(topic) {
+            self.rechecks.lock().entry(topic).and_modify(|due| *due = check.max(*due)).or_insert(check);
+        }
+    }
+
+    pub fn recheck_all(&self, check: Check) {
+        self.topics().into_iter().for_each(|topic| self.recheck(topic, check));
+    }
+
+    pub fn take_rechecks(&self) -> HashMap<Topic, Check> {
+        std::mem::take(&mut self.rechecks.lock())
+    }
+
     /// The latest of the facts that were announced after the first `count`, and how many there have been.
     pub fn shown_since(&self, count: u64) -> (Vec<Fact>, u64) {
         self.shown.lock().since(count)
@@ -125,13 +148,17 @@ impl Hub {
     }
 
     pub fn deliver(&self, topic: Topic, notice: &Arc<Notice>) {
-        let Some(listeners) = self.topics.get(&topic) else {
-            return;
-        };
         match topic {
-            Topic::Player(_) => listeners.iter().for_each(|mailbox| mailbox.push(notice)),
-            // One dropped for lack of room heals like any lost notice.
-            Topic::Spectators(_) => drop(self.for_spectators.try_send((topic, Arc::clone(notice)))),
+            Topic::Player(_) => {
+                if let Some(listeners) = self.topics.get(&topic) {
+                    listeners.iter().for_each(|mailbox| mailbox.push(notice));
+                }
+            }
+            Topic::Spectators(_) => {
+                if self.has(topic) && self.for_spectators.try_send((topic, Arc::clone(notice))).is_err() {
+                    self.recheck(topic, Check::All);
+                }
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod crowd;
 mod hub;
 mod nats;
 mod notice;
+mod sent;
 mod shown;
 
 use std::sync::Arc;
@@ -18,8 +19,9 @@ use derive_new::new;
 use futures_util::{Stream, StreamExt, stream};
 pub use hub::{Hub, Mailbox};
 pub use nats::Nats;
-pub use notice::{EntrySummary, Frame, LiveSeq, Notice, OfferState, Topic, TournamentEntry};
+pub use notice::{Check, EntrySummary, Frame, LiveSeq, Notice, OfferState, Topic, TournamentEntry};
 use parking_lot::RwLock;
+pub use sent::recheck_sent;
 use serde::{Serialize, de::DeserializeOwned};
 pub use shown::Fact;
 

@@ -27,6 +27,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     Hub, Notice, Topic,
     connection::{NatsConnection, NatsError},
+    sent::Sent,
 };
 use crate::base::{Refusal, Result, Tasks, settings::Settings};
 
@@ -43,6 +44,7 @@ pub struct Nats {
     prefix: String,
     outgoing: mpsc::Sender<(Topic, Arc<Notice>)>,
     relays: Mutex<HashMap<Topic, Weak<Relay>>>,
+    sent: Mutex<Sent>,
 }
 
 /// This node's one NATS subscription to a topic, shared by the sockets that listen to it.
@@ -67,6 +69,7 @@ impl Nats {
             prefix: settings.nats.prefix.clone(),
             outgoing,
             relays: Mutex::default(),
+            sent: Mutex::new(Sent::new()),
         });
         Ok((Arc::clone(&nats), nats.send_notices(queue)))
     }
@@ -110,8 +113,17 @@ impl Nats {
     }
 
     pub fn publish(&self, topic: Topic, notice: Arc<Notice>) {
+        if let Some(check) = notice.healed_by() {
+            self.sent.lock().note(topic, check);
+        }
         // One dropped for lack of room heals like any lost notice.
         let _ = self.outgoing.try_send((topic, notice));
+    }
+
+    /// The topics that this node has lately sent to, for [`recheck_sent`](super::recheck_sent). `None` if there is
+    /// nothing new to say.
+    pub fn list_sent(&self) -> Option<Vec<u8>> {
+        self.sent.lock().close_round()
     }
 
     async fn send_notices(self: Arc<Nats>, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {

@@ -8,10 +8,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// Who a notice is for. A match's secrets go only to its players' own topics.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topic {
     Player(PlayerId),
     Spectators(MatchId),
+}
+
+/// How much of what a topic's sockets have been told to compare with the store.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Check {
+    Moves,
+    All,
 }
 
 /// News for sockets. Any notice may be lost, late or repeated; the store has the truth.
@@ -81,6 +88,17 @@ pub enum Notice {
     Unseen(UnixMs),
     /// The site's status has changed.
     Site,
+}
+
+impl Notice {
+    /// What makes up for its loss. `None` if the store doesn't hold it.
+    pub(super) fn healed_by(&self) -> Option<Check> {
+        match self {
+            Notice::Presence { .. } | Notice::Said { .. } => None,
+            Notice::Events { first: 2.., ended: false, .. } => Some(Check::Moves),
+            _ => Some(Check::All),
+        }
+    }
 }
 
 /// How far the store has got with one of a player's live matches.

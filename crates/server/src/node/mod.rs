@@ -12,6 +12,7 @@ mod reach;
 mod reconcile;
 mod retention;
 mod rewind;
+mod rota;
 mod server;
 mod upkeep;
 
@@ -63,6 +64,9 @@ impl Node {
         let Process { settings, clock, modes, .. } = &*self.process;
         let starting = async {
             let (caught_up, ladder_is_right) = oneshot::channel();
+            if let Some(nats) = &bus.nats {
+                tasks.spawn(reconcile::share_list(Arc::clone(self), Arc::clone(nats)));
+            }
             tasks.spawn(ladder::run(contests.clone(), settings.timing.sweep.0, caught_up));
             bus.note_site_status(self.store.read().await?.site_status().await?);
             matches.accept_forwarded_commands().await?;

@@ -1,66 +1,119 @@
 //! Checks sockets against the store, which heals lost notices and carries out operators' commands.
+//!
+//! All sockets are checked after an operator's command or any trouble. Otherwise only those are that another node has
+//! sent something to, and a few more in turn.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
-use deepsix_store::{LatestSeq, Rematch, Store};
+use deepsix_store::{LatestSeq, NodeId, Participant, Rematch, Store};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Node;
+use super::{Node, rota::Rota};
 use crate::{
     base::{Clock, Result},
-    bus::{Hub, LiveSeq, Notice, Topic},
+    bus::{Check, Hub, LiveSeq, Nats, Notice, Topic, recheck_sent},
     lobby::offers_expired_by,
     matches::notices::activity_of,
 };
 
-/// A lone server loses no notices, so it checks this many times more rarely unless something has happened.
-const CALM_FACTOR: u32 = 15;
+/// A lost notice waits for a round of its sender's, and then for one of its receiver's.
+const ROUNDS_A_PERIOD: u32 = 2;
 const BATCH: usize = 200;
 /// Spreads a pass out, so that it doesn't show in anyone's latency.
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
 
 pub async fn run(node: Arc<Node>) {
     let Node { process, store, health, services, .. } = &*node;
+    let hub = &services.bus.hub;
     let period = process.settings.timing.reconcile.0;
-    let mut last_pass = Instant::now();
+    let mut period_began = Instant::now();
     let mut watchful_until = Instant::now();
     let mut troubles = health.troubles();
+    let mut rota = Rota::default();
+    let mut seen_rounds = HashMap::new();
     let mut revised = false;
     loop {
-        revised |= timeout(period, health.revised.notified()).await.is_ok();
+        revised |= timeout(period / ROUNDS_A_PERIOD, health.revised.notified()).await.is_ok();
         if std::mem::replace(&mut troubles, health.troubles()) != troubles {
             // A write whose answer was lost can still land until its statement times out.
             watchful_until = Instant::now() + period + process.settings.database.timeout.0 * 2;
         }
-        if revised
-            || services.bus.nats.is_some()
-            || Instant::now() < watchful_until
-            || last_pass.elapsed() > period * CALM_FACTOR
-        {
-            last_pass = Instant::now();
-            // A failure has been logged, and the next pass tries again.
-            revised = revised && services.matches.reload_ended().await.is_err();
-            revised |= pass(store, &services.bus.hub, &process.clock).await.is_err();
+        // Any failure has been logged, and the next round tries again.
+        if revised {
+            revised = services.matches.reload_ended().await.is_err();
+            hub.recheck_all(Check::All);
+        }
+        if period_began.elapsed() >= period {
+            period_began = Instant::now();
+            let due = if period_began < watchful_until { hub.topics() } else { rota.next(|| hub.topics()) };
+            due.into_iter().for_each(|topic| hub.recheck(topic, Check::All));
+        }
+        if services.bus.nats.is_some() {
+            let _ = read_others_lists(&node, &mut seen_rounds).await;
+        }
+        let rechecks = hub.take_rechecks();
+        if pass(store, hub, &rechecks, &process.clock).await.is_err() {
+            rechecks.into_iter().for_each(|(topic, check)| hub.recheck(topic, check));
         }
     }
 }
 
-async fn pass(store: &Store, hub: &Hub, clock: &Clock) -> Result<()> {
+/// Keeps the store's copy of the topics that this node has lately sent to.
+pub async fn share_list(node: Arc<Node>, nats: Arc<Nats>) {
+    let mut unwritten = None;
+    loop {
+        sleep(node.process.settings.timing.reconcile.0 / ROUNDS_A_PERIOD).await;
+        if let Some(list) = nats.list_sent().or(unwritten.take()) {
+            let write = async { node.store.write().await?.set_sent(node.id, &list).await };
+            unwritten = write.await.is_err().then_some(list);
+        }
+    }
+}
+
+async fn read_others_lists(node: &Node, seen_rounds: &mut HashMap<NodeId, u64>) -> Result<()> {
+    let lists = node.store.read().await?.sent_besides(node.id).await?;
+    let earlier = std::mem::take(seen_rounds);
+    for (sender, list) in lists {
+        let seen = earlier.get(&sender).copied().unwrap_or(0);
+        seen_rounds.insert(sender, recheck_sent(&node.services.bus.hub, &list, seen));
+    }
+    Ok(())
+}
+
+async fn pass(store: &Store, hub: &Hub, rechecks: &HashMap<Topic, Check>, clock: &Clock) -> Result<()> {
     let mut players = Vec::new();
+    let mut movers = Vec::new();
     let mut watched = Vec::new();
-    for topic in hub.topics() {
-        match topic {
-            Topic::Player(id) => players.push(id),
-            Topic::Spectators(id) => watched.push(id),
+    for (&topic, check) in rechecks {
+        match (topic, check) {
+            (Topic::Player(id), Check::All) => players.push(id),
+            (Topic::Player(id), Check::Moves) => movers.push(id),
+            (Topic::Spectators(id), _) => watched.push(id),
         }
     }
     for batch in players.chunks(BATCH) {
         check_players(store, hub, batch, offers_expired_by(clock)).await?;
         sleep(PAUSE_BETWEEN_BATCHES).await;
     }
+    for batch in movers.chunks(BATCH) {
+        check_moves(store, hub, batch).await?;
+        sleep(PAUSE_BETWEEN_BATCHES).await;
+    }
     for batch in watched.chunks(BATCH) {
         check_watched(store, hub, batch).await?;
+    }
+    Ok(())
+}
+
+fn live_matches_of(player: PlayerId, participants: &[Participant]) -> Notice {
+    Notice::Live(participants.iter().filter(|each| each.player == player).map(LiveSeq::from).collect())
+}
+
+async fn check_moves(store: &Store, hub: &Hub, players: &[PlayerId]) -> Result<()> {
+    let participants = store.read().await?.participants(players).await?;
+    for &player in players {
+        hub.deliver(Topic::Player(player), &Arc::new(live_matches_of(player, &participants)));
     }
     Ok(())
 }
@@ -96,12 +149,11 @@ async fn check_players(store: &Store, hub: &Hub, players: &[PlayerId], expired_b
         let player = state.player.id;
         let last_match =
             state.last_match.and_then(|match_id| Some(Notice::Latest { match_id, seq: *seqs.get(&match_id)? }));
-        let live = participants.iter().filter(|each| each.player == player).map(LiveSeq::from);
         let own_offers = offers.iter().filter(|offer| offer.from == player || offer.to == player);
         let own_challenges = challenges.iter().filter(|challenge| challenge.involves(player));
         let own_entries = entries.iter().filter(|entry| entry.player == player);
         let always = [
-            Notice::Live(live.collect()),
+            live_matches_of(player, &participants),
             activity_of(state),
             Notice::Offers(own_offers.map(|offer| (offer.match_id, offer.seat)).collect()),
             Notice::Challenges(own_challenges.map(|challenge| challenge.id).collect()),

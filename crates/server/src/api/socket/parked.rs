@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::Result,
-    bus::{LiveSeq, Notice},
+    bus::{Check, LiveSeq, Notice, Topic},
 };
 
 impl Session {
@@ -70,10 +70,11 @@ impl Session {
         if lacking.is_empty() {
             return Ok(());
         }
-        // If the read is shed, a later check or the match's next move brings it.
-        for (match_id, backlog) in
-            self.services.matches.backlogs(self.mailbox.player, lacking).await.unwrap_or_default()
-        {
+        let Ok(backlogs) = self.services.matches.backlogs(self.mailbox.player, lacking).await else {
+            self.services.bus.hub.recheck(Topic::Player(self.mailbox.player), Check::Moves);
+            return Ok(());
+        };
+        for (match_id, backlog) in backlogs {
             self.send_and_follow(connection, match_id, &backlog).await?;
             self.services.bus.publish_to_viewers(match_id, backlog.people, Notice::Presence { match_id });
         }

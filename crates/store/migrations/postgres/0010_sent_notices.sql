@@ -1,0 +1,4 @@
+-- Whom a node of a cluster has lately sent notices to, so that the others check only those sockets.
+ALTER TABLE nodes ADD COLUMN sent bytea;
+-- Random ids don't compress.
+ALTER TABLE nodes ALTER COLUMN sent SET STORAGE EXTERNAL;
