@@ -23,14 +23,15 @@ impl Moderation {
         {
             action.check_outranks(&account)?;
         }
-        let mut locked = LockedTournament::of(&mut action.transaction, which, action.now).await?;
+        let mut locked = LockedTournament::of(action.transaction, which, action.now).await?;
         if let (Order::Remove(_) | Order::Cancel, Some((actor, _))) = (order, action.staff)
             && locked.is_in_the_standings(actor).await?
         {
             return Err(Refusal::OwnMatch.into());
         }
         locked.obey(order).await?;
-        let tournament = locked.save().await?.tournament;
+        let (transaction, tournament) = locked.save().await?;
+        action.transaction = transaction;
         action.player = player;
         action.details = json!({"tournament": tournament.id, "name": tournament.name});
         commit(action).await.map(|()| tournament)
@@ -43,9 +44,10 @@ impl Moderation {
         change: &TournamentChange,
     ) -> Result<Tournament> {
         let mut action = self.begin(by, LogAction::ChangeTournament).await?;
-        let mut locked = LockedTournament::of(&mut action.transaction, which, action.now).await?;
+        let mut locked = LockedTournament::of(action.transaction, which, action.now).await?;
         locked.change(change).await?;
-        let tournament = locked.save().await?.tournament;
+        let (transaction, tournament) = locked.save().await?;
+        action.transaction = transaction;
         let Tournament { id, name, listed, rated, .. } = &tournament;
         action.details = json!({"tournament": id, "name": name, "listed": listed, "rated": rated});
         commit(action).await.map(|()| tournament)

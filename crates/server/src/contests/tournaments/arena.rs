@@ -27,7 +27,7 @@ pub(super) fn set_score(entrant: &mut Entrant, score: Score) {
     entrant.sort_key = entrant.sort_key.and(Some(score.sort_key()));
 }
 
-impl LockedTournament<'_> {
+impl LockedTournament {
     pub(super) async fn count_in_arena(&mut self, games: &[Game]) -> Result<()> {
         let mut entrants = self.entrants(&games.iter().flat_map(|game| game.players).collect::<Vec<_>>()).await?;
         for (game, seat) in games.iter().flat_map(|game| Seat::BOTH.map(|seat| (game, seat))) {
@@ -89,8 +89,7 @@ impl Tournaments {
 
     /// Starts the battles of those pairs who can still meet, now that the locks are held.
     async fn start_pairs(&self, id: TournamentId, pairs: &[[PlayerId; 2]]) -> Result<()> {
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), self.clock.now()).await?;
+        let mut locked = self.lock(TournamentRef::Id(id)).await?;
         if locked.is_over() {
             return Ok(());
         }
@@ -104,8 +103,7 @@ impl Tournaments {
                 battles.push(self.add_battle(&mut locked, states, toss()).await?);
             }
         }
-        locked.save().await?;
-        transaction.commit().await?;
+        locked.commit(&self.bus).await?;
         self.launch(battles);
         Ok(())
     }
@@ -115,21 +113,18 @@ impl Tournaments {
         if !self.store.read().await?.are_all_games_counted(id).await? {
             return Ok(());
         }
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), self.clock.now()).await?;
+        let mut locked = self.lock(TournamentRef::Id(id)).await?;
         // Another node, whose clock is behind, may have just started one.
         if locked.state() != TournamentState::Running || !locked.transaction.are_all_games_counted(id).await? {
             return Ok(());
         }
         locked.set_state(TournamentState::Finished).await?;
         let is_empty = locked.tournament().players == 0 && locked.stored.games == 0;
-        let news = locked.save().await?;
         // Or a quiet site's list would be a row of empty arenas.
-        if is_empty && news.tournament.organiser.is_none() {
-            transaction.delete_tournament(id).await?;
+        if is_empty && locked.tournament().organiser.is_none() {
+            locked.transaction.delete_tournament(id).await?;
         }
-        transaction.commit().await?;
-        news.announce(&self.bus);
+        locked.commit(&self.bus).await?;
         Ok(())
     }
 }

@@ -21,9 +21,9 @@ pub(super) const BATTLES_STARTED_AT_A_TIME: usize = 25;
 pub(super) struct Summoned(HashMap<PlayerId, PlayerState>);
 
 impl Summoned {
-    pub async fn lock(locked: &mut LockedTournament<'_>, players: &[PlayerId]) -> Result<Summoned> {
+    pub async fn lock(locked: &mut LockedTournament, players: &[PlayerId]) -> Result<Summoned> {
         let states = locked.transaction.lock_players(players).await?;
-        let mut free = who_can_be_summoned(locked.transaction, &states).await?;
+        let mut free = who_can_be_summoned(&mut locked.transaction, &states).await?;
         let entrants = locked.entrants(players).await?;
         let is_idle = |entrant: &Entrant| can_play(entrant, locked.tournament()) && entrant.match_id.is_none();
         free.retain(|player| entrants.get(player).is_some_and(is_idle));
@@ -54,7 +54,7 @@ impl Tournaments {
     /// Stores the match of two players, who are by seat.
     pub(super) async fn add_battle(
         &self,
-        locked: &mut LockedTournament<'_>,
+        locked: &mut LockedTournament,
         states: [PlayerState; 2],
         first: Seat,
     ) -> Result<Starting> {

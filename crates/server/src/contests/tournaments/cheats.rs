@@ -19,10 +19,10 @@ pub async fn void_arenas_of(store: &Store, cheat: PlayerId, since: UnixMs, now: 
     let mut voided = 0;
     let arenas = store.read().await?.arenas_of(cheat, since).await?;
     for id in arenas {
-        let mut transaction = store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), now).await?;
+        let transaction = store.begin().await?;
+        let mut locked = LockedTournament::of(transaction, TournamentRef::Id(id), now).await?;
         voided += locked.void_games_of(cheat).await?;
-        locked.save().await?;
+        let (transaction, _) = locked.save().await?;
         transaction.commit().await?;
     }
     Ok(voided)
@@ -32,7 +32,7 @@ fn seat_in(game: &Game, player: PlayerId) -> Seat {
     if game.players[Seat::Zero] == player { Seat::Zero } else { Seat::One }
 }
 
-impl LockedTournament<'_> {
+impl LockedTournament {
     async fn void_games_of(&mut self, cheat: PlayerId) -> Result<u32> {
         let Some(mut entrant) = self.transaction.entrant(self.id, cheat).await? else {
             return Ok(0);

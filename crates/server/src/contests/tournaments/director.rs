@@ -7,7 +7,7 @@ use deepsix_store::TournamentRef;
 use derive_new::new;
 use futures_util::{StreamExt, stream};
 
-use super::{LockedTournament, Tournaments};
+use super::Tournaments;
 use crate::{
     base::{Refusal, Result, health::Health},
     contests::Modes,
@@ -90,16 +90,12 @@ impl Director {
 
     /// Starts a tournament that is due, and counts a batch of its results. Says whether there may be more.
     async fn catch_up(&self, id: TournamentId) -> Result<bool> {
-        let Tournaments { store, clock, bus, .. } = &self.tournaments;
-        let mut transaction = store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), clock.now()).await?;
+        let mut locked = self.tournaments.lock(TournamentRef::Id(id)).await?;
         if locked.state() == TournamentState::Open && !locked.begin().await? {
             locked.set_state(TournamentState::Cancelled).await?;
         }
         let has_more = locked.count_results().await?;
-        let news = locked.save().await?;
-        transaction.commit().await?;
-        news.announce(bus);
+        locked.commit(&self.tournaments.bus).await?;
         Ok(has_more)
     }
 

@@ -16,21 +16,15 @@ use crate::{
 
 impl Tournaments {
     pub async fn join(&self, player: PlayerId, which: TournamentRef) -> Result<TournamentId> {
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, which, self.clock.now()).await?;
+        let mut locked = self.lock(which).await?;
         locked.join(player, self.limits).await?;
-        let news = locked.save().await?;
-        transaction.commit().await?;
-        Ok(news.announce(&self.bus).id)
+        Ok(locked.commit(&self.bus).await?.id)
     }
 
     pub async fn leave(&self, player: PlayerId, which: TournamentRef) -> Result<TournamentId> {
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, which, self.clock.now()).await?;
+        let mut locked = self.lock(which).await?;
         locked.leave(player).await?;
-        let news = locked.save().await?;
-        transaction.commit().await?;
-        Ok(news.announce(&self.bus).id)
+        Ok(locked.commit(&self.bus).await?.id)
     }
 
     /// The tournaments that the player is in, and these others too.
@@ -50,7 +44,7 @@ impl Tournaments {
     }
 }
 
-impl LockedTournament<'_> {
+impl LockedTournament {
     async fn join(&mut self, player: PlayerId, limits: TournamentLimits) -> Result<()> {
         // Or a forfeit that is counted later would pause one who has just returned.
         self.count_results().await?;

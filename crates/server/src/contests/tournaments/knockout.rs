@@ -35,7 +35,7 @@ impl RollCall {
     }
 }
 
-impl LockedTournament<'_> {
+impl LockedTournament {
     /// Seeds those who can play, and drops the rest. False if they are too few.
     pub(super) async fn draw_bracket(&mut self) -> Result<bool> {
         let entrants = self.transaction.standings(self.id, None, *SIZES.end() as u32).await?;
@@ -116,8 +116,7 @@ impl Tournaments {
     /// does nothing.
     pub(super) async fn act_on(&self, call: RollCall) -> Result<bool> {
         let RollCall { tournament: id, before, after: mut bracket, mut fixtures } = call;
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, TournamentRef::Id(id), self.clock.now()).await?;
+        let mut locked = self.lock(TournamentRef::Id(id)).await?;
         if locked.is_over() || locked.transaction.bracket(id).await? != Some(before) {
             return Ok(false);
         }
@@ -132,9 +131,7 @@ impl Tournaments {
             battles.push(battle);
         }
         locked.save_bracket(&bracket).await?;
-        let news = locked.save().await?;
-        transaction.commit().await?;
-        news.announce(&self.bus);
+        locked.commit(&self.bus).await?;
         self.launch(battles);
         Ok(true)
     }

@@ -5,18 +5,19 @@ use std::collections::HashMap;
 use deepsix_protocol::{EntrantStatus, PlayerId, Tournament, TournamentFormat, TournamentId, TournamentState, UnixMs};
 use deepsix_store::{Entrant, StoredTournament, TournamentRef, Transaction};
 
+use super::Tournaments;
 use crate::{
     base::{Refusal, Result},
     bus::{Bus, Notice, Topic, TournamentEntry},
 };
 
 /// No fewer than a bracket can have live, so that one batch brings it up to date.
-pub(super) const RESULTS_AT_A_TIME: u32 = 128;
+const RESULTS_AT_A_TIME: u32 = 128;
 const PODIUM: u32 = 3;
 
-/// Its caller ends with [`save`](Self::save), commits, and then announces the news.
-pub struct LockedTournament<'a> {
-    pub(super) transaction: &'a mut Transaction,
+/// Dropped without [`commit`](Self::commit) or [`save`](Self::save), it changes nothing.
+pub struct LockedTournament {
+    pub(super) transaction: Transaction,
     pub(super) id: TournamentId,
     pub(super) stored: StoredTournament,
     pub(super) now: UnixMs,
@@ -24,38 +25,45 @@ pub struct LockedTournament<'a> {
     statuses: HashMap<PlayerId, EntrantStatus>,
 }
 
-/// What entrants are to be told, once it is committed.
-pub struct News {
-    pub tournament: Tournament,
-    version: i64,
-    statuses: HashMap<PlayerId, EntrantStatus>,
-}
-
-impl News {
-    pub(super) fn announce(self, bus: &Bus) -> Tournament {
-        for (player, status) in self.statuses {
-            let entry = TournamentEntry { tournament: self.tournament.clone(), version: self.version, status };
-            bus.publish(Topic::Player(player), Notice::Entry(Box::new(entry)));
-        }
-        self.tournament
-    }
-}
-
 /// Whether the entrant can be given a battle. A guest may have become a bot account since joining.
 pub(super) fn can_play(entrant: &Entrant, tournament: &Tournament) -> bool {
     entrant.status == EntrantStatus::Active && !entrant.is_barred && entrant.player.bot == tournament.bots
 }
 
-impl<'a> LockedTournament<'a> {
-    pub async fn of(transaction: &'a mut Transaction, which: TournamentRef, now: UnixMs) -> Result<Self> {
+impl Tournaments {
+    pub(super) async fn lock(&self, which: TournamentRef) -> Result<LockedTournament> {
+        let transaction = self.store.begin().await?;
+        LockedTournament::of(transaction, which, self.clock.now()).await
+    }
+}
+
+impl LockedTournament {
+    pub async fn of(mut transaction: Transaction, which: TournamentRef, now: UnixMs) -> Result<Self> {
         let stored = transaction.lock_tournament(which).await?.ok_or(Refusal::NoSuchTournament)?;
         Ok(LockedTournament { transaction, id: stored.tournament.id, stored, now, statuses: HashMap::new() })
     }
 
-    pub async fn save(mut self) -> Result<News> {
+    /// Stores the changes, and then tells the entrants.
+    pub(super) async fn commit(mut self, bus: &Bus) -> Result<Tournament> {
+        self.save_next_version().await?;
+        self.transaction.commit().await?;
+        let StoredTournament { tournament, version, .. } = self.stored;
+        for (player, status) in self.statuses {
+            let entry = TournamentEntry { tournament: tournament.clone(), version, status };
+            bus.publish(Topic::Player(player), Notice::Entry(Box::new(entry)));
+        }
+        Ok(tournament)
+    }
+
+    /// For moderation, which has no bus: it tells nobody, and leaves the transaction to commit.
+    pub async fn save(mut self) -> Result<(Transaction, Tournament)> {
+        self.save_next_version().await?;
+        Ok((self.transaction, self.stored.tournament))
+    }
+
+    async fn save_next_version(&mut self) -> Result<()> {
         self.stored.version += 1;
-        self.transaction.save_tournament(&self.stored).await?;
-        Ok(News { tournament: self.stored.tournament, version: self.stored.version, statuses: self.statuses })
+        Ok(self.transaction.save_tournament(&self.stored).await?)
     }
 
     pub(super) fn tournament(&self) -> &Tournament {

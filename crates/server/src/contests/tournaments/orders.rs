@@ -17,19 +17,16 @@ pub enum Order {
 impl Tournaments {
     /// Fails with `not_the_organiser` for anyone else.
     pub async fn order(&self, caller: PlayerId, which: TournamentRef, order: Order) -> Result<Tournament> {
-        let mut transaction = self.store.begin().await?;
-        let mut locked = LockedTournament::of(&mut transaction, which, self.clock.now()).await?;
+        let mut locked = self.lock(which).await?;
         if locked.tournament().organiser.as_ref().is_none_or(|organiser| organiser.id != caller) {
             return Err(Refusal::NotTheOrganiser.into());
         }
         locked.obey(order).await?;
-        let news = locked.save().await?;
-        transaction.commit().await?;
-        Ok(news.announce(&self.bus))
+        locked.commit(&self.bus).await
     }
 }
 
-impl LockedTournament<'_> {
+impl LockedTournament {
     /// An order that has been carried out already changes nothing.
     pub async fn obey(&mut self, order: Order) -> Result<()> {
         use TournamentState::*;
