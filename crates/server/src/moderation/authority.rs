@@ -100,7 +100,17 @@ fn role_for(action: LogAction) -> Role {
     }
 }
 
+/// Whether staff of that role are kept out of their own case. An admin is not, since a club may have only one.
+pub fn is_recused(role: Role) -> bool {
+    role < Role::Admin
+}
+
 impl Action<'_> {
+    /// The actor, if they are kept out of their own case.
+    pub fn recused(&self) -> Option<PlayerId> {
+        self.staff.filter(|&(_, role)| is_recused(role)).map(|(actor, _)| actor)
+    }
+
     /// Locks the player whom this action is on. The lock also waits for a match of theirs that is ending.
     pub async fn lock_player(&mut self, id: PlayerId) -> Result<(PlayerState, Account)> {
         let state = self.transaction.lock_players(&[id]).await?.pop().ok_or(Refusal::NoSuchPlayer)?;

@@ -1,5 +1,5 @@
 use deepsix_protocol::{
-    LogAction, PlayerId, Role, UnixMs,
+    LogAction, PlayerId, UnixMs,
     http::{Ban, BannedPlayer},
 };
 use deepsix_store::{PlayerState, Transaction};
@@ -28,7 +28,7 @@ impl Moderation {
         }
         end_seeks(&mut action.transaction, &mut state).await?;
         action.details = json!({"until": until, "refund": refund});
-        let recused = action.staff.filter(|&(_, role)| role < Role::Admin).map(|(actor, _)| actor);
+        let recused = action.recused();
         set_ban(action, player, Some(&Ban::new(by.reason.clone(), until))).await?;
         if !refund {
             return Ok(BannedPlayer::new(account.player, None));

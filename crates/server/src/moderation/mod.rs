@@ -19,7 +19,7 @@ mod tournaments;
 
 use std::num::NonZeroU32;
 
-pub use authority::{Actor, Attribution};
+pub use authority::{Actor, Attribution, is_recused};
 use deepsix_protocol::{Fault, UnixMs};
 use deepsix_referee::time::DAY;
 use deepsix_store::Store;

@@ -1,7 +1,7 @@
 //! Filing reports, listing them and closing them.
 
 use deepsix_protocol::{
-    LogAction, PlayerId, ReportId, ReportOutcome, Role,
+    LogAction, PlayerId, ReportId, ReportOutcome,
     http::{FiledReport, FiledReports, Report},
 };
 use deepsix_referee::time::DAY;
@@ -74,7 +74,7 @@ impl Moderation {
         let mut action = self.begin(by, LogAction::CloseReport).await?;
         let report = action.transaction.report(id).await?.ok_or(Refusal::NoSuchReport)?;
         // An admin closes any, or a report about a club's only admin would need the shell.
-        if action.staff.is_some_and(|(_, role)| role < Role::Admin) {
+        if action.recused().is_some() {
             if let Some(account) = action.transaction.account(report.player.id).await? {
                 action.check_outranks(&account)?;
             }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     accounts::{Caller, hash_token},
     base::{Refusal, Result},
-    moderation::{Actor, Attribution},
+    moderation::{Actor, Attribution, is_recused},
 };
 
 impl OptionalFromRequestParts<HttpState> for Caller {
@@ -102,7 +102,7 @@ pub fn by(caller: Caller, reason: Option<&str>) -> ApiResult<Attribution> {
     Ok(Attribution::new(Actor::Console(caller.account.player), reason)?)
 }
 
-/// The caller, if they are to be kept out of their own case. An admin is not, since a club may have only one.
+/// The caller, if they are to be kept out of their own case.
 pub fn recused(caller: &Caller) -> Option<PlayerId> {
-    (caller.account.role < Role::Admin).then(|| caller.id())
+    is_recused(caller.account.role).then(|| caller.id())
 }
