@@ -63,8 +63,10 @@ impl Moderation {
     }
 
     pub async fn record(&self, player: PlayerId) -> Result<PlayerRecord> {
-        let PlayerDetails { account, totals, ratings, shooting, .. } = self.player_details(player).await?;
         let mut connection = self.read().await?;
+        let account = connection.account(player).await?.ok_or(Refusal::NoSuchPlayer)?;
+        let totals = connection.player_totals(player).await?.ok_or(Refusal::NoSuchPlayer)?;
+        let ratings = connection.ratings(player).await?;
         let live = connection.live_matches_of(player).await?;
         let live = summaries(&mut connection, &live).await?;
         let ratings = ratings.into_iter().map(|own| (own.pool, shown(&own.rating, self.clock.now()))).collect();
@@ -73,7 +75,7 @@ impl Moderation {
             PlayerRecord::new(player, totals.created, totals.seen, totals.matches, totals.reports, ratings, live);
         record.role = role;
         record.ban = ban;
-        record.shooting = shooting;
+        record.shooting = connection.shooting(player).await?.map(|totals| self.shooting(totals));
         Ok(record)
     }
 
