@@ -85,8 +85,7 @@ impl Accounts {
             return Err(Refusal::NoSuchFlow.into());
         }
         let person = provider.identify(&secret, form.code).await?;
-        let is_present =
-            person.signed_in.map_or(!provider.settings.reauthenticates, |time| time > self.clock.ago(CONFIRMED_FOR_MS));
+        let is_present = provider.has_seen_since(&person, self.clock.ago(CONFIRMED_FOR_MS));
         let owner = self.store.read().await?.owner_of_identity(&provider.settings.issuer, &person.subject).await?;
 
         match (caller, owner) {

@@ -47,7 +47,7 @@ pub struct Person {
     pub subject: String,
     pub suggested_name: Option<String>,
     /// When they last signed in there, if it says.
-    pub signed_in: Option<UnixMs>,
+    signed_in: Option<UnixMs>,
 }
 
 impl Providers {
@@ -103,6 +103,12 @@ impl Provider {
         self.step(self.redeem(flow, code)).await
     }
 
+    /// Whether the person signed in there after that time. A provider that can't be asked to sign them in afresh is
+    /// taken at its word.
+    pub fn has_seen_since(&self, person: &Person, since: UnixMs) -> bool {
+        !self.settings.reauthenticates || person.signed_in.is_some_and(|time| time > since)
+    }
+
     async fn step<T>(&self, requests: impl Future<Output = Result<T>>) -> Result<T> {
         let _turn = self.steps.try_acquire().map_err(|_| Refusal::ProviderDown)?;
         timeout(self.patience, requests).await.map_err(|late| self.down(&late))?
@@ -152,10 +158,7 @@ impl Provider {
         }
         Ok(Person {
             subject: subject.into(),
-            signed_in: verified
-                .auth_time()
-                .filter(|_| self.settings.reauthenticates)
-                .map(|time| time.timestamp_millis()),
+            signed_in: verified.auth_time().map(|time| time.timestamp_millis()),
             suggested_name: suggested_name.or_else(|| claims.suggested_name()),
         })
     }
