@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use deepsix_protocol::{MatchId, ReportId, ReportOutcome, Role};
-use deepsix_server::settings::Period;
+use deepsix_server::{moderation::Moderation, settings::Period};
 
 #[derive(Args)]
 pub struct Who {
@@ -103,7 +103,7 @@ pub enum Task {
     /// List players whose rated wins look fed, with the evidence
     Boosting {
         /// The fewest meetings, wins or accounts that make a sign
-        #[arg(long, default_value_t = 5)]
+        #[arg(long, default_value_t = Moderation::LEAST_CASES)]
         meetings: u32,
         #[command(flatten)]
         recent: Recent,
