@@ -81,7 +81,7 @@ fn peek(shots: &mut [Shot], picks: Peek, sight: &Sight, ships: Board, rng: &mut 
         let picked = match picks {
             Peek::Any => untried.squares().choose(rng),
             Peek::Likeliest => {
-                let estimate = Estimate::new(sight, belief::candidates(sight), |_| 1.0, Estimate::SCENARIOS, rng);
+                let estimate = Estimate::of(sight, |_| 1.0, rng);
                 hard::likeliest(&belief::heat(&estimate.chances()), untried, rng)
             }
         };

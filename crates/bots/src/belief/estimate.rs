@@ -6,7 +6,7 @@
 use deepsix_rules::{Board, Square};
 
 use super::{
-    Chance, same_length,
+    Chance, candidates, same_length,
     scenario::{Scenario, sift},
     weighed,
 };
@@ -28,6 +28,11 @@ pub struct Estimate {
 impl Estimate {
     /// Enough for a move.
     pub const SCENARIOS: usize = 200;
+
+    /// From all the candidates, with enough scenarios for a move.
+    pub fn of(sight: &Sight, liking: impl Fn(&Place) -> f32, rng: &mut ShooterRng) -> Estimate {
+        Estimate::new(sight, candidates(sight), liking, Estimate::SCENARIOS, rng)
+    }
 
     /// `liking` says how many times likelier than usual the enemy is to pick a place.
     pub fn new(

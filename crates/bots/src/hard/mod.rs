@@ -45,7 +45,7 @@ pub fn choose_expecting(
     turn: SeatState,
     rng: &mut ShooterRng,
 ) -> Option<Move> {
-    let chances = Estimate::new(sight, belief::candidates(sight), liking, Estimate::SCENARIOS, rng).chances();
+    let chances = Estimate::of(sight, liking, rng).chances();
     choose_by(chances, sight, turn, rng)
 }
 
@@ -115,7 +115,7 @@ pub fn discount(chances: &mut Vec<Chance>, tried: Board) {
 
 /// The textbook density shooter, which the arena keeps as a yardstick: the likeliest squares, and nothing else.
 pub fn likeliest_squares(sight: &Sight, turn: SeatState, rng: &mut ShooterRng) -> Option<Move> {
-    let estimate = Estimate::new(sight, belief::candidates(sight), |_| 1.0, Estimate::SCENARIOS, rng);
+    let estimate = Estimate::of(sight, |_| 1.0, rng);
     let heat = belief::heat(&estimate.chances());
     let mut untried = sight.open;
     let shots = (0..turn.shots).map(|_| {

@@ -87,7 +87,7 @@ fn cannon_shots(rules: &Rules, events: &[Event], seat: Seat) -> (Vec<(Sight, Squ
 
 fn chance_with(habit: &Habit, sight: &Sight, at: Square) -> f64 {
     let liking = |place: &Place| habit.liking(place);
-    let chances = Estimate::new(sight, belief::candidates(sight), liking, Estimate::SCENARIOS, &mut dice()).chances();
+    let chances = Estimate::of(sight, liking, &mut dice()).chances();
     // Where the estimate fails, the shooter has the benefit of the doubt.
     if chances.is_empty() { 1.0 } else { f64::from(belief::heat(&chances)[cell(at)]).min(1.0) }
 }

@@ -6,10 +6,7 @@ use deepsix_rules::{Battle, BattleEvent, Layout, Preset, Repeats, Rules, Seat, S
 use rand::SeedableRng;
 
 use super::*;
-use crate::{
-    belief::{candidates, heat},
-    places::cell,
-};
+use crate::{belief::heat, places::cell};
 
 const TRUTH: [(&str, u8); 2] = [("C3", 3), ("F3", 2)];
 
@@ -48,7 +45,7 @@ fn assert_exact(rules: &Rules, truth: [(&str, u8); 2], moves: &str) {
     let mut sight = Sight::new(rules.clone(), Seat::Zero);
     seen.iter().for_each(|event| sight.observe(&EventKind::from_battle(event, None, [false; 2])));
     let rng = &mut ShooterRng::seed_from_u64(1);
-    let believed = heat(&Estimate::new(&sight, candidates(&sight), |_| 1.0, Estimate::SCENARIOS, rng).chances());
+    let believed = heat(&Estimate::of(&sight, |_| 1.0, rng).chances());
 
     let layouts =
         Ship::placements(3, 7).flat_map(|long| Ship::placements(2, 7).map(move |short| Layout::new(vec![long, short])));
