@@ -1,6 +1,7 @@
 //! Each player's ended matches.
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs, http::Tally};
+use deepsix_referee::{MatchLog, record::Unreadable};
 use uuid::Uuid;
 
 use crate::{
@@ -22,6 +23,13 @@ pub struct PastRating {
     pub match_id: MatchId,
     pub ended: UnixMs,
     pub rating: f64,
+}
+
+impl PastMatch {
+    /// A log of only its first and last records.
+    pub fn ends(&self) -> std::result::Result<MatchLog, Unreadable> {
+        MatchLog::decode(&self.head, &[], Some(&self.tail), 1)
+    }
 }
 
 impl FromRow for PastMatch {

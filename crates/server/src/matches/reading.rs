@@ -43,7 +43,7 @@ fn summary(id: MatchId, log: &MatchLog, players: &[Player]) -> Option<MatchSumma
 
 /// `None` if its first or last record is damaged.
 pub fn summary_of(past: &PastMatch, players: &[Player]) -> Result<Option<MatchSummary>> {
-    let ends = MatchLog::decode(&past.head, &[], Some(&past.tail), 1).map_err(|_| Refusal::NewerMatch)?;
+    let ends = past.ends().map_err(|_| Refusal::NewerMatch)?;
     Ok(summary(past.id, &ends, players).filter(|summary| summary.ended.is_some()))
 }
 

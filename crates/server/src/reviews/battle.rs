@@ -2,7 +2,6 @@
 
 use deepsix_protocol::{Event, MatchId, PlayerId, UnixMs};
 use deepsix_referee::{
-    MatchLog,
     record::RecordKind,
     view::{Viewer, seat_of},
 };
@@ -54,7 +53,7 @@ impl EndedBattle {
 }
 
 fn layout_in(past: &PastMatch, player: PlayerId, rules: &Rules) -> Option<Layout> {
-    let ends = MatchLog::decode(&past.head, &[], Some(&past.tail), 1).ok()?;
+    let ends = past.ends().ok()?;
     let setup = ends.setup().filter(|setup| (setup.rules.grid, &setup.rules.fleet) == (rules.grid, &rules.fleet))?;
     let seat = seat_of(player, setup.people())?;
     let RecordKind::Ended(ending) = &ends.records.last()?.kind else { return None };
