@@ -44,7 +44,8 @@ fn check_file(file: &Path, mut tally: impl FnMut(Verdict)) {
         Err(error) => return tally(report_on(name, Err(unreadable(error)), report)),
     };
     if replays.peek().is_none() {
-        tally(report_on(&name, Err(unreadable("it holds no replay: empty text is not JSON")), report));
+        // A stream may be empty, but a file to check may not: it is refused as one empty replay is.
+        tally(report_on(&name, Replay::from_bytes(b""), report));
     }
     while let Some((number, replay)) = replays.next() {
         let is_alone = number == 1 && replays.peek().is_none();
