@@ -2,6 +2,8 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 const LARGEST_FILE_BYTES: u64 = 1 << 20;
 
 /// UTF-8 or UTF-16, with or without a byte-order mark, and with any system's line ends.
@@ -11,16 +13,12 @@ pub fn read_text(path: &Path) -> Result<String, String> {
     if read.map_err(|error| error.to_string())? as u64 > LARGEST_FILE_BYTES {
         return Err("it is larger than 1 MiB".into());
     }
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [_, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, _, ..] => from_utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
+    let encoding = match bytes[..] {
+        [0xFF, 0xFE, ..] | [_, 0, ..] => UTF_16LE,
+        [0xFE, 0xFF, ..] | [0, _, ..] => UTF_16BE,
+        _ => UTF_8,
     };
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
     let text = text.filter(|text| !text.contains('\0')).ok_or("it is neither UTF-8 nor UTF-16: save it as UTF-8")?;
     Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
