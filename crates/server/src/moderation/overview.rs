@@ -75,7 +75,7 @@ impl Moderation {
             PlayerRecord::new(player, totals.created, totals.seen, totals.matches, totals.reports, ratings, live);
         record.role = role;
         record.ban = ban;
-        record.shooting = connection.shooting(player).await?.map(|totals| self.shooting(totals));
+        record.shooting = connection.shooting(record.player.id).await?.map(|totals| self.shooting(totals));
         Ok(record)
     }
 
