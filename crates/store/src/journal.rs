@@ -91,19 +91,23 @@ impl Connection {
                 hex::encode(records),
             )
         };
-        let batch = serde_json::json!(batch.iter().map(row).collect::<Vec<_>>()).to_string();
-        let args = args![&*batch, RECENT_BYTES];
+        let rows =
+            serde_json::to_string(&batch.iter().map(row).collect::<Vec<_>>()).expect("numbers and text are JSON");
+        let args = args![&*rows, RECENT_BYTES];
         let is_owned = "l.id = unhex(b.value ->> 0) AND l.fence = b.value ->> 1 AND l.seq = b.value ->> 2";
-        let spill = format!(
-            "INSERT INTO events (match_id, seq, records) SELECT l.id, l.seq, l.recent
-            FROM json_each($1) b CROSS JOIN live_matches l WHERE {is_owned} AND length(l.recent) > $2"
+        // One trip to SQLite's thread, and each row that comes back is another. So it names the few that are lost.
+        let sql = format!(
+            "SELECT unhex(b.value ->> 0) AS id FROM jsonb_each($1) b
+            WHERE NOT EXISTS (SELECT 1 FROM live_matches l WHERE {is_owned});
+
+            INSERT INTO events (match_id, seq, records) SELECT l.id, l.seq, l.recent
+            FROM jsonb_each($1) b CROSS JOIN live_matches l WHERE {is_owned} AND length(l.recent) > $2;
+
+            UPDATE live_matches AS l SET seq = b.value ->> 3, running = b.value ->> 4, wake_at = b.value ->> 5,
+                recent = CAST(CASE WHEN length(l.recent) > $2 THEN x'' ELSE l.recent END || unhex(b.value ->> 6) AS BLOB)
+            FROM jsonb_each($1) b WHERE {is_owned}"
         );
-        self.run(&spill, args).await?;
-        let advance = format!(
-            "UPDATE live_matches AS l SET seq = b.value ->> 3, running = b.value ->> 4, wake_at = b.value ->> 5,
-                recent = unhex(CASE WHEN length(l.recent) > $2 THEN '' ELSE hex(l.recent) END || (b.value ->> 6))
-            FROM json_each($1) b WHERE {is_owned} RETURNING id"
-        );
-        self.column("id", &advance, args).await
+        let lost: Vec<Uuid> = self.column("id", &sql, args).await?;
+        Ok(batch.iter().map(|append| append.ownership.match_id.0).filter(|id| !lost.contains(id)).collect())
     }
 }

@@ -15,6 +15,8 @@ use crate::{
 };
 
 const SQLITE_READERS: u32 = 4;
+/// 16 MiB. Moves rewrite the same pages over and over, and a checkpoint copies each once however long the log is.
+const SQLITE_LOG_PAGES: &str = "4096";
 pub(crate) const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 static SQLITE_MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!("./migrations/sqlite");
 
@@ -67,7 +69,7 @@ async fn open_sqlite(path: &std::path::Path, options: Options) -> Result<Pools, 
         file.create(true).append(true).open(path).map_err(|error| OpenError::Unusable(error.to_string()))?;
     }
     let durable = connect.clone().journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-    let writer = pool(1).connect_with(durable).await?;
+    let writer = pool(1).connect_with(durable.pragma("wal_autocheckpoint", SQLITE_LOG_PAGES)).await?;
     SQLITE_MIGRATIONS.run_direct(None, &mut *writer.acquire().await?, false).await?;
     // A read-only file opens and needs no migration, so only a write shows it.
     sqlx::raw_sql("UPDATE revision SET number = number").execute(&writer).await?;

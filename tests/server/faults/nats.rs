@@ -15,6 +15,7 @@ use crate::support::*;
 
 on!([cluster]:
     lost_messages_heal,
+    moves_are_sent_only_where_someone_listens,
     a_lost_notice_of_a_rematch_heals,
     lost_notices_of_challenges_and_parked_matches_heal,
     messages_of_another_version_are_refused_and_cost_no_turn,
@@ -68,6 +69,35 @@ async fn lost_messages_heal(backend: Backend) {
     world.http().by(&duel.seats[0].user).ok("DELETE", "/tokens/current", Value::Null).await;
     assert_eq!([tabs[0].closed().await, tabs[1].closed().await], [1008; 2]);
     assert!(proxy.rewritten() > 20, "only {} notices were lost", proxy.rewritten());
+}
+
+async fn moves_are_sent_only_where_someone_listens(backend: Backend) {
+    let nats = OwnNats::new("").await;
+    let proxy = Proxy::before(nats.url()).await;
+    let world = World::with(backend, |settings| {
+        // So that nothing here can be healed from the store.
+        settings.timing.reconcile = "1h".parse().unwrap();
+        settings.nats = settings::Nats { url: Some(Secret::new(&proxy.url)), ..Default::default() };
+    })
+    .await;
+    let mut duel = Duel::in_room(&world, json!({"shots": "one_shot"})).await.started().await;
+    // NATS reads either case, so this only counts what is sent to spectators.
+    proxy.rewrite("PUB deepsix.match.", "pub deepsix.match.");
+    for turn in 0..40 {
+        duel.fire(turn % 2, false).await;
+    }
+    assert!(proxy.rewritten() < 10, "{} of 40 moves were sent to nobody", proxy.rewritten());
+
+    let mut spectators = [world.guest().await, world.guest().await];
+    for socket in &mut spectators {
+        socket.ok(duel.command("watch")).await;
+    }
+    for turn in 0..4 {
+        duel.fire(turn % 2, false).await;
+    }
+    for socket in &mut spectators {
+        assert_eq!(socket.event(&duel.id, duel.seq).await["kind"], "fired");
+    }
 }
 
 async fn lost_notices_of_challenges_and_parked_matches_heal(backend: Backend) {

@@ -27,7 +27,7 @@ pub struct ServerFlags {
     /// Serve Prometheus metrics at this address and port
     #[arg(long, value_name = "ADDR")]
     pub metrics_listen: Option<String>,
-    /// For load tests: lift every rate and per-address limit, the cooldown and the cap on rated meetings
+    /// For load tests: lift every rate and per-address limit, and the queues' cooldowns and caps
     #[arg(long)]
     pub no_rate_limits: bool,
 }

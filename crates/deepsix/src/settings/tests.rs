@@ -64,6 +64,7 @@ fn variables_of_every_type_read_like_the_file() {
 fn other_programs_variables_are_left_alone() {
     let variables = [
         ("DEEPSIX_BIN", "x"),
+        ("DEEPSIX_KEY", "x"),
         ("DEEPSIX_TEST_POSTGRES", "x"),
         ("DEEPSIX_SERVICE_HOST", "10.0.0.1"),
         ("DEEPSIX_PORT", "tcp://10.0.0.1:8080"),
@@ -167,11 +168,9 @@ fn the_commented_defaults_are_the_real_ones_and_name_every_key() {
 }
 
 #[test]
-fn the_manual_lists_every_limit_with_its_default() {
+fn the_manual_lists_every_setting_with_its_default() {
     let manual = repository_file("docs/settings.md");
-    let is_limit =
-        |key: &str| ["rates.", "limits.", "fair_play.", "nats.outbox"].iter().any(|table| key.starts_with(table));
-    for (key, default) in keys::DEFAULTS.iter().filter(|(key, _)| is_limit(key) && *key != "fair_play.address_secret") {
+    for (key, default) in keys::DEFAULTS.iter().filter(|(_, default)| !default.is_null()) {
         let row = format!("| `{key}` | {} |", default.to_string().trim_matches('"'));
         assert!(manual.contains(&row), "docs/settings.md lacks {row}");
     }

@@ -7,7 +7,8 @@ use super::{Entry, keys};
 const PREFIX: &str = "DEEPSIX_";
 const CONFIG: &str = "DEEPSIX_CONFIG";
 /// Read by other subcommands and by scripts.
-const NOT_SETTINGS: [&str; 4] = [CONFIG, "DEEPSIX_BIN", "DEEPSIX_PASSWORD", "DEEPSIX_SERVER"];
+const NOT_SETTINGS: [&str; 6] =
+    [CONFIG, "DEEPSIX_BIN", "DEEPSIX_KEY", "DEEPSIX_PASSWORD", "DEEPSIX_RELEASED_BIN", "DEEPSIX_SERVER"];
 
 type Environment = [(OsString, OsString)];
 

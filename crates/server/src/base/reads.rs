@@ -8,7 +8,7 @@ use deepsix_protocol::ErrorCode;
 use tokio::{
     runtime::{Builder, Handle},
     task::JoinHandle,
-    time::{Instant, sleep, timeout, timeout_at},
+    time::{Instant, sleep, timeout},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -70,12 +70,12 @@ impl Reads {
         let patience = self.patience;
         let reading = self.runtime.spawn(async move {
             let _turn = turn;
-            let deadline = Instant::now() + patience;
-            let outcome = timeout_at(deadline, read).await.map_err(shed)?;
+            let began = Instant::now();
+            let outcome = timeout(patience, read).await.map_err(shed)?;
             match outcome.as_ref().map_err(|fault| fault.code) {
                 Err(ErrorCode::RateLimited) => sleep(PAUSE_AFTER_A_REFUSAL).await,
-                // This thread is the last to get a core, so the database's own time-out may be seen before its timer.
-                Err(ErrorCode::Unavailable) if Instant::now() >= deadline => {
+                // The database gives up on a lock after as long, by a clock of its own, and may be the first to say so.
+                Err(ErrorCode::Unavailable) if began.elapsed() >= patience / 2 => {
                     return Err(Refusal::WorkersBusy(WHAT).into());
                 }
                 _ => {}
@@ -108,7 +108,7 @@ mod tests {
         let reads = Reads::new(&settings, RateLimits::new(None, 1, &Clock::system()).reads).unwrap();
         let patience = reads.patience;
         let starved = async move {
-            std::thread::sleep(patience);
+            std::thread::sleep(patience / 2);
             Err::<(), _>(Refusal::Recovering.into())
         };
         assert_eq!(reads.run(Share::SERVER, 0, starved).await.unwrap_err().code, ErrorCode::RateLimited);

@@ -11,6 +11,7 @@ use std::{
 use dashmap::DashMap;
 use deepsix_protocol::PlayerId;
 use deepsix_store::TokenHash;
+use foldhash::fast::RandomState;
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{self, error::TrySendError};
 
@@ -64,7 +65,7 @@ impl Mailbox {
 }
 
 pub struct Hub {
-    topics: DashMap<Topic, Vec<Arc<Mailbox>>>,
+    topics: DashMap<Topic, Vec<Arc<Mailbox>>, RandomState>,
     for_spectators: mpsc::Sender<(Topic, Arc<Notice>)>,
     shown: Mutex<Shown>,
     /// The topics whose sockets may have missed something.
@@ -77,7 +78,7 @@ impl Hub {
     pub fn new(spectator_queue: usize, clock: Clock) -> (Arc<Hub>, impl Future<Output = ()> + use<>) {
         let (for_spectators, queue) = mpsc::channel(spectator_queue);
         let hub = Arc::new(Hub {
-            topics: DashMap::new(),
+            topics: DashMap::default(),
             for_spectators,
             shown: Mutex::default(),
             rechecks: Mutex::default(),

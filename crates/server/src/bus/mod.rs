@@ -1,5 +1,6 @@
 //! The one seam between a lone server and a cluster: notices to sockets, and requests to other nodes.
 
+mod audience;
 mod complaints;
 mod connection;
 mod crowd;
@@ -88,6 +89,15 @@ impl Bus {
         self.hub.announce(topic, &notice);
         if let Some(nats) = &self.nats {
             nats.publish(topic, notice);
+        }
+    }
+
+    /// For a socket that has missed a move: the node that made it may think that nobody here listens.
+    pub async fn remind_others(&self, player: PlayerId, id: MatchId) {
+        if let Some(nats) = &self.nats {
+            for topic in [Topic::Player(player), Topic::Spectators(id)] {
+                nats.say_listening(topic).await;
+            }
         }
     }
 

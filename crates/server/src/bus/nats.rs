@@ -1,6 +1,7 @@
 //! Carries notices and requests between the nodes of a cluster, at most once.
 //!
-//! The subjects are `PREFIX.player.ID`, `PREFIX.match.ID` and `PREFIX.node.ID`. A message is a version byte and JSON.
+//! The subjects are `PREFIX.player.ID`, `PREFIX.match.ID` and `PREFIX.node.ID`. On `PREFIX.node.all`, nodes name the topics
+//! that they start to listen to. A message is a version byte and JSON.
 //! An empty request asks only whether anyone listens. Any other on a topic asks whether a listener has been heard lately.
 
 use std::{
@@ -25,7 +26,8 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Hub, Notice, Topic,
+    Check, Hub, Notice, Topic,
+    audience::{Advice, Audience, Question},
     connection::{NatsConnection, NatsError},
     sent::Sent,
 };
@@ -45,6 +47,7 @@ pub struct Nats {
     outgoing: mpsc::Sender<(Topic, Arc<Notice>)>,
     relays: Mutex<HashMap<Topic, Weak<Relay>>>,
     sent: Mutex<Sent>,
+    audience: Mutex<Audience>,
 }
 
 /// This node's one NATS subscription to a topic, shared by the sockets that listen to it.
@@ -56,7 +59,7 @@ pub struct Relay {
 }
 
 impl Nats {
-    /// Connects once. Also returns the task that sends published notices.
+    /// Connects once. Also returns the task that sends published notices, and hears who listens to them.
     pub async fn connect(
         url: &str,
         settings: &Settings,
@@ -70,8 +73,13 @@ impl Nats {
             outgoing,
             relays: Mutex::default(),
             sent: Mutex::new(Sent::new()),
+            audience: Mutex::default(),
         });
-        Ok((Arc::clone(&nats), nats.send_notices(queue)))
+        let new_listeners = nats.connection.client.subscribe(nats.all_nodes_subject()).await;
+        let new_listeners = new_listeners.map_err(|error| NatsError::NotUp(error.to_string()))?;
+        Ok((Arc::clone(&nats), async move {
+            tokio::join!(nats.send_notices(queue), nats.hear_of_listeners(new_listeners));
+        }))
     }
 
     fn subject(&self, topic: Topic) -> String {
@@ -83,6 +91,10 @@ impl Nats {
 
     fn node_subject(&self, node: NodeId) -> String {
         format!("{}.node.{node}", self.prefix)
+    }
+
+    fn all_nodes_subject(&self) -> String {
+        format!("{}.node.all", self.prefix)
     }
 
     /// Says why, if NATS doesn't answer or has denied this node a subject that it needs.
@@ -112,12 +124,52 @@ impl Nats {
         message
     }
 
-    pub fn publish(&self, topic: Topic, notice: Arc<Notice>) {
+    pub fn publish(self: &Arc<Nats>, topic: Topic, notice: Arc<Notice>) {
         if let Some(check) = notice.healed_by() {
             self.sent.lock().note(topic, check);
+            if !self.may_be_wanted(topic, check) {
+                return;
+            }
         }
         // One dropped for lack of room heals like any lost notice.
         let _ = self.outgoing.try_send((topic, notice));
+    }
+
+    /// Only moves are many enough to be worth sparing.
+    fn may_be_wanted(self: &Arc<Nats>, topic: Topic, check: Check) -> bool {
+        let mut audience = self.audience.lock();
+        if check != Check::Moves {
+            // It may be the match's end, after which nothing else would remove the topic.
+            audience.forget(topic);
+            return true;
+        }
+        match audience.advise(topic) {
+            Advice::Skip => return false,
+            Advice::Send => {}
+            Advice::SendAndAsk(question) => drop(tokio::spawn(Arc::clone(self).ask_who_listens(topic, question))),
+        }
+        true
+    }
+
+    async fn ask_who_listens(self: Arc<Nats>, topic: Topic, question: Question) {
+        let request = Request::new().timeout(Some(PROBE_TIMEOUT));
+        let answer = self.connection.client.send_request(self.subject(topic), request).await;
+        if answer.is_err_and(|error| error.kind() == RequestErrorKind::NoResponders) {
+            self.audience.lock().note_nobody(topic, question);
+        }
+    }
+
+    pub async fn say_listening(&self, topic: Topic) {
+        // If this is lost, the socket misses a move and says it again.
+        let _ = self.connection.client.publish(self.all_nodes_subject(), encode(&topic)).await;
+    }
+
+    async fn hear_of_listeners(&self, mut messages: Subscriber) {
+        while let Some(message) = messages.next().await {
+            if let Some(topic) = self.decode(&message.payload) {
+                self.audience.lock().forget(topic);
+            }
+        }
     }
 
     /// The topics that this node has lately sent to, for [`recheck_sent`](super::recheck_sent). `None` if there is
@@ -126,7 +178,7 @@ impl Nats {
         self.sent.lock().close_round()
     }
 
-    async fn send_notices(self: Arc<Nats>, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {
+    async fn send_notices(&self, mut queue: mpsc::Receiver<(Topic, Arc<Notice>)>) {
         while let Some((topic, notice)) = queue.recv().await {
             if let Err(error) = self.connection.client.publish(self.subject(topic), encode(&notice)).await {
                 tracing::debug!(%error, "a notice was not sent");
@@ -178,6 +230,8 @@ impl Nats {
         };
         let start = async || -> Result<_> {
             let messages = self.subscribe(self.subject(topic)).await?;
+            self.say_listening(topic).await;
+            self.wait_for_nats().await?;
             Ok(tokio::spawn(pass_on(messages, Arc::clone(self), topic, Arc::clone(hub), relay.stop.clone())))
         };
         relay.task.get_or_try_init(start).await?;
@@ -185,8 +239,12 @@ impl Nats {
     }
 
     async fn subscribe(&self, subject: String) -> Result<Subscriber> {
-        let messages = self.connection.client.subscribe(subject).await.map_err(|_| Refusal::Recovering)?;
-        if self.connection.round_trip().await { Ok(messages) } else { Err(Refusal::Recovering.into()) }
+        Ok(self.connection.client.subscribe(subject).await.map_err(|_| Refusal::Recovering)?)
+    }
+
+    /// Returns once NATS has dealt with all that was sent before.
+    async fn wait_for_nats(&self) -> Result<()> {
+        if self.connection.round_trip().await { Ok(()) } else { Err(Refusal::Recovering.into()) }
     }
 
     pub async fn request<Reply: DeserializeOwned>(
@@ -213,6 +271,7 @@ impl Nats {
         Answer: Future<Output: Serialize + Send> + Send + 'static,
     {
         let mut requests = self.subscribe(self.node_subject(node)).await?;
+        self.wait_for_nats().await?;
         let nats = Arc::clone(self);
         let spawner = tasks.clone();
         tasks.spawn(async move {

@@ -3,8 +3,7 @@
 //! NATS may lose a notice without a sign. So nodes swap these lists through the store, and each checks those of its
 //! sockets that are on them. An idle socket is on none, and costs nothing.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Hub, Topic};

@@ -94,8 +94,10 @@ impl Lobby {
         let players = [host.id, guest];
         let mut states = transaction.lock_players(&players).await?;
         let hosts = states.iter_mut().find(|state| state.player.id == host.id).ok_or(Refusal::NoSuchRoom)?;
-        // Another may have joined between the look and the lock.
-        if !transaction.close_room(hosts, &room.code).await? {
+        // Another may have joined between the look and the lock. A room that is the host's activity is still open, and
+        // the match takes its place, unless that is to be parked.
+        let ends_with_the_start = room.days.is_none() && hosts.activity == Some(Activity::Room(room.clone()));
+        if !ends_with_the_start && !transaction.close_room(hosts, &room.code).await? {
             return Err(Refusal::NoSuchRoom.into());
         }
         if transaction.are_blocked(players).await? {

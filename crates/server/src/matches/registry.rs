@@ -6,6 +6,7 @@ use dashmap::DashMap;
 use deepsix_protocol::{MatchId, PlayerId};
 use deepsix_referee::{Action, time::HOUR};
 use deepsix_rules::Seat;
+use foldhash::fast::RandomState;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tracing::Instrument;
@@ -52,7 +53,7 @@ impl Message {
 }
 
 pub struct Registry {
-    pub(super) inboxes: DashMap<MatchId, mpsc::Sender<Message>>,
+    pub(super) inboxes: DashMap<MatchId, mpsc::Sender<Message>, RandomState>,
     inbox_size: usize,
     pub(super) reply_timeout: Duration,
     /// Keeps thousands of matches that resume at once from taking every connection.
@@ -62,7 +63,7 @@ pub struct Registry {
 impl Registry {
     pub fn new(settings: &Settings) -> Registry {
         Registry {
-            inboxes: DashMap::new(),
+            inboxes: DashMap::default(),
             inbox_size: settings.limits.match_inbox.get() as usize,
             reply_timeout: settings.database.timeout.0 * 2,
             loads: Semaphore::new(settings.limits.match_loads.get() as usize),

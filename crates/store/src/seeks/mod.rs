@@ -44,15 +44,6 @@ fn delete_activity_seek(player: PlayerId) -> Write<'static> {
     Write::to("seeks", "DELETE FROM seeks WHERE player = $1 AND is_activity", args![player]).of(player)
 }
 
-/// A removed seek, of which only an offer needs announcing.
-struct Lapsed(Option<Offer>);
-
-impl FromRow for Lapsed {
-    fn from_row(row: &Row) -> Result<Lapsed> {
-        Ok(Lapsed(if row.is_null("rematch_of")? { None } else { Some(Offer::from_row(row)?) }))
-    }
-}
-
 impl Transaction {
     /// Ends the player's ticket or room. A match stays their activity.
     pub async fn cancel_activity_seek(&mut self, state: &mut PlayerState) -> Result<()> {
@@ -62,30 +53,36 @@ impl Transaction {
         self.run_batch(&[delete_activity_seek(state.player.id), state.change_activity(None)]).await
     }
 
-    /// Runs `writes`, and gives these players another activity. Their tickets and rooms end, but for a room of days,
+    /// Gives these players another activity, which `writes` store. Their tickets and rooms end, but for a room of days,
     /// which stays open. Returns the rematch offers made by or to them, which lapse.
     pub(crate) async fn take_up(
         &mut self,
         activity: &Activity,
         players: Vec<&mut PlayerState>,
-        mut writes: Vec<Write<'_>>,
+        writes: Vec<Write<'_>>,
     ) -> Result<Vec<Offer>> {
         let ids: Vec<_> = players.iter().map(|state| state.player.id).collect();
+        let mut batch = Vec::new();
         for state in players {
-            if state.activity.is_some() && state.is_free() {
-                let sql = "UPDATE seeks SET is_activity = FALSE WHERE player = $1 AND is_activity";
-                writes.push(Write::to("seeks", sql, args![state.player.id]).of(state.player.id));
+            let player = state.player.id;
+            match state.activity {
+                Some(Activity::Room(Room { days: Some(_), .. })) => {
+                    let sql = "UPDATE seeks SET is_activity = FALSE WHERE player = $1 AND is_activity";
+                    batch.push(Write::to("seeks", sql, args![player]).of(player));
+                }
+                Some(Activity::Queue(_) | Activity::Room(_)) => batch.push(delete_activity_seek(player)),
+                Some(Activity::Match(_)) | None => {}
             }
-            writes.push(state.change_activity(Some(activity.clone())));
+            batch.push(state.change_activity(Some(activity.clone())));
         }
+        batch.extend(writes);
         let in_list = self.dialect().in_short_list();
         let sql = format!(
-            "DELETE FROM seeks WHERE (player {in_list} OR opponent {in_list}) AND (is_activity OR kind = 'rematch')
-            RETURNING {}",
+            "DELETE FROM seeks WHERE (player {in_list} OR opponent {in_list}) AND kind = 'rematch' RETURNING {}",
             offers::OFFER
         );
-        writes.push(Write::to("seeks", sql, &[Value::players(&ids)]));
-        Ok(self.run_batch_returning(&writes).await?.into_iter().filter_map(|Lapsed(offer)| offer).collect())
+        batch.push(Write::to("seeks", sql, &[Value::players(&ids)]).of_its_own_rows());
+        self.run_batch_returning(&batch).await
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Expiry, HAS_EXPIRED, StoredRules};
 use crate::{
     Activity, Connection, Offer, PlayerState, Result, Transaction,
     players::PLAYER,
-    sql::{FromRow, Row, Time, Value, args},
+    sql::{FromRow, Row, Time, Value, Write, args},
 };
 
 /// An invitation to whoever has its code.
@@ -62,17 +62,16 @@ impl Transaction {
     pub async fn add_room(&mut self, state: &mut PlayerState, room: &Room, now: UnixMs) -> Result<Vec<Offer>> {
         let host = state.player.id;
         let is_activity = state.is_free();
-        let mut lapsed = Vec::new();
-        if is_activity {
-            lapsed = self.take_up(&Activity::Room(room.clone()), vec![state], Vec::new()).await?;
-        }
         let sql =
             "INSERT INTO seeks (id, kind, player, is_activity, created, expires, code, rules, first_seat, listed, days)
             VALUES ($1, 'room', $2, $3, $4, $5, $6, $7, $8, $9, $10)";
         let Room { ref code, ref rules, first, listed, days, expires } = *room;
         let args =
             args![Uuid::new_v4(), host, is_activity, Time(now), Time(expires), &**code, &*rules.0, first, listed, days];
-        self.run(sql, args).await.map(|_| lapsed)
+        if !is_activity {
+            return self.run(sql, args).await.map(|_| Vec::new());
+        }
+        self.take_up(&Activity::Room(room.clone()), vec![state], vec![Write::to("seeks", sql, args).of(host)]).await
     }
 
     /// Closes the player's room with that code, and says whether they had one.

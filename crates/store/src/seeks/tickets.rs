@@ -9,7 +9,7 @@ use crate::{
     player_states::{STATE, from_seeks},
     players::PLAYER,
     ratings::RATING,
-    sql::{FromRow, Row, Time, Value, args},
+    sql::{FromRow, Row, Time, Value, Write, args},
 };
 
 /// A place in one or more queues.
@@ -88,14 +88,14 @@ impl Transaction {
     /// Gives a free player a ticket, and returns the offers that lapse because of it.
     pub async fn add_ticket(&mut self, state: &mut PlayerState, ticket: &Ticket) -> Result<Vec<Offer>> {
         let player = state.player.id;
-        let lapsed = self.take_up(&Activity::Queue(ticket.clone()), vec![state], Vec::new()).await?;
         let sql =
             "INSERT INTO seeks (id, kind, player, is_activity, created, rulesets, rated, or_casual, house, suspect)
             VALUES ($1, 'ticket', $2, TRUE, $3, $4, $5, $6, $7, $8)";
         let Ticket { ref rulesets, rated, or_casual, house, suspect, since } = *ticket;
         let rulesets = rulesets.join(",");
-        self.run(sql, args![Uuid::new_v4(), player, Time(since), &*rulesets, rated, or_casual, house, suspect]).await?;
-        Ok(lapsed)
+        let args = args![Uuid::new_v4(), player, Time(since), &*rulesets, rated, or_casual, house, suspect];
+        self.take_up(&Activity::Queue(ticket.clone()), vec![state], vec![Write::to("seeks", sql, args).of(player)])
+            .await
     }
 }
 

@@ -1,12 +1,15 @@
-//! Writes that share a round trip to Postgres, which costs more than a small write does.
+//! Writes that share a round trip to Postgres or to SQLite's thread, which costs more than a small write does.
 //!
-//! They go as the parts of one `WITH`, where no part sees another's changes. So only writes that can't meet are
-//! joined, and a batch has the same effect on both databases: that of running its writes in order.
+//! To Postgres they go as the parts of one `WITH`, where no part sees another's changes. So only writes that can't meet
+//! are joined, and a batch has the same effect on both databases: that of running its writes in order.
 
 use deepsix_protocol::PlayerId;
 
 use super::{Dialect, FromRow, Transaction, Value};
 use crate::Result;
+
+/// Each different text is prepared and kept, so a long batch goes in pieces that repeat.
+const SQLITE_WRITES_AT_A_TIME: usize = 16;
 
 /// A statement that changes one table, and reads no other table that an earlier write of its batch changes.
 pub(crate) struct Write<'a> {
@@ -41,16 +44,16 @@ impl Transaction {
         self.run_batch_returning::<()>(writes).await.map(drop)
     }
 
-    /// Returns the rows of the last write.
+    /// Returns the rows of the last write. No other may have any.
     pub(crate) async fn run_batch_returning<T: FromRow>(&mut self, mut writes: &[Write<'_>]) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         while !writes.is_empty() {
             let count = match self.dialect() {
                 Dialect::Postgres => independent_prefix(writes),
-                Dialect::Sqlite => 1,
+                Dialect::Sqlite => writes.len().min(SQLITE_WRITES_AT_A_TIME),
             };
             let (together, later) = writes.split_at(count);
-            let (sql, args) = join(together);
+            let (sql, args) = join(self.dialect(), together);
             rows = self.rows(&sql, &args).await?;
             writes = later;
         }
@@ -64,13 +67,16 @@ fn independent_prefix(writes: &[Write]) -> usize {
     (1..writes.len()).find(meets_an_earlier).unwrap_or(writes.len())
 }
 
-/// One statement that does them all, and gives the last one's rows.
-fn join<'a>(writes: &[Write<'a>]) -> (String, Vec<Value<'a>>) {
+/// SQL that does them all, and gives the last one's rows.
+fn join<'a>(dialect: Dialect, writes: &[Write<'a>]) -> (String, Vec<Value<'a>>) {
     let mut statements = Vec::new();
     let mut args = Vec::new();
     for write in writes {
         statements.push(renumber(&write.sql, args.len()));
         args.extend_from_slice(&write.args);
+    }
+    if dialect == Dialect::Sqlite {
+        return (statements.join("; "), args);
     }
     let last = statements.pop().unwrap_or_default();
     let earlier: Vec<_> = statements.iter().enumerate().map(|(n, sql)| format!("w{n} AS ({sql})")).collect();
@@ -103,11 +109,14 @@ mod tests {
 
     #[test]
     fn joined_statements_keep_their_own_arguments() {
-        let (sql, args) = join(&[
-            Write::to("a", "INSERT INTO a VALUES ($2, $1)", args![1_u32, 2_u32]),
-            Write::to("b", "UPDATE b SET c = $8", &[0_u32; 8].map(Value::from)),
-            Write::to("d", "DELETE FROM d WHERE e IN ($1,$1)", args![true]),
-        ]);
+        let (sql, args) = join(
+            Dialect::Postgres,
+            &[
+                Write::to("a", "INSERT INTO a VALUES ($2, $1)", args![1_u32, 2_u32]),
+                Write::to("b", "UPDATE b SET c = $8", &[0_u32; 8].map(Value::from)),
+                Write::to("d", "DELETE FROM d WHERE e IN ($1,$1)", args![true]),
+            ],
+        );
         let joined = "WITH w0 AS (INSERT INTO a VALUES ($2, $1)), w1 AS (UPDATE b SET c = $10) DELETE FROM d WHERE e IN ($11,$11)";
         assert_eq!((&*sql, args.len()), (joined, 11));
     }

@@ -77,7 +77,11 @@ impl Session {
             None if Some(id) == self.ended_before_hello || self.rematch_watches.contains(id) => false,
             None => self.hears_of(id).await?,
         };
-        if is_behind { self.catch_up(connection, id).await } else { Ok(()) }
+        if !is_behind {
+            return Ok(());
+        }
+        self.services.bus.remind_others(self.mailbox.player, id).await;
+        self.catch_up(connection, id).await
     }
 
     pub async fn push_unseen(&mut self, connection: &mut Connection, newest: UnixMs) -> Result<(), Disconnect> {

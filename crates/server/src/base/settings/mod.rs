@@ -1,4 +1,4 @@
-//! Everything that an operator can set. `config/deepsix.toml` explains each key.
+//! Everything that an operator can set. `docs/settings.md` explains each key.
 
 mod community;
 mod text_file;
@@ -58,7 +58,7 @@ const fn rate(burst: u32, refill_seconds: u64) -> Rate {
 table!(Settings {
     listen: SocketAddr = (Ipv4Addr::LOCALHOST, 8080).into(),
     metrics_listen: Option<SocketAddr> = None,
-    /// Lifts every rate and per-address limit, the cooldown and the cap on rated meetings.
+    /// Lifts every rate and per-address limit, and most of `fair_play`.
     no_rate_limits: bool = false,
     /// Peers whose `X-Forwarded-For` is believed.
     trusted_proxies: Vec<Network> = Vec::new(),
@@ -190,7 +190,7 @@ table!(Limits {
     /// Messages waiting to go to spectators. More are dropped, and heal.
     spectator_queue: NonZeroU32 = count(4_096),
     /// The most matches in one commit.
-    journal_batch: NonZeroU32 = count(1_024),
+    journal_batch: NonZeroU32 = count(4_096),
     /// Matches being loaded at once.
     match_loads: NonZeroU32 = count(4),
     tickets_per_wave: NonZeroU32 = count(10_000),
@@ -272,7 +272,7 @@ table!(Timing {
     pairing: Period = milliseconds(250),
     /// Between looks for overdue matches, rooms, challenges and offers, and between a tournament's rounds of pairing.
     sweep: Period = seconds(1),
-    /// Between checks of a cluster's sockets against the database.
+    /// Until a notice that NATS has lost is made up for from the database.
     reconcile: Period = seconds(4),
     /// After a restart or an outage, until a battle of days can be claimed. It may be zero.
     #[serde(with = "humantime_serde")]
