@@ -3,9 +3,12 @@ import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { PLAIN_HOST } from './support/server.js';
 
-const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, 'chromium'));
+// The shell runs the tests in half the time that the whole browser takes.
+const onPath = ['chromium-headless-shell', 'chromium'].flatMap((name) =>
+  process.env.PATH.split(delimiter).map((directory) => join(directory, name)),
+);
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-if (!executablePath) throw new Error('There is no chromium on PATH. Install it, or name a browser in $CHROMIUM.');
+if (!executablePath) throw new Error('There is no Chromium on PATH. Install it, or name a browser in $CHROMIUM.');
 
 export default defineConfig({
   testMatch: '*.spec.js',
@@ -21,6 +24,7 @@ export default defineConfig({
     launchOptions: {
       executablePath,
       args: [
+        '--disable-audio-output',
         '--disable-gpu',
         '--disable-quic',
         '--no-proxy-server',

@@ -235,7 +235,10 @@ export async function challenge(challenger, name) {
 
 /** Records what is shown, in place of the desktop that a headless browser lacks. */
 export function recordNotifications({ page }) {
-  return page.evaluateHandle(() => {
+  return page.evaluateHandle(async () => {
+    // The headless shell says `denied` here, whatever the test has granted.
+    const { state } = await navigator.permissions.query({ name: 'notifications' });
+    Object.defineProperty(Notification, 'permission', { value: state, configurable: true });
     const titles = [];
     ServiceWorkerRegistration.prototype.showNotification = async (title) => void titles.push(title);
     return titles;

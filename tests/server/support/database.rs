@@ -1,6 +1,10 @@
 use deepsix_referee::record::{self, Record};
+use deepsix_store::{Options, Store};
 use sqlx::{AssertSqlSafe, Connection, Decode, PgConnection, Postgres, Sqlite, SqliteConnection, Type};
 use tempfile::TempDir;
+use tokio::sync::OnceCell;
+
+use super::TIMEOUT;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Backend {
@@ -10,7 +14,7 @@ pub enum Backend {
     Cluster,
 }
 
-/// An empty database of one test's own.
+/// A database of one test's own.
 pub struct Database {
     pub url: String,
     pub folder: TempDir,
@@ -21,7 +25,40 @@ pub fn service(variable: &str) -> String {
 }
 
 impl Database {
+    /// An empty one.
     pub async fn new(backend: Backend) -> Database {
+        Database::copy_of("template0", backend).await
+    }
+
+    /// One that needs no migration, which saves each test the time of running them all.
+    pub async fn migrated(backend: Backend) -> Database {
+        static SQLITE_FILE: OnceCell<Vec<u8>> = OnceCell::const_new();
+        static POSTGRES_NAME: OnceCell<String> = OnceCell::const_new();
+        let template = async || {
+            let database = Database::new(backend).await;
+            database.store().await.close().await;
+            database
+        };
+        if backend == Backend::Sqlite {
+            let file = SQLITE_FILE.get_or_init(async || std::fs::read(template().await.sqlite_file()).unwrap()).await;
+            let database = Database::new(backend).await;
+            std::fs::write(database.sqlite_file(), file).unwrap();
+            return database;
+        }
+        let name = async || template().await.url.parse::<url::Url>().unwrap().path()[1..].to_owned();
+        Database::copy_of(POSTGRES_NAME.get_or_init(name).await, backend).await
+    }
+
+    pub async fn store(&self) -> Store {
+        let options = Options { connections: 1, read_connections: 1, timeout: TIMEOUT };
+        Store::open(&self.url.parse().unwrap(), options).await.unwrap()
+    }
+
+    fn sqlite_file(&self) -> &str {
+        self.url.strip_prefix("sqlite://").unwrap()
+    }
+
+    async fn copy_of(postgres_template: &str, backend: Backend) -> Database {
         // Building blocks the thread, and later on a running server would take that for an outage.
         super::binary();
         let folder = TempDir::new().unwrap();
@@ -31,7 +68,8 @@ impl Database {
         let server = service("DEEPSIX_TEST_POSTGRES");
         let name = format!("test_{}", uuid::Uuid::new_v4().simple());
         let mut admin = PgConnection::connect(&server).await.unwrap();
-        sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}"))).execute(&mut admin).await.unwrap();
+        let create = format!("CREATE DATABASE {name} TEMPLATE {postgres_template}");
+        sqlx::raw_sql(AssertSqlSafe(create)).execute(&mut admin).await.unwrap();
         let mut url: url::Url = server.parse().unwrap();
         url.set_path(&name);
         Database { url: url.into(), folder }

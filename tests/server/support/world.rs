@@ -10,11 +10,10 @@ use deepsix_server::{
     moderation::{Actor, Attribution, Moderation},
     settings::{Secret, Settings},
 };
-use deepsix_store::{Options, Store};
 use tokio::{net::TcpListener, sync::oneshot, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
-use super::{Backend, Database, Duel, Http, PASSWORD, Socket, TIMEOUT, User, Value, database::service, json, within};
+use super::{Backend, Database, Duel, Http, PASSWORD, Socket, User, Value, database::service, json, within};
 
 /// Noon on Friday 2026-12-25, UTC.
 pub const START: i64 = 1_798_200_000_000;
@@ -51,7 +50,7 @@ impl World {
     }
 
     pub async fn with(backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
-        World::on(Database::new(backend).await, backend, adjust).await
+        World::on(Database::migrated(backend).await, backend, adjust).await
     }
 
     pub async fn on(database: Database, backend: Backend, adjust: impl FnOnce(&mut Settings)) -> World {
@@ -65,8 +64,9 @@ impl World {
         settings.limits.silence_timeout = period("50years");
         settings.limits.searcher_silence = period("50years");
         settings.timing.heartbeat = period("100ms");
-        settings.timing.pairing = period("20ms");
-        settings.timing.sweep = period("50ms");
+        // Any quicker, and looking for work takes more of the suite's time than waiting for it does.
+        settings.timing.pairing = period("50ms");
+        settings.timing.sweep = period("150ms");
         if backend == Backend::Cluster {
             settings.nats.url = Some(Secret::new(service("DEEPSIX_TEST_NATS")));
             settings.nats.prefix = uuid::Uuid::new_v4().to_string();
@@ -179,9 +179,7 @@ impl World {
 
     /// What `deepsix admin` calls, on this world's clock.
     pub async fn moderation(&self) -> Moderation {
-        let options = Options { connections: 1, read_connections: 1, timeout: TIMEOUT };
-        let store = Store::open(&self.database.url.parse().unwrap(), options).await.unwrap();
-        Moderation::standalone(store, self.clock.clock()).unwrap()
+        Moderation::standalone(self.database.store().await, self.clock.clock()).unwrap()
     }
 
     /// A new account with that role.

@@ -96,7 +96,9 @@ async fn the_servers_time_is_asked_for_when_a_clock_is_resumed() {
 
 #[tokio::test]
 async fn close_code_1008_is_final() {
-    let (mut session, _server, socket) = connected().await;
+    let (mut session, server, socket) = connected().await;
+    // The client asks over HTTP whether it was banned, and would wait for an answer.
+    drop(server);
     socket.close(1008).await;
     for _ in 0..2 {
         assert!(matches!(session.next().await, Err(Error::Closed { code: 1008, .. })));
