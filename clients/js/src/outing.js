@@ -110,7 +110,8 @@ export class Outing {
     const active = activity?.kind === 'match' ? session.view(activity.match) : undefined;
     // A match that is not yet in view would be left out of the count.
     if (!session.isOnline || !this.#hasEntered || this.#isSeeking || active === null) return;
-    const left = matches - Object.values(this.#score).reduce((sum, count) => sum + count);
+    const { won, lost, drawn } = this.#score;
+    const left = matches - (won + lost + drawn);
     const entered = this.#entered();
     const mayComeMore = queue || challenges || entered.length > 0;
     const isOver = left <= 0 ? !live.some(({ rules }) => rules.timer) : !mayComeMore && !live.length;
