@@ -5,7 +5,7 @@ use deepsix_referee::house::{self, HOUSE_AFTER_MS};
 use deepsix_rules::Preset;
 use deepsix_store::QueuedPlayer;
 
-use super::{Lobby, waves::rating_of};
+use super::{Lobby, pairs::rating_of};
 use crate::{
     base::{Refusal, Result, limits::Share},
     matches::toss,

@@ -6,6 +6,7 @@ mod house;
 mod layouts;
 mod origins;
 mod overview;
+mod pairs;
 mod queue;
 mod rematch;
 mod rooms;
@@ -23,10 +24,11 @@ use derive_new::new;
 pub use layouts::Layouts;
 pub use origins::Origins;
 pub use overview::{Overview, online_by_node};
+pub use pairs::Pair;
 pub use queue::queued_rulesets;
 pub use rematch::offers_expired_by;
 pub use solo::against_computer;
-pub use waves::{Pair, Wave};
+pub use waves::Wave;
 
 use crate::{
     base::{
