@@ -38,7 +38,7 @@ pub enum Advice {
 impl Audience {
     pub fn advise(&mut self, topic: Topic) -> Advice {
         if self.topics.len() >= MOST_TOPICS {
-            self.topics.clear();
+            self.forget_all();
         }
         match self.topics.entry(topic) {
             Entry::Occupied(known) if *known.get() == Listeners::None => Advice::Skip,
@@ -60,6 +60,10 @@ impl Audience {
 
     pub fn forget(&mut self, topic: Topic) {
         self.topics.remove(&topic);
+    }
+
+    pub fn forget_all(&mut self) {
+        self.topics.clear();
     }
 }
 

@@ -71,7 +71,8 @@ impl Subscription {
 pub const PLAYERS_PROBED_AT_ONCE: usize = 64;
 
 impl Bus {
-    /// Once this returns, notices from any node arrive. `None` if `most` listen here already.
+    /// Once this returns, notices from any node arrive, but for a move that is made just then, which heals as any lost
+    /// one does. `None` if `most` listen here already.
     pub async fn subscribe(&self, topic: Topic, mailbox: &Arc<Mailbox>, most: usize) -> Result<Option<Subscription>> {
         if !self.hub.add(topic, mailbox, most) {
             return Ok(None);
@@ -87,6 +88,10 @@ impl Bus {
     pub fn publish(&self, topic: Topic, notice: impl Into<Arc<Notice>>) {
         let notice = notice.into();
         self.hub.announce(topic, &notice);
+        // These have no version, so the notice of their end could overtake them unseen.
+        if matches!(*notice, Notice::Challenge(_) | Notice::Offer { state: OfferState::Made, .. }) {
+            self.hub.recheck(topic, Check::All);
+        }
         if let Some(nats) = &self.nats {
             nats.publish(topic, notice);
         }

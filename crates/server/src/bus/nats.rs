@@ -159,6 +159,11 @@ impl Nats {
         }
     }
 
+    /// For after trouble, in which NATS may not have known of every listener.
+    pub fn forget_audience(&self) {
+        self.audience.lock().forget_all();
+    }
+
     pub async fn say_listening(&self, topic: Topic) {
         // If this is lost, the socket misses a move and says it again.
         let _ = self.connection.client.publish(self.all_nodes_subject(), encode(&topic)).await;

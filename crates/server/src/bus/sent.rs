@@ -1,7 +1,7 @@
 //! The topics that a node has lately sent notices to.
 //!
 //! NATS may lose a notice without a sign. So nodes swap these lists through the store, and each checks those of its
-//! sockets that are on them. An idle socket is on none, and costs nothing.
+//! sockets that are on them. An idle socket is on none.
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -39,10 +39,12 @@ impl Sent {
             Check::Moves => &mut self.moves,
             Check::All => &mut self.other,
         };
-        if topics.latest_rounds.len() < MOST_TOPICS {
+        if topics.latest_rounds.len() >= MOST_TOPICS {
+            // The others will check all their sockets, and so need no list.
+            *topics = Topics { last_overflow: self.round, ..Topics::default() };
+        }
+        if topics.last_overflow != self.round {
             topics.latest_rounds.insert(topic, self.round);
-        } else {
-            topics.last_overflow = self.round;
         }
     }
 

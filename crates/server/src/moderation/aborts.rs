@@ -53,13 +53,12 @@ impl Moderation {
         }
     }
 
-    /// Has every server tell the match's viewers. False if it is not live, and then nothing is committed.
+    /// Has every server tell the match's viewers. False if it is not live, and then the transaction is rolled back.
     async fn abort_in(&self, transaction: Transaction, id: MatchId) -> Result<bool> {
         let outcome = abort_unfolded(transaction, id, None, self.clock.now()).await;
         let aborted = outcome.map_err(|failure| Error::NotAborted(format!("{id}: {failure}")))?;
-        if aborted {
-            self.store.write().await?.raise_revision().await?;
-        }
+        // Even if it had ended: an earlier try may have stopped between these two commits.
+        self.store.write().await?.raise_revision().await?;
         Ok(aborted)
     }
 }

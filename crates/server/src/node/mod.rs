@@ -13,6 +13,7 @@ mod reconcile;
 mod retention;
 mod rewind;
 mod rota;
+mod sent_lists;
 mod server;
 mod upkeep;
 
@@ -65,7 +66,7 @@ impl Node {
         let starting = async {
             let (caught_up, ladder_is_right) = oneshot::channel();
             if let Some(nats) = &bus.nats {
-                tasks.spawn(reconcile::share_list(Arc::clone(self), Arc::clone(nats)));
+                tasks.spawn(sent_lists::run(Arc::clone(self), Arc::clone(nats)));
             }
             tasks.spawn(ladder::run(contests.clone(), settings.timing.sweep.0, caught_up));
             bus.note_site_status(self.store.read().await?.site_status().await?);

@@ -6,18 +6,18 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use deepsix_protocol::{MatchId, PlayerId, UnixMs};
-use deepsix_store::{LatestSeq, NodeId, Participant, Rematch, Store};
+use deepsix_store::{LatestSeq, Participant, Rematch, Store};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{Node, rota::Rota};
 use crate::{
     base::{Clock, Result},
-    bus::{Check, Hub, LiveSeq, Nats, Notice, Topic, recheck_sent},
+    bus::{Check, Hub, LiveSeq, Notice, Topic},
     lobby::offers_expired_by,
     matches::notices::activity_of,
 };
 
-/// A lost notice waits for a round of its sender's, and then for one of its receiver's.
+/// The other half of a period is for [the nodes' lists](super::sent_lists) to arrive.
 const ROUNDS_A_PERIOD: u32 = 2;
 const BATCH: usize = 200;
 /// Spreads a pass out, so that it doesn't show in anyone's latency.
@@ -31,7 +31,6 @@ pub async fn run(node: Arc<Node>) {
     let mut watchful_until = Instant::now();
     let mut troubles = health.troubles();
     let mut rota = Rota::default();
-    let mut seen_rounds = HashMap::new();
     let mut revised = false;
     loop {
         revised |= timeout(period / ROUNDS_A_PERIOD, health.revised.notified()).await.is_ok();
@@ -46,39 +45,18 @@ pub async fn run(node: Arc<Node>) {
         }
         if period_began.elapsed() >= period {
             period_began = Instant::now();
-            let due = if period_began < watchful_until { hub.topics() } else { rota.next(|| hub.topics()) };
-            due.into_iter().for_each(|topic| hub.recheck(topic, Check::All));
-        }
-        if services.bus.nats.is_some() {
-            let _ = read_others_lists(&node, &mut seen_rounds).await;
+            if period_began < watchful_until {
+                services.bus.nats.iter().for_each(|nats| nats.forget_audience());
+                hub.recheck_all(Check::All);
+            } else {
+                rota.next(|| hub.topics()).into_iter().for_each(|topic| hub.recheck(topic, Check::All));
+            }
         }
         let rechecks = hub.take_rechecks();
         if pass(store, hub, &rechecks, &process.clock).await.is_err() {
             rechecks.into_iter().for_each(|(topic, check)| hub.recheck(topic, check));
         }
     }
-}
-
-/// Keeps the store's copy of the topics that this node has lately sent to.
-pub async fn share_list(node: Arc<Node>, nats: Arc<Nats>) {
-    let mut unwritten = None;
-    loop {
-        sleep(node.process.settings.timing.reconcile.0 / ROUNDS_A_PERIOD).await;
-        if let Some(list) = nats.list_sent().or(unwritten.take()) {
-            let write = async { node.store.write().await?.set_sent(node.id, &list).await };
-            unwritten = write.await.is_err().then_some(list);
-        }
-    }
-}
-
-async fn read_others_lists(node: &Node, seen_rounds: &mut HashMap<NodeId, u64>) -> Result<()> {
-    let lists = node.store.read().await?.sent_besides(node.id).await?;
-    let earlier = std::mem::take(seen_rounds);
-    for (sender, list) in lists {
-        let seen = earlier.get(&sender).copied().unwrap_or(0);
-        seen_rounds.insert(sender, recheck_sent(&node.services.bus.hub, &list, seen));
-    }
-    Ok(())
 }
 
 async fn pass(store: &Store, hub: &Hub, rechecks: &HashMap<Topic, Check>, clock: &Clock) -> Result<()> {
