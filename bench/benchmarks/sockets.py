@@ -37,7 +37,8 @@ def run(options: Namespace) -> Figures:
                 for size in SIZES:
                     note(f"Opening {size:,} sockets: {name}, {case}")
                     target = targets[name, case, size] = stack.enter_context(start(binary))
-                    command = [driver_binary(), target.port, "idlers", f"--sockets={size}"]
+                    address = f"127.0.3.{len(targets)}"
+                    command = [driver_binary(), target.port, "idlers", f"--sockets={size}", f"--from={address}"]
                     drivers.append(stack.enter_context(cued(command)))
         # All are measured in the same stretch, so that whatever else the machine does falls on them alike.
         time.sleep(SETTLING_S)

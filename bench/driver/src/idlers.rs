@@ -11,12 +11,15 @@ use crate::{cue, guest::Origin};
 pub struct Args {
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=20_000))]
     sockets: u32,
+    /// The loopback address that they come from. One has ports for about 28,000 sockets
+    #[arg(long)]
+    from: Ipv4Addr,
 }
 
 /// At the cue it prints how many sockets it has kept open. It fails if any has closed.
 pub async fn run(port: u16, args: &Args) -> Result<()> {
     deepsix_load::raise_open_file_limit(args.sockets.into())?;
-    let origin = Origin::new(port, Ipv4Addr::LOCALHOST)?;
+    let origin = Origin::new(port, args.from)?;
     let mut idling = JoinSet::new();
     for _ in 0..args.sockets {
         let mut guest = origin.new_guest().await?;
