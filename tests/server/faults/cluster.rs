@@ -9,6 +9,7 @@ on!([cluster]:
     the_queue_spreads_matches_over_the_nodes,
     a_time_out_waits_to_hear_that_every_node_is_sound,
     a_frozen_node_that_wakes_writes_nothing,
+    a_frozen_node_that_wakes_refuses_no_good_move,
 );
 
 async fn the_queue_spreads_matches_over_the_nodes(backend: Backend) {
@@ -67,4 +68,21 @@ async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
     let reply = duel.seats[0].reply(asked).await;
     assert!(reply["code"] == "unavailable" || reply["code"] == "stale_step", "{reply}");
     assert_eq!(duel.seats[1].event_of(&duel.id, "fired").await, fired);
+}
+
+async fn a_frozen_node_that_wakes_refuses_no_good_move(backend: Backend) {
+    let database = Database::new(backend).await;
+    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    let sleeper = config.clone().with_long_timeouts().set("timing.heartbeat", "1m").start().await;
+    let mut duel = duel_across([&sleeper; 2]).await;
+    let user = duel.seats[0].user.clone();
+    let miss = duel.aim(0, false).await;
+    sleeper.signal(SIGSTOP);
+
+    let successor = config.start().await;
+    successor.logs("took over").await;
+    retry_until_event(successor.address(), &user, &[miss], is_kind("fired")).await;
+    sleeper.signal(SIGCONT);
+    // For all that the waker knows, it is still the first player's turn.
+    assert_eq!(duel.outcome(1, json!({"type": "fire", "step": 0, "shots": [{"at": "A1"}]})).await, "ok");
 }

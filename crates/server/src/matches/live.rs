@@ -184,8 +184,20 @@ impl LiveMatch {
         };
         // Should a command make the referee panic, its sender can't abort the match by repeating it.
         let earlier = std::mem::take(failures);
-        let judged = self.judge(matches, *command).await;
+        let mut judged = self.judge(matches, *command).await;
         failures.broken = earlier.broken;
+
+        // An answer that writes nothing meets no fence, and may come from a state that another node has left behind.
+        if judged.as_ref().map_or(true, Vec::is_empty) {
+            match Box::pin(self.is_up_to_date(matches)).await {
+                Ok(true) => {}
+                Ok(false) => {
+                    let _ = sender.send(None);
+                    return Err(Failure::Uncertain("the store has another history".into()));
+                }
+                Err(unavailable) => judged = Err(unavailable),
+            }
+        }
 
         let mut outcome = Ok(());
         let reply = match judged {
@@ -199,6 +211,11 @@ impl LiveMatch {
         // The player may have given up.
         let _ = sender.send(Some(reply));
         outcome
+    }
+
+    async fn is_up_to_date(&self, matches: &Matches) -> Result<bool> {
+        let stored = matches.store.read().await?.latest_seqs(&[self.ownership.match_id]).await?;
+        Ok(stored.first().is_some_and(|latest| latest.seq == self.ownership.seq))
     }
 
     async fn judge(&mut self, matches: &Matches, command: MatchCommand) -> Result<Vec<Record>> {
