@@ -2,7 +2,7 @@
 
 use nix::sys::signal::Signal::{SIGCONT, SIGSTOP};
 
-use super::rig::{ServerConfig, duel_across, is_kind, retry_until_event};
+use super::rig::{ServerConfig, ServerProcess, duel_across, is_kind, retry_until_event};
 use crate::support::*;
 
 on!([cluster]:
@@ -48,11 +48,15 @@ async fn a_time_out_waits_to_hear_that_every_node_is_sound(backend: Backend) {
     assert_eq!(duel.next_event().await["kind"], "resumed");
 }
 
+/// The worst case, which wakes with no idea that time has passed. The settings are for its successor.
+async fn node_to_freeze(database: &Database) -> (ServerProcess, ServerConfig) {
+    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
+    (config.clone().with_long_timeouts().set("timing.heartbeat", "1m").start().await, config)
+}
+
 async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
     let database = Database::new(backend).await;
-    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
-    // The worst case: it wakes with no idea that time has passed.
-    let sleeper = config.clone().with_long_timeouts().set("timing.heartbeat", "1m").start().await;
+    let (sleeper, config) = node_to_freeze(&database).await;
     let mut duel = duel_across([&sleeper; 2]).await;
     let user = duel.seats[0].user.clone();
     let stale = duel.aim(0, false).await;
@@ -72,8 +76,7 @@ async fn a_frozen_node_that_wakes_writes_nothing(backend: Backend) {
 
 async fn a_frozen_node_that_wakes_refuses_no_good_move(backend: Backend) {
     let database = Database::new(backend).await;
-    let config = ServerConfig::to(&database.url).set("nats.url", &service("DEEPSIX_TEST_NATS"));
-    let sleeper = config.clone().with_long_timeouts().set("timing.heartbeat", "1m").start().await;
+    let (sleeper, config) = node_to_freeze(&database).await;
     let mut duel = duel_across([&sleeper; 2]).await;
     let user = duel.seats[0].user.clone();
     let miss = duel.aim(0, false).await;
