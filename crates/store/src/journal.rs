@@ -4,7 +4,7 @@ use deepsix_protocol::{MatchId, UnixMs};
 use uuid::Uuid;
 
 use crate::{
-    Connection, DedicatedConnection, Ownership, Result,
+    Connection, DedicatedConnection, Ownership, Result, WriterTurn,
     sql::{Raw, Time, args},
 };
 
@@ -31,8 +31,8 @@ const RECENT_BYTES: u32 = 256;
 impl DedicatedConnection {
     /// Commits the appends together, and returns the matches whose ownership was good, in order.
     /// `batch` must be in id order and of one owner.
-    pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<MatchId>> {
-        let mut connection = self.take().await?;
+    pub async fn append(&mut self, turn: WriterTurn, batch: &[Append]) -> Result<Vec<MatchId>> {
+        let mut connection = self.take_with(turn).await?;
         let timeout = connection.timeout.clone();
         let written = match connection.raw() {
             Raw::Postgres(raw) => timeout.within(append_on_postgres(raw, batch)).await,

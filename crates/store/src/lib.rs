@@ -79,7 +79,7 @@ pub use seeks::{
 pub use site::SiteStatus;
 pub use skeletons::Skeletons;
 pub use sql::{Connection, Transaction};
-pub use store::{DedicatedConnection, Store};
+pub use store::{DedicatedConnection, Store, WriterTurn};
 pub use tokens::{NewToken, StoredToken, TokenHash, TokenUse};
 pub use tournaments::{
     CurrentEntry, Entrant, Game, NewGame, StandingKey, StoredTournament, TournamentKey, TournamentRef,

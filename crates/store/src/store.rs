@@ -134,14 +134,28 @@ impl Store {
 /// The journal's or the heartbeat's own connection.
 pub struct DedicatedConnection(Store);
 
+/// The end of a [`DedicatedConnection`]'s wait behind SQLite's other writers. Use it at once: they wait for it in turn.
+pub struct WriterTurn(Option<OwnedSemaphorePermit>);
+
 impl DedicatedConnection {
-    /// On SQLite this begins a transaction. On Postgres each statement commits by itself.
-    pub(crate) async fn take(&mut self) -> Result<Connection> {
+    /// On Postgres there is no wait.
+    pub async fn wait_for_turn(&self) -> WriterTurn {
         let Pools::Sqlite { turns, .. } = &self.0.pools else {
-            return self.0.write().await;
+            return WriterTurn(None);
         };
-        let turn = timeout(DEDICATED_WAIT, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
-        Ok(self.0.begin_with(turn).await?.0)
+        WriterTurn(timeout(DEDICATED_WAIT, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok))
+    }
+
+    pub(crate) async fn take(&mut self) -> Result<Connection> {
+        self.take_with(self.wait_for_turn().await).await
+    }
+
+    /// On SQLite this begins a transaction. On Postgres each statement commits by itself.
+    pub(crate) async fn take_with(&mut self, turn: WriterTurn) -> Result<Connection> {
+        match self.0.pools {
+            Pools::Postgres(_) => self.0.write().await,
+            Pools::Sqlite { .. } => Ok(self.0.begin_with(turn.0).await?.0),
+        }
     }
 
     pub(crate) async fn finish(&mut self, connection: Connection) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use deepsix_store::{Append, DedicatedConnection, Error};
+use deepsix_store::{Append, DedicatedConnection, Error, WriterTurn};
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, sleep_until},
@@ -45,10 +45,14 @@ async fn write_batches(
     let batch_size = metrics::histogram!(BATCH_SIZE);
     let mut waiting = Vec::new();
     while queue.recv_many(&mut waiting, most).await > 0 {
+        let started = Instant::now();
+        let turn = connection.wait_for_turn().await;
+        // Those who came meanwhile would otherwise have to wait for a second turn.
+        let room = most - waiting.len();
+        waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
         waiting.sort_unstable_by_key(|(append, _)| append.ownership.match_id);
         let (batch, receipts): (Vec<Append>, Vec<Receipt>) = waiting.drain(..).unzip();
-        let started = Instant::now();
-        write(&mut connection, &batch, receipts).await;
+        write(&mut connection, turn, &batch, receipts).await;
         commit_time.record(started.elapsed());
         batch_size.record(batch.len() as u32);
 
@@ -60,15 +64,16 @@ async fn write_batches(
     }
 }
 
-async fn write(connection: &mut DedicatedConnection, batch: &[Append], receipts: Vec<Receipt>) {
-    let outcome = connection.append(batch).await;
+async fn write(connection: &mut DedicatedConnection, turn: WriterTurn, batch: &[Append], receipts: Vec<Receipt>) {
+    let outcome = connection.append(turn, batch).await;
     // A refused statement wrote nothing, so each match can try alone and only the culprit fails.
     // A write that got no answer is never tried again.
     let mut one_by_one = batch.len() > 1
         && matches!(outcome, Err(Error::Overloaded(_) | Error::Denied(_) | Error::Rejected(_) | Error::Taken));
     for (append, receipt) in batch.iter().zip(receipts) {
         let written = if one_by_one {
-            connection.append(std::slice::from_ref(append)).await.map(|written| !written.is_empty())
+            let turn = connection.wait_for_turn().await;
+            connection.append(turn, std::slice::from_ref(append)).await.map(|written| !written.is_empty())
         } else {
             outcome
                 .as_ref()
