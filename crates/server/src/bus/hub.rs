@@ -1,68 +1,17 @@
 //! Delivery to this node's own sockets.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicI64, Ordering::Relaxed},
-    },
-};
+use std::{collections::HashMap, sync::Arc};
 
 use dashmap::DashMap;
-use deepsix_protocol::PlayerId;
-use deepsix_store::TokenHash;
 use foldhash::fast::RandomState;
 use parking_lot::Mutex;
-use tokio::sync::mpsc::{self, error::TrySendError};
+use tokio::sync::mpsc;
 
-use super::{Check, Fact, Notice, Topic, shown::Shown};
-use crate::base::{Clock, SteadyMs};
+use super::{Check, Fact, Mailbox, Notice, Topic, shown::Shown};
+use crate::base::Clock;
 
 /// Spectators woken before the players' own tasks get a turn.
 const SPECTATORS_AT_A_TIME: usize = 4;
-
-/// Where one socket's notices wait. Nobody ever waits for room in it.
-pub struct Mailbox {
-    pub player: PlayerId,
-    pub token: TokenHash,
-    queue: mpsc::Sender<Arc<Notice>>,
-    overflowed: AtomicBool,
-    last_heard: AtomicI64,
-}
-
-impl Mailbox {
-    pub fn new(
-        player: PlayerId,
-        token: TokenHash,
-        capacity: usize,
-        now: SteadyMs,
-    ) -> (Arc<Mailbox>, mpsc::Receiver<Arc<Notice>>) {
-        let (queue, notices) = mpsc::channel(capacity);
-        (
-            Arc::new(Mailbox { player, token, queue, overflowed: AtomicBool::new(false), last_heard: now.into() }),
-            notices,
-        )
-    }
-
-    /// When the socket's latest frame came.
-    pub fn last_heard(&self) -> SteadyMs {
-        self.last_heard.load(Relaxed)
-    }
-
-    pub fn note_heard(&self, now: SteadyMs) {
-        self.last_heard.store(now, Relaxed);
-    }
-
-    pub fn push(&self, notice: &Arc<Notice>) {
-        if let Err(TrySendError::Full(_)) = self.queue.try_send(Arc::clone(notice)) {
-            self.overflowed.store(true, Relaxed);
-        }
-    }
-
-    pub fn has_overflowed(&self) -> bool {
-        self.overflowed.load(Relaxed)
-    }
-}
 
 pub struct Hub {
     topics: DashMap<Topic, Vec<Arc<Mailbox>>, RandomState>,

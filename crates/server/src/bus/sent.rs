@@ -97,7 +97,7 @@ mod tests {
     /// A hub with a socket on each of two topics.
     fn listening() -> (Arc<Hub>, [Topic; 2]) {
         let (hub, _) = Hub::new(1, Clock::system());
-        let (mailbox, _) = Mailbox::new(PlayerId::random(), [0; 32], 1, 0);
+        let mailbox = Mailbox::new(PlayerId::random(), [0; 32], 1, 0);
         let topics = [topic(), topic()];
         assert!(topics.iter().all(|&topic| hub.add(topic, &mailbox, 1)));
         (hub, topics)

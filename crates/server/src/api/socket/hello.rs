@@ -29,12 +29,12 @@ pub async fn greet(connection: &mut Connection, context: Box<Context>) -> Result
             return Err(Fault::from(Refusal::NoHello(limits.hello_timeout)));
         };
         let caller = services.accounts.authenticate(hash_token(&hello.token)).await?;
-        let (mailbox, notices) =
+        let mailbox =
             Mailbox::new(caller.id(), caller.token, limits.socket_outbox.get() as usize, admission.clock.steady());
         let most = limits.sockets_per_player.get() as usize;
         let subscription = services.bus.subscribe(Topic::Player(caller.id()), &mailbox, most).await?;
         let subscription = subscription.ok_or(Refusal::TooManySockets)?;
-        Ok(Session::new(Context::clone(&context), mailbox, notices, subscription, hello.parked == Some(true)))
+        Ok(Session::new(Context::clone(&context), mailbox, subscription, hello.parked == Some(true)))
     };
     let (fault, end) = match admit.await {
         Ok(session) => return Ok(Box::new(session)),

@@ -4,7 +4,6 @@ use std::{convert::Infallible, pin::pin, sync::Arc, time::Instant};
 
 use deepsix_protocol::{Activity, ChallengeId, ClientMessage, ErrorCode, MatchId, ServerMessage, UnixMs};
 use deepsix_rules::Seat;
-use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::{
@@ -55,7 +54,6 @@ pub struct Session {
     /// The announcement's time, and the pause.
     pub(super) site_told: (Option<UnixMs>, bool),
 
-    notices: mpsc::Receiver<Arc<Notice>>,
     subscription: Subscription,
     commands: SocketRateLimit,
     is_searching: bool,
@@ -72,7 +70,6 @@ impl Session {
     pub fn new(
         Context { services, admission, from }: Context,
         mailbox: Arc<Mailbox>,
-        notices: mpsc::Receiver<Arc<Notice>>,
         subscription: Subscription,
         wants_parked: bool,
     ) -> Session {
@@ -98,7 +95,6 @@ impl Session {
             watched_ended: None,
             notices_told_until: 0,
             site_told: (None, false),
-            notices,
             subscription,
             commands: SocketRateLimit::new(admission.commands, &admission.clock),
             is_searching: false,
@@ -122,10 +118,7 @@ impl Session {
                 alarm.set(clock.sleep_until_steady(self.alarm_at));
             }
             tokio::select! {
-                Some(notice) = self.notices.recv() => {
-                    self.pass_on(connection, &notice).await?;
-                    self.pass_on_waiting(connection).await?;
-                }
+                () = self.mailbox.filled() => self.pass_on_waiting(connection).await?,
                 message = connection.read() => self.hear(connection, message?).await?,
                 () = &mut alarm => {
                     self.alarm_at = Box::pin(self.keep_alive(connection)).await?;
@@ -137,9 +130,9 @@ impl Session {
 
     async fn pass_on_waiting(&mut self, connection: &mut Connection) -> Result<(), Disconnect> {
         while !self.mailbox.has_overflowed() {
-            match self.notices.try_recv() {
-                Ok(notice) => self.pass_on(connection, &notice).await?,
-                Err(_) => return Ok(()),
+            match self.mailbox.pop() {
+                Some(notice) => self.pass_on(connection, &notice).await?,
+                None => return Ok(()),
             }
         }
         Err(Disconnect::TOO_SLOW)
