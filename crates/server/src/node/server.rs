@@ -3,6 +3,7 @@
 use std::{fs::File, path::Path, sync::Arc, time::Duration};
 
 use deepsix_store::{Location, OpenError, Options, Store};
+use futures_util::future::BoxFuture;
 use tokio::{
     net::TcpListener,
     sync::watch,
@@ -56,11 +57,22 @@ impl Server {
     }
 
     /// Serves until `shutdown`. `/healthz` answers from the start; `ready` is called once play is first served.
-    pub async fn run(
+    ///
+    /// It is boxed and not generic, so that it is compiled once and here, rather than in each caller's crate.
+    pub fn run(
         self,
         listener: TcpListener,
         shutdown: CancellationToken,
-        ready: impl FnOnce() + Send,
+        ready: Box<dyn FnOnce() + Send>,
+    ) -> BoxFuture<'static, Result<(), StartError>> {
+        Box::pin(self.listen_and_serve(listener, shutdown, ready))
+    }
+
+    async fn listen_and_serve(
+        self,
+        listener: TcpListener,
+        shutdown: CancellationToken,
+        ready: impl FnOnce(),
     ) -> Result<(), StartError> {
         let stop_listening = shutdown.child_token();
         let listening =
