@@ -15,6 +15,7 @@ export default defineConfig({
   outputDir: '../../test-results',
   reporter: 'list',
   workers: 2,
+  fullyParallel: true,
   forbidOnly: true,
   // Generous, because they only bound a failure: no test waits for time to pass.
   timeout: 300_000,
