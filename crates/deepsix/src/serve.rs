@@ -32,14 +32,14 @@ pub async fn run(flags: ServerFlags) -> anyhow::Result<()> {
     tracing::debug!(%address, "starting");
     let mut greeting = format!("Deepsix is listening on http://{address}\nIts data is in {location}\n");
     greeting.extend(metrics_address.map(|address| format!("Its metrics are at http://{address}/metrics\n")));
-    let ready = move || {
+    let ready = || {
         tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, "started");
         // Only now, so that a failure to start stands alone.
         shortage.inspect(|shortage| tracing::warn!("{shortage}"));
         // A server whose output nobody reads serves all the same.
         let _ = std::io::stdout().write_all(greeting.as_bytes());
     };
-    server.run(listener, cancel_on_signal()?, Box::new(ready)).await?;
+    server.run(listener, cancel_on_signal()?, ready).await?;
     tracing::info!("stopped");
     Ok(())
 }

@@ -97,11 +97,10 @@ impl World {
             let (ready, is_ready) = oneshot::channel();
             let server = Server::new(self.settings.clone(), self.clock.clock()).unwrap();
             let clock = self.clock.clone();
-            let on_ready = move || {
+            let running = server.run(listener, shutdown.clone(), move || {
                 clock.advance(Duration::from_secs(seconds));
                 ready.send(()).unwrap();
-            };
-            let running = server.run(listener, shutdown.clone(), Box::new(on_ready));
+            });
             let task = tokio::spawn(async { running.await.unwrap() });
             within("the server to start", is_ready).await.unwrap();
             self.nodes.push(Node { address, shutdown, task });

@@ -26,7 +26,7 @@ impl EmbeddedServer {
         let address = listener.local_addr()?.to_string();
         let shutdown = CancellationToken::new();
         let (announce, ready) = oneshot::channel();
-        let running = tokio::spawn(server.run(listener, shutdown.clone(), Box::new(|| _ = announce.send(()))));
+        let running = tokio::spawn(server.run(listener, shutdown.clone(), || _ = announce.send(())));
         if ready.await.is_err() {
             running.await??;
             bail!("it stopped at once");

@@ -3,7 +3,6 @@
 use std::{fs::File, path::Path, sync::Arc, time::Duration};
 
 use deepsix_store::{Location, OpenError, Options, Store};
-use futures_util::future::BoxFuture;
 use tokio::{
     net::TcpListener,
     sync::watch,
@@ -57,22 +56,11 @@ impl Server {
     }
 
     /// Serves until `shutdown`. `/healthz` answers from the start; `ready` is called once play is first served.
-    ///
-    /// It is boxed and not generic, so that it is compiled once and here, rather than in each caller's crate.
-    pub fn run(
+    pub async fn run(
         self,
         listener: TcpListener,
         shutdown: CancellationToken,
-        ready: Box<dyn FnOnce() + Send>,
-    ) -> BoxFuture<'static, Result<(), StartError>> {
-        Box::pin(self.listen_and_serve(listener, shutdown, ready))
-    }
-
-    async fn listen_and_serve(
-        self,
-        listener: TcpListener,
-        shutdown: CancellationToken,
-        ready: impl FnOnce(),
+        ready: impl FnOnce() + Send,
     ) -> Result<(), StartError> {
         let stop_listening = shutdown.child_token();
         let listening =
