@@ -135,15 +135,20 @@ impl Store {
 pub struct DedicatedConnection(Store);
 
 /// The end of a [`DedicatedConnection`]'s wait behind SQLite's other writers. Use it at once: they wait for it in turn.
-pub struct WriterTurn(Option<OwnedSemaphorePermit>);
+pub struct WriterTurn {
+    permit: Option<OwnedSemaphorePermit>,
+    /// Those who came first have not all written, so they are falling behind.
+    pub jumps_the_queue: bool,
+}
 
 impl DedicatedConnection {
     /// On Postgres there is no wait.
     pub async fn wait_for_turn(&self) -> WriterTurn {
         let Pools::Sqlite { turns, .. } = &self.0.pools else {
-            return WriterTurn(None);
+            return WriterTurn { permit: None, jumps_the_queue: false };
         };
-        WriterTurn(timeout(DEDICATED_WAIT, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok))
+        let permit = timeout(DEDICATED_WAIT, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
+        WriterTurn { jumps_the_queue: permit.is_none(), permit }
     }
 
     pub(crate) async fn take(&mut self) -> Result<Connection> {
@@ -154,7 +159,7 @@ impl DedicatedConnection {
     pub(crate) async fn take_with(&mut self, turn: WriterTurn) -> Result<Connection> {
         match self.0.pools {
             Pools::Postgres(_) => self.0.write().await,
-            Pools::Sqlite { .. } => Ok(self.0.begin_with(turn.0).await?.0),
+            Pools::Sqlite { .. } => Ok(self.0.begin_with(turn.permit).await?.0),
         }
     }
 

@@ -13,6 +13,9 @@ use crate::base::{
     settings::Settings,
 };
 
+/// While SQLite's other writers are falling behind. Larger batches keep the server so busy with moves that no match can end.
+const MOST_AHEAD_OF_OTHERS: usize = 1024;
+
 /// `Ok(false)` means that the ownership was lost.
 type Receipt = oneshot::Sender<Result<bool, Error>>;
 
@@ -44,12 +47,9 @@ async fn write_batches(
     let commit_time = metrics::histogram!(COMMIT_TIME);
     let batch_size = metrics::histogram!(BATCH_SIZE);
     let mut waiting = Vec::new();
-    while queue.recv_many(&mut waiting, most).await > 0 {
+    while queue.recv_many(&mut waiting, 1).await > 0 {
         let started = Instant::now();
-        let turn = connection.wait_for_turn().await;
-        // Those who came meanwhile would otherwise have to wait for a second turn.
-        let room = most - waiting.len();
-        waiting.extend(std::iter::from_fn(|| queue.try_recv().ok()).take(room));
+        let turn = fill_at_its_turn(&connection, &mut queue, &mut waiting, most).await;
         waiting.sort_unstable_by_key(|(append, _)| append.ownership.match_id);
         let (batch, receipts): (Vec<Append>, Vec<Receipt>) = waiting.drain(..).unzip();
         write(&mut connection, turn, &batch, receipts).await;
@@ -62,6 +62,21 @@ async fn write_batches(
             sleep_until(started + gather).await;
         }
     }
+}
+
+/// Waits first, so that moves which come meanwhile need no second turn.
+async fn fill_at_its_turn<Move>(
+    connection: &DedicatedConnection,
+    queue: &mut mpsc::Receiver<Move>,
+    batch: &mut Vec<Move>,
+    most: usize,
+) -> WriterTurn {
+    let turn = connection.wait_for_turn().await;
+    let most = if turn.jumps_the_queue { most.min(MOST_AHEAD_OF_OTHERS) } else { most };
+    if !queue.is_empty() {
+        queue.recv_many(batch, most - batch.len()).await;
+    }
+    turn
 }
 
 async fn write(connection: &mut DedicatedConnection, turn: WriterTurn, batch: &[Append], receipts: Vec<Receipt>) {
@@ -83,5 +98,32 @@ async fn write(connection: &mut DedicatedConnection, turn: WriterTurn, batch: &[
         one_by_one &= !matches!(written, Err(Error::Unreachable(_)));
         // An actor that has gone needs no answer.
         let _ = receipt.send(written);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use deepsix_store::{Location, Options, Store};
+
+    use super::*;
+
+    async fn size_of_the_next_batch(store: &Store, waiting: usize) -> usize {
+        let (sender, mut queue) = mpsc::channel(waiting);
+        (0..waiting).for_each(|_| sender.try_send(()).unwrap());
+        let mut batch = Vec::new();
+        fill_at_its_turn(&store.dedicated(), &mut queue, &mut batch, 4096).await;
+        batch.len()
+    }
+
+    #[tokio::test]
+    async fn a_batch_is_small_only_while_sqlites_other_writers_are_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let options = Options { connections: 1, read_connections: 1, timeout: Duration::from_secs(60) };
+        let store = Store::open(&Location::Sqlite(folder.path().join("deepsix.db")), options).await.unwrap();
+        assert_eq!(size_of_the_next_batch(&store, 3000).await, 3000);
+        assert_eq!(size_of_the_next_batch(&store, 5000).await, 4096);
+
+        let _slow_writer = store.begin().await.unwrap();
+        assert_eq!(size_of_the_next_batch(&store, 3000).await, 1024);
     }
 }
